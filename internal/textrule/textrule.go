@@ -8,7 +8,7 @@ import (
 )
 
 // Version names the rule that Check applies. A run declares it in its first entry.
-const Version = "1"
+const Version = 1
 
 // Override is a part of an explanation that overrides the typed fields.
 type Override struct {
