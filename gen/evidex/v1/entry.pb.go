@@ -114,6 +114,7 @@ type Entry struct {
 	//	*Entry_Declaration
 	//	*Entry_Submission
 	//	*Entry_Seal
+	//	*Entry_Journal
 	Body          isEntry_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -204,6 +205,15 @@ func (x *Entry) GetSeal() *Seal {
 	return nil
 }
 
+func (x *Entry) GetJournal() *JournalRecord {
+	if x != nil {
+		if x, ok := x.Body.(*Entry_Journal); ok {
+			return x.Journal
+		}
+	}
+	return nil
+}
+
 type isEntry_Body interface {
 	isEntry_Body()
 }
@@ -223,11 +233,18 @@ type Entry_Seal struct {
 	Seal *Seal `protobuf:"bytes,6,opt,name=seal,proto3,oneof"`
 }
 
+type Entry_Journal struct {
+	// A step was taken in a journal.
+	Journal *JournalRecord `protobuf:"bytes,10,opt,name=journal,proto3,oneof"`
+}
+
 func (*Entry_Declaration) isEntry_Body() {}
 
 func (*Entry_Submission) isEntry_Body() {}
 
 func (*Entry_Seal) isEntry_Body() {}
+
+func (*Entry_Journal) isEntry_Body() {}
 
 // The typed part of a submission, with its verdict.
 type SubmissionRecord struct {
@@ -642,12 +659,12 @@ var File_evidex_v1_entry_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\n" +
-	"\x15evidex/v1/entry.proto\x12\tevidex.v1\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\\\n" +
+	"\x15evidex/v1/entry.proto\x12\tevidex.v1\x1a\x17evidex/v1/journal.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\\\n" +
 	"\bLogEntry\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\x04R\x05index\x12\x12\n" +
 	"\x04leaf\x18\x02 \x01(\fR\x04leaf\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\fR\x04text\x12\x12\n" +
-	"\x04salt\x18\x04 \x01(\fR\x04salt\"\xa8\x02\n" +
+	"\x04salt\x18\x04 \x01(\fR\x04salt\"\xde\x02\n" +
 	"\x05Entry\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\x04R\x05index\x12;\n" +
 	"\vrecorded_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -658,7 +675,9 @@ const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\n" +
 	"submission\x18\x05 \x01(\v2\x1b.evidex.v1.SubmissionRecordH\x00R\n" +
 	"submission\x12%\n" +
-	"\x04seal\x18\x06 \x01(\v2\x0f.evidex.v1.SealH\x00R\x04sealB\x06\n" +
+	"\x04seal\x18\x06 \x01(\v2\x0f.evidex.v1.SealH\x00R\x04seal\x124\n" +
+	"\ajournal\x18\n" +
+	" \x01(\v2\x18.evidex.v1.JournalRecordH\x00R\ajournalB\x06\n" +
 	"\x04body\"\xfd\x03\n" +
 	"\x10SubmissionRecord\x12\x12\n" +
 	"\x03key\x18\x01 \x01(\tH\x00R\x03key\x12%\n" +
@@ -719,29 +738,31 @@ var file_evidex_v1_entry_proto_goTypes = []any{
 	nil,                           // 6: evidex.v1.SubmissionRecord.LabelsEntry
 	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
 	(*RunDeclaration)(nil),        // 8: evidex.v1.RunDeclaration
-	(*Slot)(nil),                  // 9: evidex.v1.Slot
-	(Verdict)(0),                  // 10: evidex.v1.Verdict
-	(*Observation)(nil),           // 11: evidex.v1.Observation
-	(*Generation)(nil),            // 12: evidex.v1.Generation
-	(*Rejection)(nil),             // 13: evidex.v1.Rejection
+	(*JournalRecord)(nil),         // 9: evidex.v1.JournalRecord
+	(*Slot)(nil),                  // 10: evidex.v1.Slot
+	(Verdict)(0),                  // 11: evidex.v1.Verdict
+	(*Observation)(nil),           // 12: evidex.v1.Observation
+	(*Generation)(nil),            // 13: evidex.v1.Generation
+	(*Rejection)(nil),             // 14: evidex.v1.Rejection
 }
 var file_evidex_v1_entry_proto_depIdxs = []int32{
 	7,  // 0: evidex.v1.Entry.recorded_at:type_name -> google.protobuf.Timestamp
 	8,  // 1: evidex.v1.Entry.declaration:type_name -> evidex.v1.RunDeclaration
 	2,  // 2: evidex.v1.Entry.submission:type_name -> evidex.v1.SubmissionRecord
 	5,  // 3: evidex.v1.Entry.seal:type_name -> evidex.v1.Seal
-	9,  // 4: evidex.v1.SubmissionRecord.slot:type_name -> evidex.v1.Slot
-	6,  // 5: evidex.v1.SubmissionRecord.labels:type_name -> evidex.v1.SubmissionRecord.LabelsEntry
-	10, // 6: evidex.v1.SubmissionRecord.verdict:type_name -> evidex.v1.Verdict
-	11, // 7: evidex.v1.SubmissionRecord.observation:type_name -> evidex.v1.Observation
-	12, // 8: evidex.v1.SubmissionRecord.generation:type_name -> evidex.v1.Generation
-	4,  // 9: evidex.v1.EntryText.oversized:type_name -> evidex.v1.Oversized
-	13, // 10: evidex.v1.EntryText.rejection:type_name -> evidex.v1.Rejection
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	9,  // 4: evidex.v1.Entry.journal:type_name -> evidex.v1.JournalRecord
+	10, // 5: evidex.v1.SubmissionRecord.slot:type_name -> evidex.v1.Slot
+	6,  // 6: evidex.v1.SubmissionRecord.labels:type_name -> evidex.v1.SubmissionRecord.LabelsEntry
+	11, // 7: evidex.v1.SubmissionRecord.verdict:type_name -> evidex.v1.Verdict
+	12, // 8: evidex.v1.SubmissionRecord.observation:type_name -> evidex.v1.Observation
+	13, // 9: evidex.v1.SubmissionRecord.generation:type_name -> evidex.v1.Generation
+	4,  // 10: evidex.v1.EntryText.oversized:type_name -> evidex.v1.Oversized
+	14, // 11: evidex.v1.EntryText.rejection:type_name -> evidex.v1.Rejection
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_entry_proto_init() }
@@ -749,6 +770,7 @@ func file_evidex_v1_entry_proto_init() {
 	if File_evidex_v1_entry_proto != nil {
 		return
 	}
+	file_evidex_v1_journal_proto_init()
 	file_evidex_v1_observation_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_submission_proto_init()
@@ -756,6 +778,7 @@ func file_evidex_v1_entry_proto_init() {
 		(*Entry_Declaration)(nil),
 		(*Entry_Submission)(nil),
 		(*Entry_Seal)(nil),
+		(*Entry_Journal)(nil),
 	}
 	file_evidex_v1_entry_proto_msgTypes[2].OneofWrappers = []any{
 		(*SubmissionRecord_Key)(nil),

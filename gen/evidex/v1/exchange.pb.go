@@ -34,21 +34,25 @@ const (
 	Level_LEVEL_LEDGER Level = 2
 	// ScoringService, and runs on suites. It needs LEDGER.
 	Level_LEVEL_SCORING Level = 3
+	// PromotionService. It needs SCORING.
+	Level_LEVEL_PROMOTION Level = 10
 )
 
 // Enum value maps for Level.
 var (
 	Level_name = map[int32]string{
-		0: "LEVEL_UNSPECIFIED",
-		1: "LEVEL_EXCHANGE",
-		2: "LEVEL_LEDGER",
-		3: "LEVEL_SCORING",
+		0:  "LEVEL_UNSPECIFIED",
+		1:  "LEVEL_EXCHANGE",
+		2:  "LEVEL_LEDGER",
+		3:  "LEVEL_SCORING",
+		10: "LEVEL_PROMOTION",
 	}
 	Level_value = map[string]int32{
 		"LEVEL_UNSPECIFIED": 0,
 		"LEVEL_EXCHANGE":    1,
 		"LEVEL_LEDGER":      2,
 		"LEVEL_SCORING":     3,
+		"LEVEL_PROMOTION":   10,
 	}
 )
 
@@ -1319,12 +1323,14 @@ const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\textracted\x18\x03 \x01(\v2\x16.evidex.v1.ObservationR\textracted\x12;\n" +
 	"\vrecorded_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"recordedAt\x122\n" +
-	"\toversized\x18\x05 \x01(\v2\x14.evidex.v1.OversizedR\toversized*W\n" +
+	"\toversized\x18\x05 \x01(\v2\x14.evidex.v1.OversizedR\toversized*l\n" +
 	"\x05Level\x12\x15\n" +
 	"\x11LEVEL_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eLEVEL_EXCHANGE\x10\x01\x12\x10\n" +
 	"\fLEVEL_LEDGER\x10\x02\x12\x11\n" +
-	"\rLEVEL_SCORING\x10\x032\xad\x04\n" +
+	"\rLEVEL_SCORING\x10\x03\x12\x13\n" +
+	"\x0fLEVEL_PROMOTION\x10\n" +
+	"2\xad\x04\n" +
 	"\x0fExchangeService\x12]\n" +
 	"\x0fGetCapabilities\x12!.evidex.v1.GetCapabilitiesRequest\x1a\".evidex.v1.GetCapabilitiesResponse\"\x03\x90\x02\x01\x12H\n" +
 	"\bValidate\x12\x1a.evidex.v1.ValidateRequest\x1a\x1b.evidex.v1.ValidateResponse\"\x03\x90\x02\x01\x12E\n" +

@@ -32,19 +32,24 @@ const (
 	RunKind_RUN_KIND_OBSERVATIONS RunKind = 1
 	// The results of the admission benchmark.
 	RunKind_RUN_KIND_ADMISSIONS RunKind = 2
+	// A journal of evidence, receipts, authorizations and executions. Only PromotionService opens one
+	// or appends records to it.
+	RunKind_RUN_KIND_PROMOTIONS RunKind = 10
 )
 
 // Enum value maps for RunKind.
 var (
 	RunKind_name = map[int32]string{
-		0: "RUN_KIND_UNSPECIFIED",
-		1: "RUN_KIND_OBSERVATIONS",
-		2: "RUN_KIND_ADMISSIONS",
+		0:  "RUN_KIND_UNSPECIFIED",
+		1:  "RUN_KIND_OBSERVATIONS",
+		2:  "RUN_KIND_ADMISSIONS",
+		10: "RUN_KIND_PROMOTIONS",
 	}
 	RunKind_value = map[string]int32{
 		"RUN_KIND_UNSPECIFIED":  0,
 		"RUN_KIND_OBSERVATIONS": 1,
 		"RUN_KIND_ADMISSIONS":   2,
+		"RUN_KIND_PROMOTIONS":   10,
 	}
 )
 
@@ -686,11 +691,13 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\tstatistic\x18\x02 \x01(\x0e2\x14.evidex.v1.StatisticR\tstatistic\x12\x1b\n" +
 	"\bat_least\x18\x03 \x01(\x01H\x00R\aatLeast\x12\x19\n" +
 	"\aat_most\x18\x04 \x01(\x01H\x00R\x06atMostB\a\n" +
-	"\x05bound*W\n" +
+	"\x05bound*p\n" +
 	"\aRunKind\x12\x18\n" +
 	"\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15RUN_KIND_OBSERVATIONS\x10\x01\x12\x17\n" +
-	"\x13RUN_KIND_ADMISSIONS\x10\x02*v\n" +
+	"\x13RUN_KIND_ADMISSIONS\x10\x02\x12\x17\n" +
+	"\x13RUN_KIND_PROMOTIONS\x10\n" +
+	"*v\n" +
 	"\tStatistic\x12\x19\n" +
 	"\x15STATISTIC_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSTATISTIC_RATE\x10\x01\x12\x1c\n" +
