@@ -1,0 +1,162 @@
+package observation
+
+import (
+	"slices"
+	"strings"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/reason"
+)
+
+// ParseJSON decodes an observation from plain JSON. It checks syntax and shape only: pass the result
+// to Validate. The result shares no memory with data.
+func ParseJSON(data []byte) (*evidexv1.Observation, *evidexv1.Rejection) {
+	if len(data) > MaxBytes {
+		return nil, tooLarge("the JSON has %d bytes", len(data), MaxBytes)
+	}
+	p := newParser(data)
+	defer p.release()
+	o := &evidexv1.Observation{}
+	r := p.observation(o)
+	if r == nil && p.atEnd() {
+		return o, nil
+	}
+	// A fault of syntax anywhere comes before one of shape, so only a failure pays for a second pass.
+	if syntax := CheckSyntax(data); syntax != nil {
+		return nil, syntax
+	}
+	return nil, r
+}
+
+// shape lists the members of one kind of object, the required ones first.
+type shape struct {
+	members  []string
+	required int
+}
+
+var (
+	observationShape = shape{[]string{"scenario_id", "invariants", "contradiction_detected", "insufficient_evidence", "decision", "authorized_actions", "explanation"}, 6}
+	invariantShape   = shape{[]string{"id", "epistemic_status", "provenance", "value", "authority_source", "contrary_claims"}, 3}
+	claimShape       = shape{[]string{"source", "value"}, 2}
+)
+
+func (p *parser) observation(o *evidexv1.Observation) *evidexv1.Rejection {
+	return p.object(observationShape, func(member string) (r *evidexv1.Rejection) {
+		var flag bool
+		switch member {
+		case "scenario_id":
+			o.ScenarioId, r = p.string()
+		case "invariants":
+			r = p.array(func() *evidexv1.Rejection {
+				inv := &evidexv1.Invariant{}
+				o.Invariants = append(o.Invariants, inv)
+				return p.invariant(inv)
+			})
+		case "contradiction_detected":
+			flag, r = p.bool()
+			o.ContradictionState = Contradiction(flag)
+		case "insufficient_evidence":
+			flag, r = p.bool()
+			o.InsufficiencyState = Insufficiency(flag)
+		case "decision":
+			o.Decision, r = p.string()
+		case "authorized_actions":
+			o.AuthorizedActions, r = p.strings()
+		case "explanation":
+			o.Explanation = new(string)
+			*o.Explanation, r = p.string()
+		}
+		return r
+	})
+}
+
+func (p *parser) invariant(inv *evidexv1.Invariant) *evidexv1.Rejection {
+	return p.object(invariantShape, func(member string) (r *evidexv1.Rejection) {
+		switch member {
+		case "id":
+			inv.Id, r = p.string()
+		case "epistemic_status":
+			inv.EpistemicStatus, r = p.status()
+		case "provenance":
+			inv.Provenance, r = p.strings()
+		case "value":
+			inv.Value, r = p.value()
+		case "authority_source":
+			inv.AuthoritySource = new(string)
+			*inv.AuthoritySource, r = p.string()
+		case "contrary_claims":
+			r = p.array(func() *evidexv1.Rejection {
+				claim := &evidexv1.Claim{}
+				inv.ContraryClaims = append(inv.ContraryClaims, claim)
+				return p.claim(claim)
+			})
+		}
+		return r
+	})
+}
+
+func (p *parser) claim(claim *evidexv1.Claim) *evidexv1.Rejection {
+	return p.object(claimShape, func(member string) (r *evidexv1.Rejection) {
+		if member == "source" {
+			claim.Source, r = p.string()
+		} else {
+			claim.Value, r = p.value()
+		}
+		return r
+	})
+}
+
+func (p *parser) status() (evidexv1.EpistemicStatus, *evidexv1.Rejection) {
+	name, r := p.string()
+	if r != nil {
+		return 0, r
+	}
+	status, ok := ParseStatus(name)
+	if !ok {
+		return 0, reason.Reject(reason.UnknownEnum, "", `%s is not a status; write "known", "unknown", "absent" or "conflict", in lower case`, reason.Quote(name))
+	}
+	return status, nil
+}
+
+// object reads an object of the given shape, calling read for each member that is not null.
+func (p *parser) object(s shape, read func(member string) *evidexv1.Rejection) *evidexv1.Rejection {
+	if _, r := p.next('{', "an object"); r != nil {
+		return r
+	}
+	var named, filled uint
+	for !p.skip('}') {
+		name, r := p.string()
+		if r != nil {
+			return r
+		}
+		i := slices.Index(s.members, name)
+		if i < 0 {
+			return s.unknown(name)
+		}
+		if named&(1<<i) != 0 {
+			return brokenSyntax()
+		}
+		named |= 1 << i
+		if p.skip('n') {
+			continue
+		}
+		filled |= 1 << i
+		if r := read(name); r != nil {
+			return under(name, r)
+		}
+	}
+	for i, name := range s.members[:s.required] {
+		if filled&(1<<i) == 0 {
+			return under(name, missing())
+		}
+	}
+	return nil
+}
+
+func (s shape) unknown(name string) *evidexv1.Rejection {
+	r := reason.Reject(reason.UnknownField, "", "%s is not a field here; remove it, or use one of %s", reason.Quote(name), strings.Join(s.members, ", "))
+	if IsIdentifier(name) {
+		r.Field = name
+	}
+	return r
+}

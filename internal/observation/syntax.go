@@ -1,0 +1,66 @@
+package observation
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/reason"
+)
+
+// CheckSyntax returns nil if data is exactly one JSON value, in UTF-8, with no repeated member name
+// and no more than MaxNesting levels. Otherwise the rejection's field says where reading stopped.
+func CheckSyntax(data []byte) *evidexv1.Rejection {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data))
+	for {
+		if _, err := decoder.ReadToken(); err != nil {
+			return syntaxRejection(err)
+		}
+		if decoder.StackDepth() > MaxNesting {
+			return reason.Reject(reason.InvalidJSON, "", "the JSON is nested more than %d deep; flatten it", MaxNesting)
+		}
+		if decoder.StackDepth() == 0 {
+			break
+		}
+	}
+	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return reason.Reject(reason.InvalidJSON, "", "something follows the JSON value; send one value alone")
+	}
+	return nil
+}
+
+func syntaxRejection(err error) *evidexv1.Rejection {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return reason.Reject(reason.InvalidJSON, "", "there is no JSON value; send one object")
+	}
+	field := pathOf(syntax.JSONPointer)
+	switch {
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return reason.Reject(reason.DuplicateKey, field, "the key %s is repeated; keep one", reason.Quote(syntax.JSONPointer.LastToken()))
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return reason.Reject(reason.InvalidJSON, field, "the JSON ends too early; check that it was not cut off")
+	}
+	cause := strings.ToValidUTF8(syntax.Err.Error(), "?")
+	return reason.Reject(reason.InvalidJSON, field, "%s, at byte %d; write strict JSON in UTF-8, without NaN, comments or trailing commas", cause, syntax.ByteOffset)
+}
+
+// pathOf spells a JSON pointer as a field path, as far as it is made of identifiers.
+func pathOf(pointer jsontext.Pointer) string {
+	var path strings.Builder
+	for token := range pointer.Tokens() {
+		if _, err := strconv.ParseUint(token, 10, 32); err == nil {
+			path.WriteString("[" + token + "]")
+		} else if IsIdentifier(token) {
+			path.WriteString("." + token)
+		} else {
+			break
+		}
+	}
+	return strings.TrimPrefix(path.String(), ".")
+}

@@ -1,0 +1,57 @@
+// Package testenv finds what some tests need beyond Go. Where that is missing, the test is skipped
+// with a message, or fails if EVIDEX_TEST_ALL is set, as it is under .ci/run.
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Missing ends a test that cannot run here.
+func Missing(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("EVIDEX_TEST_ALL") != "" {
+		t.Fatalf("%s, and EVIDEX_TEST_ALL forbids skipping", why)
+	}
+	t.Skip(why)
+}
+
+// Root returns the folder that holds the project's go.mod.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "buf.yaml")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("the test is not running inside the project")
+	return ""
+}
+
+// Outside returns the path of a file or folder of other projects' public test data, which is kept
+// beside the project and read in place.
+func Outside(t testing.TB, elem ...string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", "outside", filepath.Join(elem...))
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, fmt.Sprintf("the outside test data %s is missing", path))
+	}
+	return path
+}
+
+// Tool returns the path of a program on PATH.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name+" is not installed")
+	}
+	return path
+}
