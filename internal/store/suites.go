@@ -1,0 +1,56 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+const suiteChunkBytes = 1 << 20
+
+// PutSuite implements Suites.
+func (db *DB) PutSuite(ctx context.Context, suite Suite, document []byte) error {
+	return db.write(ctx, func(t tx) error {
+		added, err := t.exec(`INSERT INTO suites (owner, digest, trials, cases, bytes) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+			suite.Owner, suite.Digest, int64(suite.Trials), int64(suite.Cases), len(document))
+		if err != nil || added == 0 {
+			return err
+		}
+		if err := cmp.Or(checkNotMoved(t), db.checkQuota(t, suite.Owner)); err != nil {
+			return err
+		}
+		for n, chunk := range slices.Collect(slices.Chunk(document, suiteChunkBytes)) {
+			if _, err := t.exec(`INSERT INTO suite_chunks (owner, digest, ordinal, chunk) VALUES ($1, $2, $3, $4)`, suite.Owner, suite.Digest, n, chunk); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// SuiteChunk implements Suites.
+func (db *DB) SuiteChunk(ctx context.Context, owner, digest string, n int) ([]byte, error) {
+	return selectOne(ctx, db, column[[]byte], `SELECT chunk FROM suite_chunks WHERE owner = $1 AND digest = $2 AND ordinal = $3`, owner, digest, n)
+}
+
+func (s *Suite) columns() []any {
+	return []any{&s.Owner, &s.Digest, &s.Trials, &s.Cases, &s.Access, &s.MaxRuns}
+}
+
+// VisibleSuites implements Suites.
+func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Suite, error) {
+	suites, err := selectAll(ctx, db, (*Suite).columns, `
+		SELECT owner, digest, trials, cases, 0, 0 FROM suites WHERE owner = $1 AND $2 IN ('', digest)
+		UNION ALL
+		SELECT s.owner, s.digest, s.trials, s.cases, g.access, g.max_runs
+		FROM grants g JOIN suites s ON s.owner = g.owner AND s.digest = g.resource
+		WHERE g.principal = $1 AND g.kind = 'suite' AND g.owner <> $1 AND $2 IN ('', s.digest)`, principal, digest)
+	// The order is that of bytes, whatever the database's collation.
+	slices.SortFunc(suites, func(a, b Suite) int { return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Digest, b.Digest)) })
+	return suites, err
+}
+
+// AllSuites returns every suite, in no particular order.
+func (db *DB) AllSuites(ctx context.Context) ([]Suite, error) {
+	return selectAll(ctx, db, (*Suite).columns, `SELECT owner, digest, trials, cases, 0, 0 FROM suites`)
+}
