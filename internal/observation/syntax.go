@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/reason"
 )
 
@@ -39,7 +39,7 @@ func syntaxRejection(err error) *evidexv1.Rejection {
 	if !ok {
 		return reason.Reject(reason.InvalidJSON, "", "there is no JSON value; send one object")
 	}
-	field := pathOf(syntax.JSONPointer)
+	field := jsonfile.Path(syntax.JSONPointer)
 	switch {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return reason.Reject(reason.DuplicateKey, field, "the key %s is repeated; keep one", reason.Quote(syntax.JSONPointer.LastToken()))
@@ -48,19 +48,4 @@ func syntaxRejection(err error) *evidexv1.Rejection {
 	}
 	cause := strings.ToValidUTF8(syntax.Err.Error(), "?")
 	return reason.Reject(reason.InvalidJSON, field, "%s, at byte %d; write strict JSON in UTF-8, without NaN, comments or trailing commas", cause, syntax.ByteOffset)
-}
-
-// pathOf spells a JSON pointer as a field path, as far as it is made of identifiers.
-func pathOf(pointer jsontext.Pointer) string {
-	var path strings.Builder
-	for token := range pointer.Tokens() {
-		if _, err := strconv.ParseUint(token, 10, 32); err == nil {
-			path.WriteString("[" + token + "]")
-		} else if IsIdentifier(token) {
-			path.WriteString("." + token)
-		} else {
-			break
-		}
-	}
-	return strings.TrimPrefix(path.String(), ".")
 }
