@@ -48,6 +48,8 @@ type Logs interface {
 	// Append adds entries to a log whose head is still from, and neither sealed nor frozen.
 	// Otherwise it yields ErrConflict.
 	Append(ctx context.Context, log Log, from Head, write Writer) error
+	// Freeze stops all appends to a log that is open and not imported, for good.
+	Freeze(ctx context.Context, id string) error
 	// Log returns a log and its present head.
 	Log(ctx context.Context, id string) (Log, Head, error)
 	// LogID returns the id of the log that a request created.
