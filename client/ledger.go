@@ -1,0 +1,67 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+)
+
+// Entries yields a run's entries from index start on, as they are stored. It does not verify them.
+func (c *Client) Entries(ctx context.Context, runID string, start uint64) iter.Seq2[*evidexv1.LogEntry, error] {
+	return pages(func(token string) ([]*evidexv1.LogEntry, string, error) {
+		page, err := c.ledger.ListEntries(ctx, &evidexv1.ListEntriesRequest{RunId: runID, StartIndex: start, PageToken: token})
+		return page.GetEntries(), page.GetNextPageToken(), err
+	})
+}
+
+// Watch is Entries that goes on with new entries as they are committed, until the run is sealed or
+// the context ends. It resumes a broken stream where it stopped.
+func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq2[*evidexv1.LogEntry, error] {
+	return func(yield func(*evidexv1.LogEntry, error) bool) {
+		next := start
+		for tries := 1; ; tries++ {
+			from := next
+			err := c.watchOnce(ctx, runID, &next, yield)
+			if err == nil {
+				return
+			}
+			if next > from {
+				tries = 1
+			}
+			if !c.conn.wait(ctx, err, tries) {
+				yield(nil, err)
+				return
+			}
+		}
+	}
+}
+
+// watchOnce follows one stream, advancing next. It returns nil when there is no more to yield.
+func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func(*evidexv1.LogEntry, error) bool) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := c.ledger.WatchEntries(ctx, &evidexv1.WatchEntriesRequest{RunId: runID, StartIndex: *next})
+	if err != nil {
+		return err
+	}
+	for {
+		response, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for _, entry := range response.GetEntries() {
+			if entry.GetIndex() != *next {
+				return fmt.Errorf("%w: the server sent entry %d in place of entry %d", ErrUnverified, entry.GetIndex(), *next)
+			}
+			if *next++; !yield(entry, nil) {
+				return nil
+			}
+		}
+	}
+}

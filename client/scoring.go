@@ -1,0 +1,91 @@
+package client
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+)
+
+// UploadSuite stores a suite's JSON document as the caller's. Storing it again changes nothing.
+func (c *Client) UploadSuite(ctx context.Context, document []byte) (*evidexv1.SuiteInfo, error) {
+	var response *evidexv1.UploadSuiteResponse
+	err := c.conn.retry(ctx, func(ctx context.Context) error {
+		stream, err := c.scoring.UploadSuite(ctx)
+		if err != nil {
+			return err
+		}
+		for chunk := range slices.Chunk(document, 1<<20) {
+			if stream.Send(&evidexv1.UploadSuiteRequest{Chunk: chunk}) != nil {
+				break // The stream's status says why.
+			}
+		}
+		response, err = stream.CloseAndRecv()
+		return err
+	})
+	return response.GetSuite(), err
+}
+
+// DownloadSuite returns a suite's canonical JSON document, having checked it against its digest.
+func (c *Client) DownloadSuite(ctx context.Context, suite *evidexv1.SuiteRef) ([]byte, error) {
+	var document []byte
+	err := c.conn.retry(ctx, func(ctx context.Context) error {
+		document = document[:0]
+		stream, err := c.scoring.DownloadSuite(ctx, &evidexv1.DownloadSuiteRequest{Suite: suite})
+		for err == nil {
+			var response *evidexv1.DownloadSuiteResponse
+			response, err = stream.Recv()
+			document = append(document, response.GetChunk()...)
+		}
+		return err
+	})
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if digest := sha256.Sum256(document); hex.EncodeToString(digest[:]) != suite.GetDigest() {
+		return nil, fmt.Errorf("%w: the server sent another suite than %s", ErrUnverified, suite.GetDigest())
+	}
+	return document, nil
+}
+
+// Suite describes a suite.
+func (c *Client) Suite(ctx context.Context, suite *evidexv1.SuiteRef) (*evidexv1.SuiteInfo, error) {
+	response, err := c.scoring.GetSuite(ctx, &evidexv1.GetSuiteRequest{Suite: suite})
+	return response.GetSuite(), err
+}
+
+// Suites yields the suites that the caller owns or has been granted.
+func (c *Client) Suites(ctx context.Context) iter.Seq2[*evidexv1.SuiteInfo, error] {
+	return pages(func(token string) ([]*evidexv1.SuiteInfo, string, error) {
+		page, err := c.scoring.ListSuites(ctx, &evidexv1.ListSuitesRequest{PageToken: token})
+		return page.GetSuites(), page.GetNextPageToken(), err
+	})
+}
+
+// Trials yields a suite's trials, by id.
+func (c *Client) Trials(ctx context.Context, suite *evidexv1.SuiteRef) iter.Seq2[*evidexv1.Trial, error] {
+	return pages(func(token string) ([]*evidexv1.Trial, string, error) {
+		page, err := c.scoring.ListTrials(ctx, &evidexv1.ListTrialsRequest{Suite: suite, PageToken: token})
+		return page.GetTrials(), page.GetNextPageToken(), err
+	})
+}
+
+// OpenSlots yields the slots of a run that still want an answer, which is all that resuming needs.
+func (c *Client) OpenSlots(ctx context.Context, runID string) iter.Seq2[*evidexv1.OpenSlot, error] {
+	return pages(func(token string) ([]*evidexv1.OpenSlot, string, error) {
+		page, err := c.scoring.ListOpenSlots(ctx, &evidexv1.ListOpenSlotsRequest{RunId: runID, PageToken: token})
+		return page.GetSlots(), page.GetNextPageToken(), err
+	})
+}
+
+// Report returns the report on a run's first size entries, or on all of them if size is zero.
+func (c *Client) Report(ctx context.Context, runID string, size uint64) (*evidexv1.Report, error) {
+	response, err := c.scoring.GetReport(ctx, &evidexv1.GetReportRequest{RunId: runID, Size: size})
+	return response.GetReport(), err
+}

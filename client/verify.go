@@ -1,0 +1,133 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/checkpoint"
+)
+
+// Trust is what a run's checkpoints are checked against.
+type Trust struct {
+	// Keys are the verifier keys that may sign. Get them from the server's operator: those in its
+	// capabilities show only that it agrees with itself.
+	Keys []string
+	// Earlier, if set, is the Signed text of a checkpoint of the run that was seen before. The run
+	// must then have done nothing but grow.
+	Earlier string
+}
+
+// A Checkpoint is a verified statement of a run's size and content.
+type Checkpoint struct {
+	Origin string
+	Size   uint64
+	Root   [32]byte
+	Signed string // the note itself, to keep as evidence and as a later Trust.Earlier
+}
+
+// Checkpoint returns a run's latest checkpoint, having checked its signature, its origin and, by a
+// proof, that it extends the earlier one. It reads no entries.
+func (c *Client) Checkpoint(ctx context.Context, runID string, trust Trust) (Checkpoint, error) {
+	response, err := c.ledger.GetCheckpoint(ctx, &evidexv1.GetCheckpointRequest{RunId: runID})
+	if err != nil {
+		return Checkpoint{}, err
+	}
+	latest, err := checkpoint.Open(response.GetCheckpoint(), trust.Keys...)
+	if err != nil {
+		return Checkpoint{}, unverified(err)
+	}
+	if !strings.HasSuffix(latest.Origin, "/"+runID) {
+		return Checkpoint{}, fmt.Errorf("%w: the checkpoint is of another run, %q", ErrUnverified, latest.Origin)
+	}
+	if trust.Earlier != "" {
+		if err := c.checkExtends(ctx, runID, trust, latest); err != nil {
+			return Checkpoint{}, err
+		}
+	}
+	return Checkpoint{Origin: latest.Origin, Size: latest.Size, Root: latest.Root, Signed: response.GetCheckpoint()}, nil
+}
+
+func (c *Client) checkExtends(ctx context.Context, runID string, trust Trust, latest checkpoint.Checkpoint) error {
+	earlier, err := checkpoint.Open(trust.Earlier, trust.Keys...)
+	if err != nil {
+		return fmt.Errorf("%w: the earlier checkpoint: %w", ErrUnverified, err)
+	}
+	var proof *evidexv1.GetConsistencyProofResponse
+	if earlier.Size < latest.Size {
+		proof, err = c.ledger.GetConsistencyProof(ctx, &evidexv1.GetConsistencyProofRequest{RunId: runID, OldSize: earlier.Size, NewSize: latest.Size})
+		if err != nil {
+			return err
+		}
+	}
+	return unverified(checkpoint.CheckConsistency(earlier, latest, proof.GetHashes()))
+}
+
+// Verify is Checkpoint that also reads every entry which the checkpoint covers, and checks each leaf
+// and each text against it.
+func (c *Client) Verify(ctx context.Context, runID string, trust Trust) (Checkpoint, error) {
+	head, err := c.Checkpoint(ctx, runID, trust)
+	if err != nil {
+		return Checkpoint{}, err
+	}
+	var tree checkpoint.Tree
+	for entry, err := range c.Entries(ctx, runID, 0) {
+		if err != nil {
+			return Checkpoint{}, err
+		}
+		if err := checkEntry(entry, tree.Size(), head); err != nil {
+			return Checkpoint{}, err
+		}
+		if tree.Add(checkpoint.LeafHash(entry.GetLeaf())); tree.Size() == head.Size {
+			break
+		}
+	}
+	if tree.Size() != head.Size || tree.Root() != head.Root {
+		return Checkpoint{}, fmt.Errorf("%w: its %d entries are not the %d that were signed", ErrUnverified, tree.Size(), head.Size)
+	}
+	return head, nil
+}
+
+// VerifyEntry checks, by a proof, that one entry and its text are among those that head covers.
+func (c *Client) VerifyEntry(ctx context.Context, runID string, entry *evidexv1.LogEntry, head Checkpoint) error {
+	if err := checkEntry(entry, entry.GetIndex(), head); err != nil {
+		return err
+	}
+	proof, err := c.ledger.GetInclusionProof(ctx, &evidexv1.GetInclusionProofRequest{RunId: runID, Index: entry.GetIndex(), Size: head.Size})
+	if err != nil {
+		return err
+	}
+	tree := checkpoint.Checkpoint{Origin: head.Origin, Size: head.Size, Root: head.Root}
+	return unverified(tree.CheckInclusion(entry.GetIndex(), entry.GetLeaf(), proof.GetHashes()))
+}
+
+// checkEntry checks what the tree does not: that the leaf knows its place, and that its text is its own.
+func checkEntry(entry *evidexv1.LogEntry, index uint64, head Checkpoint) error {
+	leaf := &evidexv1.Entry{}
+	if err := proto.Unmarshal(entry.GetLeaf(), leaf); err != nil || leaf.GetIndex() != index || entry.GetIndex() != index {
+		return fmt.Errorf("%w: what stands at index %d is not that entry", ErrUnverified, index)
+	}
+	if index == 0 && leaf.GetDeclaration().GetOrigin() != head.Origin {
+		return fmt.Errorf("%w: it declares another origin than its checkpoint's, %q", ErrUnverified, head.Origin)
+	}
+	withheld := len(entry.GetSalt()) == 0 && len(entry.GetText()) == 0
+	digest := checkpoint.TextDigest(entry.GetSalt(), entry.GetText())
+	if !withheld && (len(entry.GetSalt()) != saltBytes || !bytes.Equal(digest[:], leaf.GetTextDigest())) {
+		return fmt.Errorf("%w: the text of entry %d is not the one that was recorded", ErrUnverified, index)
+	}
+	return nil
+}
+
+// saltBytes is fixed, or the start of a text could be passed off as the end of its salt.
+const saltBytes = 16
+
+func unverified(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnverified, err)
+}
