@@ -70,6 +70,14 @@ const (
 	StorageLimit     = "STORAGE_LIMIT"
 )
 
+// Why an import fails.
+const (
+	InvalidImport = "INVALID_IMPORT"
+	Fork          = "FORK"
+	Rollback      = "ROLLBACK"
+	SignerChanged = "SIGNER_CHANGED"
+)
+
 // Reject builds a rejection. The message should say what is wrong and what to do about it.
 func Reject(code, field, format string, args ...any) *evidexv1.Rejection {
 	return &evidexv1.Rejection{Reason: code, Field: field, Message: fmt.Sprintf(format, args...)}

@@ -147,7 +147,10 @@ type Run struct {
 	// Whether the last entry is the seal.
 	Sealed bool `protobuf:"varint,3,opt,name=sealed,proto3" json:"sealed,omitempty"`
 	// When the server recorded the declaration.
-	OpenedAt      *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=opened_at,json=openedAt,proto3" json:"opened_at,omitempty"`
+	OpenedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=opened_at,json=openedAt,proto3" json:"opened_at,omitempty"`
+	// Set if this is a read-only copy of a run that another server recorded. The declaration is then
+	// that server's, and its owner is no principal of this one.
+	Imported      *Import `protobuf:"bytes,10,opt,name=imported,proto3" json:"imported,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -210,6 +213,95 @@ func (x *Run) GetOpenedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Run) GetImported() *Import {
+	if x != nil {
+		return x.Imported
+	}
+	return nil
+}
+
+// Where a copy of another server's run came from. Having one gives the run no authority here.
+type Import struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The principal of this server that imported the run, and that can share and extend the copy.
+	Importer string `protobuf:"bytes,1,opt,name=importer,proto3" json:"importer,omitempty"`
+	// The public key that signed the copy's latest checkpoint. Its name is the origin's log name.
+	SigningKey string `protobuf:"bytes,2,opt,name=signing_key,json=signingKey,proto3" json:"signing_key,omitempty"`
+	// Whether this server's operator now trusts that key. If not, the origin is only a claim.
+	Trusted bool `protobuf:"varint,3,opt,name=trusted,proto3" json:"trusted,omitempty"`
+	// When the latest entries arrived.
+	ImportedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=imported_at,json=importedAt,proto3" json:"imported_at,omitempty"`
+	// Whether any entry came without its text, so that its verdict could not be checked.
+	Redacted      bool `protobuf:"varint,5,opt,name=redacted,proto3" json:"redacted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Import) Reset() {
+	*x = Import{}
+	mi := &file_evidex_v1_run_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Import) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Import) ProtoMessage() {}
+
+func (x *Import) ProtoReflect() protoreflect.Message {
+	mi := &file_evidex_v1_run_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Import.ProtoReflect.Descriptor instead.
+func (*Import) Descriptor() ([]byte, []int) {
+	return file_evidex_v1_run_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Import) GetImporter() string {
+	if x != nil {
+		return x.Importer
+	}
+	return ""
+}
+
+func (x *Import) GetSigningKey() string {
+	if x != nil {
+		return x.SigningKey
+	}
+	return ""
+}
+
+func (x *Import) GetTrusted() bool {
+	if x != nil {
+		return x.Trusted
+	}
+	return false
+}
+
+func (x *Import) GetImportedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ImportedAt
+	}
+	return nil
+}
+
+func (x *Import) GetRedacted() bool {
+	if x != nil {
+		return x.Redacted
+	}
+	return false
+}
+
 // Entry 0 of a run: everything that has to be fixed before the first result is seen.
 type RunDeclaration struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -242,7 +334,7 @@ type RunDeclaration struct {
 
 func (x *RunDeclaration) Reset() {
 	*x = RunDeclaration{}
-	mi := &file_evidex_v1_run_proto_msgTypes[1]
+	mi := &file_evidex_v1_run_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -254,7 +346,7 @@ func (x *RunDeclaration) String() string {
 func (*RunDeclaration) ProtoMessage() {}
 
 func (x *RunDeclaration) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_run_proto_msgTypes[1]
+	mi := &file_evidex_v1_run_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -267,7 +359,7 @@ func (x *RunDeclaration) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunDeclaration.ProtoReflect.Descriptor instead.
 func (*RunDeclaration) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_run_proto_rawDescGZIP(), []int{1}
+	return file_evidex_v1_run_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *RunDeclaration) GetRunId() string {
@@ -361,7 +453,7 @@ type SuiteRef struct {
 
 func (x *SuiteRef) Reset() {
 	*x = SuiteRef{}
-	mi := &file_evidex_v1_run_proto_msgTypes[2]
+	mi := &file_evidex_v1_run_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -373,7 +465,7 @@ func (x *SuiteRef) String() string {
 func (*SuiteRef) ProtoMessage() {}
 
 func (x *SuiteRef) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_run_proto_msgTypes[2]
+	mi := &file_evidex_v1_run_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -386,7 +478,7 @@ func (x *SuiteRef) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SuiteRef.ProtoReflect.Descriptor instead.
 func (*SuiteRef) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_run_proto_rawDescGZIP(), []int{2}
+	return file_evidex_v1_run_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *SuiteRef) GetDigest() string {
@@ -418,7 +510,7 @@ type System struct {
 
 func (x *System) Reset() {
 	*x = System{}
-	mi := &file_evidex_v1_run_proto_msgTypes[3]
+	mi := &file_evidex_v1_run_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -430,7 +522,7 @@ func (x *System) String() string {
 func (*System) ProtoMessage() {}
 
 func (x *System) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_run_proto_msgTypes[3]
+	mi := &file_evidex_v1_run_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -443,7 +535,7 @@ func (x *System) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use System.ProtoReflect.Descriptor instead.
 func (*System) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_run_proto_rawDescGZIP(), []int{3}
+	return file_evidex_v1_run_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *System) GetModel() string {
@@ -485,7 +577,7 @@ type Versions struct {
 
 func (x *Versions) Reset() {
 	*x = Versions{}
-	mi := &file_evidex_v1_run_proto_msgTypes[4]
+	mi := &file_evidex_v1_run_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -497,7 +589,7 @@ func (x *Versions) String() string {
 func (*Versions) ProtoMessage() {}
 
 func (x *Versions) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_run_proto_msgTypes[4]
+	mi := &file_evidex_v1_run_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -510,7 +602,7 @@ func (x *Versions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Versions.ProtoReflect.Descriptor instead.
 func (*Versions) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_run_proto_rawDescGZIP(), []int{4}
+	return file_evidex_v1_run_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Versions) GetTextRule() uint32 {
@@ -561,7 +653,7 @@ type Threshold struct {
 
 func (x *Threshold) Reset() {
 	*x = Threshold{}
-	mi := &file_evidex_v1_run_proto_msgTypes[5]
+	mi := &file_evidex_v1_run_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +665,7 @@ func (x *Threshold) String() string {
 func (*Threshold) ProtoMessage() {}
 
 func (x *Threshold) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_run_proto_msgTypes[5]
+	mi := &file_evidex_v1_run_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +678,7 @@ func (x *Threshold) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Threshold.ProtoReflect.Descriptor instead.
 func (*Threshold) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_run_proto_rawDescGZIP(), []int{5}
+	return file_evidex_v1_run_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Threshold) GetMetric() string {
@@ -650,12 +742,22 @@ var File_evidex_v1_run_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa7\x01\n" +
+	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd6\x01\n" +
 	"\x03Run\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
 	"\x06sealed\x18\x03 \x01(\bR\x06sealed\x127\n" +
-	"\topened_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\bopenedAt\"\x91\x03\n" +
+	"\topened_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\bopenedAt\x12-\n" +
+	"\bimported\x18\n" +
+	" \x01(\v2\x11.evidex.v1.ImportR\bimported\"\xb8\x01\n" +
+	"\x06Import\x12\x1a\n" +
+	"\bimporter\x18\x01 \x01(\tR\bimporter\x12\x1f\n" +
+	"\vsigning_key\x18\x02 \x01(\tR\n" +
+	"signingKey\x12\x18\n" +
+	"\atrusted\x18\x03 \x01(\bR\atrusted\x12;\n" +
+	"\vimported_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"importedAt\x12\x1a\n" +
+	"\bredacted\x18\x05 \x01(\bR\bredacted\"\x91\x03\n" +
 	"\x0eRunDeclaration\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12&\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x12.evidex.v1.RunKindR\x04kind\x12\x14\n" +
@@ -718,34 +820,37 @@ func file_evidex_v1_run_proto_rawDescGZIP() []byte {
 }
 
 var file_evidex_v1_run_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_evidex_v1_run_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_evidex_v1_run_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_evidex_v1_run_proto_goTypes = []any{
 	(RunKind)(0),                  // 0: evidex.v1.RunKind
 	(Statistic)(0),                // 1: evidex.v1.Statistic
 	(*Run)(nil),                   // 2: evidex.v1.Run
-	(*RunDeclaration)(nil),        // 3: evidex.v1.RunDeclaration
-	(*SuiteRef)(nil),              // 4: evidex.v1.SuiteRef
-	(*System)(nil),                // 5: evidex.v1.System
-	(*Versions)(nil),              // 6: evidex.v1.Versions
-	(*Threshold)(nil),             // 7: evidex.v1.Threshold
-	nil,                           // 8: evidex.v1.System.SettingsEntry
-	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
+	(*Import)(nil),                // 3: evidex.v1.Import
+	(*RunDeclaration)(nil),        // 4: evidex.v1.RunDeclaration
+	(*SuiteRef)(nil),              // 5: evidex.v1.SuiteRef
+	(*System)(nil),                // 6: evidex.v1.System
+	(*Versions)(nil),              // 7: evidex.v1.Versions
+	(*Threshold)(nil),             // 8: evidex.v1.Threshold
+	nil,                           // 9: evidex.v1.System.SettingsEntry
+	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
 }
 var file_evidex_v1_run_proto_depIdxs = []int32{
-	3, // 0: evidex.v1.Run.declaration:type_name -> evidex.v1.RunDeclaration
-	9, // 1: evidex.v1.Run.opened_at:type_name -> google.protobuf.Timestamp
-	0, // 2: evidex.v1.RunDeclaration.kind:type_name -> evidex.v1.RunKind
-	4, // 3: evidex.v1.RunDeclaration.suite:type_name -> evidex.v1.SuiteRef
-	5, // 4: evidex.v1.RunDeclaration.system:type_name -> evidex.v1.System
-	7, // 5: evidex.v1.RunDeclaration.thresholds:type_name -> evidex.v1.Threshold
-	6, // 6: evidex.v1.RunDeclaration.versions:type_name -> evidex.v1.Versions
-	8, // 7: evidex.v1.System.settings:type_name -> evidex.v1.System.SettingsEntry
-	1, // 8: evidex.v1.Threshold.statistic:type_name -> evidex.v1.Statistic
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	4,  // 0: evidex.v1.Run.declaration:type_name -> evidex.v1.RunDeclaration
+	10, // 1: evidex.v1.Run.opened_at:type_name -> google.protobuf.Timestamp
+	3,  // 2: evidex.v1.Run.imported:type_name -> evidex.v1.Import
+	10, // 3: evidex.v1.Import.imported_at:type_name -> google.protobuf.Timestamp
+	0,  // 4: evidex.v1.RunDeclaration.kind:type_name -> evidex.v1.RunKind
+	5,  // 5: evidex.v1.RunDeclaration.suite:type_name -> evidex.v1.SuiteRef
+	6,  // 6: evidex.v1.RunDeclaration.system:type_name -> evidex.v1.System
+	8,  // 7: evidex.v1.RunDeclaration.thresholds:type_name -> evidex.v1.Threshold
+	7,  // 8: evidex.v1.RunDeclaration.versions:type_name -> evidex.v1.Versions
+	9,  // 9: evidex.v1.System.settings:type_name -> evidex.v1.System.SettingsEntry
+	1,  // 10: evidex.v1.Threshold.statistic:type_name -> evidex.v1.Statistic
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_run_proto_init() }
@@ -753,7 +858,7 @@ func file_evidex_v1_run_proto_init() {
 	if File_evidex_v1_run_proto != nil {
 		return
 	}
-	file_evidex_v1_run_proto_msgTypes[5].OneofWrappers = []any{
+	file_evidex_v1_run_proto_msgTypes[6].OneofWrappers = []any{
 		(*Threshold_AtLeast)(nil),
 		(*Threshold_AtMost)(nil),
 	}
@@ -763,7 +868,7 @@ func file_evidex_v1_run_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_run_proto_rawDesc), len(file_evidex_v1_run_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
