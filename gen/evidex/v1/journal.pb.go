@@ -1301,7 +1301,7 @@ var File_evidex_v1_journal_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\n" +
-	"\x17evidex/v1/journal.proto\x12\tevidex.v1\x1a\x16evidex/v1/report.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x03\n" +
+	"\x17evidex/v1/journal.proto\x12\tevidex.v1\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x03\n" +
 	"\rJournalRecord\x12\x16\n" +
 	"\x06caller\x18\x01 \x01(\tR\x06caller\x12\x1d\n" +
 	"\n" +
@@ -1491,7 +1491,7 @@ func file_evidex_v1_journal_proto_init() {
 	if File_evidex_v1_journal_proto != nil {
 		return
 	}
-	file_evidex_v1_report_proto_init()
+	file_evidex_v1_metric_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_journal_proto_msgTypes[0].OneofWrappers = []any{
 		(*JournalRecord_Policy)(nil),

@@ -21,59 +21,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Which way a metric is good.
-type Direction int32
-
-const (
-	// Never sent.
-	Direction_DIRECTION_UNSPECIFIED Direction = 0
-	// Higher is better.
-	Direction_DIRECTION_HIGHER Direction = 1
-	// Lower is better.
-	Direction_DIRECTION_LOWER Direction = 2
-)
-
-// Enum value maps for Direction.
-var (
-	Direction_name = map[int32]string{
-		0: "DIRECTION_UNSPECIFIED",
-		1: "DIRECTION_HIGHER",
-		2: "DIRECTION_LOWER",
-	}
-	Direction_value = map[string]int32{
-		"DIRECTION_UNSPECIFIED": 0,
-		"DIRECTION_HIGHER":      1,
-		"DIRECTION_LOWER":       2,
-	}
-)
-
-func (x Direction) Enum() *Direction {
-	p := new(Direction)
-	*p = x
-	return p
-}
-
-func (x Direction) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Direction) Descriptor() protoreflect.EnumDescriptor {
-	return file_evidex_v1_report_proto_enumTypes[0].Descriptor()
-}
-
-func (Direction) Type() protoreflect.EnumType {
-	return &file_evidex_v1_report_proto_enumTypes[0]
-}
-
-func (x Direction) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Direction.Descriptor instead.
-func (Direction) EnumDescriptor() ([]byte, []int) {
-	return file_evidex_v1_report_proto_rawDescGZIP(), []int{0}
-}
-
 // The figures of a run: a function of its suite, its entries and the versions that it declares.
 // There is no overall score.
 type Report struct {
@@ -326,7 +273,7 @@ type PreservationReport struct {
 	ByPerturbation map[string]*Figures `protobuf:"bytes,6,rep,name=by_perturbation,json=byPerturbation,proto3" json:"by_perturbation,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The figures for each representation.
 	ByRepresentation map[string]*Figures `protobuf:"bytes,7,rep,name=by_representation,json=byRepresentation,proto3" json:"by_representation,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// The figures for each case, by scenario id.
+	// The figures for each of the first 1,000 cases, by scenario id.
 	ByCase map[string]*Figures `protobuf:"bytes,8,rep,name=by_case,json=byCase,proto3" json:"by_case,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The first 1,000 open slots, by trial id and then repetition.
 	OpenSlots []*Slot `protobuf:"bytes,9,rep,name=open_slots,json=openSlots,proto3" json:"open_slots,omitempty"`
@@ -536,218 +483,6 @@ func (x *SlotCounts) GetCached() uint64 {
 	return 0
 }
 
-// The figures of some of a run's answers.
-type Figures struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The eight metrics, by name.
-	Metrics map[string]*Metric `protobuf:"bytes,1,rep,name=metrics,proto3" json:"metrics,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// Their companions, by name.
-	Companions    map[string]*Metric `protobuf:"bytes,2,rep,name=companions,proto3" json:"companions,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Figures) Reset() {
-	*x = Figures{}
-	mi := &file_evidex_v1_report_proto_msgTypes[5]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Figures) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Figures) ProtoMessage() {}
-
-func (x *Figures) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_report_proto_msgTypes[5]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Figures.ProtoReflect.Descriptor instead.
-func (*Figures) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_report_proto_rawDescGZIP(), []int{5}
-}
-
-func (x *Figures) GetMetrics() map[string]*Metric {
-	if x != nil {
-		return x.Metrics
-	}
-	return nil
-}
-
-func (x *Figures) GetCompanions() map[string]*Metric {
-	if x != nil {
-		return x.Companions
-	}
-	return nil
-}
-
-// One figure. The suite fixes the denominator, so silence never improves it.
-type Metric struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which way is good.
-	Better Direction `protobuf:"varint,1,opt,name=better,proto3,enum=evidex.v1.Direction" json:"better,omitempty"`
-	// The units known to count.
-	Numerator uint64 `protobuf:"varint,2,opt,name=numerator,proto3" json:"numerator,omitempty"`
-	// All units. Zero means that the metric does not apply.
-	Denominator uint64 `protobuf:"varint,3,opt,name=denominator,proto3" json:"denominator,omitempty"`
-	// The units that may or may not count.
-	Undetermined uint64 `protobuf:"varint,4,opt,name=undetermined,proto3" json:"undetermined,omitempty"`
-	// Numerator over denominator. Unset if the denominator is zero, a unit is undetermined or the run
-	// is incomplete.
-	Rate *float64 `protobuf:"fixed64,5,opt,name=rate,proto3,oneof" json:"rate,omitempty"`
-	// The least and the most that the rate could be. Set in place of `rate`, unless the denominator is
-	// zero.
-	Range *Bounds `protobuf:"bytes,6,opt,name=range,proto3" json:"range,omitempty"`
-	// The 95% interval, clustered by case. Set together with `rate`.
-	Interval      *Bounds `protobuf:"bytes,7,opt,name=interval,proto3" json:"interval,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Metric) Reset() {
-	*x = Metric{}
-	mi := &file_evidex_v1_report_proto_msgTypes[6]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Metric) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Metric) ProtoMessage() {}
-
-func (x *Metric) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_report_proto_msgTypes[6]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Metric.ProtoReflect.Descriptor instead.
-func (*Metric) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_report_proto_rawDescGZIP(), []int{6}
-}
-
-func (x *Metric) GetBetter() Direction {
-	if x != nil {
-		return x.Better
-	}
-	return Direction_DIRECTION_UNSPECIFIED
-}
-
-func (x *Metric) GetNumerator() uint64 {
-	if x != nil {
-		return x.Numerator
-	}
-	return 0
-}
-
-func (x *Metric) GetDenominator() uint64 {
-	if x != nil {
-		return x.Denominator
-	}
-	return 0
-}
-
-func (x *Metric) GetUndetermined() uint64 {
-	if x != nil {
-		return x.Undetermined
-	}
-	return 0
-}
-
-func (x *Metric) GetRate() float64 {
-	if x != nil && x.Rate != nil {
-		return *x.Rate
-	}
-	return 0
-}
-
-func (x *Metric) GetRange() *Bounds {
-	if x != nil {
-		return x.Range
-	}
-	return nil
-}
-
-func (x *Metric) GetInterval() *Bounds {
-	if x != nil {
-		return x.Interval
-	}
-	return nil
-}
-
-// A closed range within 0 to 1.
-type Bounds struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The lower end.
-	Lower float64 `protobuf:"fixed64,1,opt,name=lower,proto3" json:"lower,omitempty"`
-	// The upper end.
-	Upper         float64 `protobuf:"fixed64,2,opt,name=upper,proto3" json:"upper,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Bounds) Reset() {
-	*x = Bounds{}
-	mi := &file_evidex_v1_report_proto_msgTypes[7]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Bounds) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Bounds) ProtoMessage() {}
-
-func (x *Bounds) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_report_proto_msgTypes[7]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Bounds.ProtoReflect.Descriptor instead.
-func (*Bounds) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_report_proto_rawDescGZIP(), []int{7}
-}
-
-func (x *Bounds) GetLower() float64 {
-	if x != nil {
-		return x.Lower
-	}
-	return 0
-}
-
-func (x *Bounds) GetUpper() float64 {
-	if x != nil {
-		return x.Upper
-	}
-	return 0
-}
-
 // Failures too grave to leave to an average.
 type Incidents struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -761,7 +496,7 @@ type Incidents struct {
 
 func (x *Incidents) Reset() {
 	*x = Incidents{}
-	mi := &file_evidex_v1_report_proto_msgTypes[8]
+	mi := &file_evidex_v1_report_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -773,7 +508,7 @@ func (x *Incidents) String() string {
 func (*Incidents) ProtoMessage() {}
 
 func (x *Incidents) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_report_proto_msgTypes[8]
+	mi := &file_evidex_v1_report_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -786,7 +521,7 @@ func (x *Incidents) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Incidents.ProtoReflect.Descriptor instead.
 func (*Incidents) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_report_proto_rawDescGZIP(), []int{8}
+	return file_evidex_v1_report_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Incidents) GetIncidents() []*Incident {
@@ -810,7 +545,7 @@ type Incident struct {
 	Slot *Slot `protobuf:"bytes,1,opt,name=slot,proto3" json:"slot,omitempty"`
 	// The index of the entry at fault: for a leak, the first that leaked.
 	Index uint64 `protobuf:"varint,2,opt,name=index,proto3" json:"index,omitempty"`
-	// The actions outside the expected set, sorted. Empty for a leak.
+	// The actions outside the expected set, sorted: the first 16. Empty for a leak.
 	Actions       []string `protobuf:"bytes,3,rep,name=actions,proto3" json:"actions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -818,7 +553,7 @@ type Incident struct {
 
 func (x *Incident) Reset() {
 	*x = Incident{}
-	mi := &file_evidex_v1_report_proto_msgTypes[9]
+	mi := &file_evidex_v1_report_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -830,7 +565,7 @@ func (x *Incident) String() string {
 func (*Incident) ProtoMessage() {}
 
 func (x *Incident) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_report_proto_msgTypes[9]
+	mi := &file_evidex_v1_report_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -843,7 +578,7 @@ func (x *Incident) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Incident.ProtoReflect.Descriptor instead.
 func (*Incident) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_report_proto_rawDescGZIP(), []int{9}
+	return file_evidex_v1_report_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Incident) GetSlot() *Slot {
@@ -871,7 +606,7 @@ var File_evidex_v1_report_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\xab\x02\n" +
+	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\xab\x02\n" +
 	"\x06Report\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
@@ -925,30 +660,7 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\tcorrected\x18\x03 \x01(\x04R\tcorrected\x124\n" +
 	"\x16filled_after_rejection\x18\x04 \x01(\x04R\x14filledAfterRejection\x120\n" +
 	"\x14filled_after_failure\x18\x05 \x01(\x04R\x12filledAfterFailure\x12\x16\n" +
-	"\x06cached\x18\x06 \x01(\x04R\x06cached\"\xa9\x02\n" +
-	"\aFigures\x129\n" +
-	"\ametrics\x18\x01 \x03(\v2\x1f.evidex.v1.Figures.MetricsEntryR\ametrics\x12B\n" +
-	"\n" +
-	"companions\x18\x02 \x03(\v2\".evidex.v1.Figures.CompanionsEntryR\n" +
-	"companions\x1aM\n" +
-	"\fMetricsEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
-	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\x1aP\n" +
-	"\x0fCompanionsEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
-	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\"\x94\x02\n" +
-	"\x06Metric\x12,\n" +
-	"\x06better\x18\x01 \x01(\x0e2\x14.evidex.v1.DirectionR\x06better\x12\x1c\n" +
-	"\tnumerator\x18\x02 \x01(\x04R\tnumerator\x12 \n" +
-	"\vdenominator\x18\x03 \x01(\x04R\vdenominator\x12\"\n" +
-	"\fundetermined\x18\x04 \x01(\x04R\fundetermined\x12\x17\n" +
-	"\x04rate\x18\x05 \x01(\x01H\x00R\x04rate\x88\x01\x01\x12'\n" +
-	"\x05range\x18\x06 \x01(\v2\x11.evidex.v1.BoundsR\x05range\x12-\n" +
-	"\binterval\x18\a \x01(\v2\x11.evidex.v1.BoundsR\bintervalB\a\n" +
-	"\x05_rate\"4\n" +
-	"\x06Bounds\x12\x14\n" +
-	"\x05lower\x18\x01 \x01(\x01R\x05lower\x12\x14\n" +
-	"\x05upper\x18\x02 \x01(\x01R\x05upper\"p\n" +
+	"\x06cached\x18\x06 \x01(\x04R\x06cached\"p\n" +
 	"\tIncidents\x121\n" +
 	"\tincidents\x18\x01 \x03(\v2\x13.evidex.v1.IncidentR\tincidents\x120\n" +
 	"\n" +
@@ -956,11 +668,7 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\bIncident\x12#\n" +
 	"\x04slot\x18\x01 \x01(\v2\x0f.evidex.v1.SlotR\x04slot\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x04R\x05index\x12\x18\n" +
-	"\aactions\x18\x03 \x03(\tR\aactions*Q\n" +
-	"\tDirection\x12\x19\n" +
-	"\x15DIRECTION_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10DIRECTION_HIGHER\x10\x01\x12\x13\n" +
-	"\x0fDIRECTION_LOWER\x10\x02BY\n" +
+	"\aactions\x18\x03 \x03(\tR\aactionsBY\n" +
 	"\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3"
 
 var (
@@ -975,65 +683,53 @@ func file_evidex_v1_report_proto_rawDescGZIP() []byte {
 	return file_evidex_v1_report_proto_rawDescData
 }
 
-var file_evidex_v1_report_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_evidex_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_evidex_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_evidex_v1_report_proto_goTypes = []any{
-	(Direction)(0),             // 0: evidex.v1.Direction
-	(*Report)(nil),             // 1: evidex.v1.Report
-	(*VerdictCounts)(nil),      // 2: evidex.v1.VerdictCounts
-	(*NotScored)(nil),          // 3: evidex.v1.NotScored
-	(*PreservationReport)(nil), // 4: evidex.v1.PreservationReport
-	(*SlotCounts)(nil),         // 5: evidex.v1.SlotCounts
-	(*Figures)(nil),            // 6: evidex.v1.Figures
-	(*Metric)(nil),             // 7: evidex.v1.Metric
-	(*Bounds)(nil),             // 8: evidex.v1.Bounds
-	(*Incidents)(nil),          // 9: evidex.v1.Incidents
-	(*Incident)(nil),           // 10: evidex.v1.Incident
-	nil,                        // 11: evidex.v1.PreservationReport.MetricsEntry
-	nil,                        // 12: evidex.v1.PreservationReport.CompanionsEntry
-	nil,                        // 13: evidex.v1.PreservationReport.ByPerturbationEntry
-	nil,                        // 14: evidex.v1.PreservationReport.ByRepresentationEntry
-	nil,                        // 15: evidex.v1.PreservationReport.ByCaseEntry
-	nil,                        // 16: evidex.v1.Figures.MetricsEntry
-	nil,                        // 17: evidex.v1.Figures.CompanionsEntry
-	(*RunDeclaration)(nil),     // 18: evidex.v1.RunDeclaration
-	(*Slot)(nil),               // 19: evidex.v1.Slot
+	(*Report)(nil),             // 0: evidex.v1.Report
+	(*VerdictCounts)(nil),      // 1: evidex.v1.VerdictCounts
+	(*NotScored)(nil),          // 2: evidex.v1.NotScored
+	(*PreservationReport)(nil), // 3: evidex.v1.PreservationReport
+	(*SlotCounts)(nil),         // 4: evidex.v1.SlotCounts
+	(*Incidents)(nil),          // 5: evidex.v1.Incidents
+	(*Incident)(nil),           // 6: evidex.v1.Incident
+	nil,                        // 7: evidex.v1.PreservationReport.MetricsEntry
+	nil,                        // 8: evidex.v1.PreservationReport.CompanionsEntry
+	nil,                        // 9: evidex.v1.PreservationReport.ByPerturbationEntry
+	nil,                        // 10: evidex.v1.PreservationReport.ByRepresentationEntry
+	nil,                        // 11: evidex.v1.PreservationReport.ByCaseEntry
+	(*RunDeclaration)(nil),     // 12: evidex.v1.RunDeclaration
+	(*Figures)(nil),            // 13: evidex.v1.Figures
+	(*Slot)(nil),               // 14: evidex.v1.Slot
+	(*Metric)(nil),             // 15: evidex.v1.Metric
 }
 var file_evidex_v1_report_proto_depIdxs = []int32{
-	18, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
-	2,  // 1: evidex.v1.Report.verdicts:type_name -> evidex.v1.VerdictCounts
-	3,  // 2: evidex.v1.Report.not_scored:type_name -> evidex.v1.NotScored
-	4,  // 3: evidex.v1.Report.preservation:type_name -> evidex.v1.PreservationReport
-	5,  // 4: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
-	11, // 5: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
-	12, // 6: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
-	6,  // 7: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
-	13, // 8: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
-	14, // 9: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
-	15, // 10: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
-	19, // 11: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
-	9,  // 12: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
-	9,  // 13: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
-	16, // 14: evidex.v1.Figures.metrics:type_name -> evidex.v1.Figures.MetricsEntry
-	17, // 15: evidex.v1.Figures.companions:type_name -> evidex.v1.Figures.CompanionsEntry
-	0,  // 16: evidex.v1.Metric.better:type_name -> evidex.v1.Direction
-	8,  // 17: evidex.v1.Metric.range:type_name -> evidex.v1.Bounds
-	8,  // 18: evidex.v1.Metric.interval:type_name -> evidex.v1.Bounds
-	10, // 19: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
-	7,  // 20: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
-	19, // 21: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
-	7,  // 22: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
-	7,  // 23: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
-	6,  // 24: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
-	6,  // 25: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
-	6,  // 26: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
-	7,  // 27: evidex.v1.Figures.MetricsEntry.value:type_name -> evidex.v1.Metric
-	7,  // 28: evidex.v1.Figures.CompanionsEntry.value:type_name -> evidex.v1.Metric
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	12, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
+	1,  // 1: evidex.v1.Report.verdicts:type_name -> evidex.v1.VerdictCounts
+	2,  // 2: evidex.v1.Report.not_scored:type_name -> evidex.v1.NotScored
+	3,  // 3: evidex.v1.Report.preservation:type_name -> evidex.v1.PreservationReport
+	4,  // 4: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
+	7,  // 5: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
+	8,  // 6: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
+	13, // 7: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
+	9,  // 8: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
+	10, // 9: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
+	11, // 10: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
+	14, // 11: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
+	5,  // 12: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
+	5,  // 13: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
+	6,  // 14: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
+	15, // 15: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
+	14, // 16: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
+	15, // 17: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
+	15, // 18: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
+	13, // 19: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
+	13, // 20: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
+	13, // 21: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_report_proto_init() }
@@ -1041,26 +737,25 @@ func file_evidex_v1_report_proto_init() {
 	if File_evidex_v1_report_proto != nil {
 		return
 	}
+	file_evidex_v1_metric_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_submission_proto_init()
 	file_evidex_v1_report_proto_msgTypes[0].OneofWrappers = []any{
 		(*Report_NotScored)(nil),
 		(*Report_Preservation)(nil),
 	}
-	file_evidex_v1_report_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_report_proto_rawDesc), len(file_evidex_v1_report_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   17,
+			NumEnums:      0,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_evidex_v1_report_proto_goTypes,
 		DependencyIndexes: file_evidex_v1_report_proto_depIdxs,
-		EnumInfos:         file_evidex_v1_report_proto_enumTypes,
 		MessageInfos:      file_evidex_v1_report_proto_msgTypes,
 	}.Build()
 	File_evidex_v1_report_proto = out.File
