@@ -272,7 +272,9 @@ type SubmissionRecord struct {
 	// Whether the trial's canary appears anywhere in what was sent.
 	CanaryLeaked bool `protobuf:"varint,9,opt,name=canary_leaked,json=canaryLeaked,proto3" json:"canary_leaked,omitempty"`
 	// Set, even if empty, exactly when an ACCEPTED or MALFORMED submission was a raw answer.
-	Generation    *Generation `protobuf:"bytes,10,opt,name=generation,proto3" json:"generation,omitempty"`
+	Generation *Generation `protobuf:"bytes,10,opt,name=generation,proto3" json:"generation,omitempty"`
+	// An ACCEPTED admission result, without its AdmissionText.
+	Admission     *AdmissionResult `protobuf:"bytes,20,opt,name=admission,proto3" json:"admission,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -388,6 +390,13 @@ func (x *SubmissionRecord) GetGeneration() *Generation {
 	return nil
 }
 
+func (x *SubmissionRecord) GetAdmission() *AdmissionResult {
+	if x != nil {
+		return x.Admission
+	}
+	return nil
+}
+
 type isSubmissionRecord_Target interface {
 	isSubmissionRecord_Target()
 }
@@ -419,6 +428,7 @@ type EntryText struct {
 	//	*EntryText_Failure
 	//	*EntryText_Rejected
 	//	*EntryText_Oversized
+	//	*EntryText_Admission
 	Content isEntryText_Content `protobuf_oneof:"content"`
 	// The result's Rejection, which may quote what was sent.
 	Rejection     *Rejection `protobuf:"bytes,6,opt,name=rejection,proto3" json:"rejection,omitempty"`
@@ -508,6 +518,15 @@ func (x *EntryText) GetOversized() *Oversized {
 	return nil
 }
 
+func (x *EntryText) GetAdmission() *AdmissionText {
+	if x != nil {
+		if x, ok := x.Content.(*EntryText_Admission); ok {
+			return x.Admission
+		}
+	}
+	return nil
+}
+
 func (x *EntryText) GetRejection() *Rejection {
 	if x != nil {
 		return x.Rejection
@@ -544,6 +563,11 @@ type EntryText_Oversized struct {
 	Oversized *Oversized `protobuf:"bytes,5,opt,name=oversized,proto3,oneof"`
 }
 
+type EntryText_Admission struct {
+	// The free text of an admission result.
+	Admission *AdmissionText `protobuf:"bytes,20,opt,name=admission,proto3,oneof"`
+}
+
 func (*EntryText_Explanation) isEntryText_Content() {}
 
 func (*EntryText_Answer) isEntryText_Content() {}
@@ -553,6 +577,8 @@ func (*EntryText_Failure) isEntryText_Content() {}
 func (*EntryText_Rejected) isEntryText_Content() {}
 
 func (*EntryText_Oversized) isEntryText_Content() {}
+
+func (*EntryText_Admission) isEntryText_Content() {}
 
 // The trace of a submission that was too large to keep.
 type Oversized struct {
@@ -659,7 +685,7 @@ var File_evidex_v1_entry_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\n" +
-	"\x15evidex/v1/entry.proto\x12\tevidex.v1\x1a\x17evidex/v1/journal.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\\\n" +
+	"\x15evidex/v1/entry.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x17evidex/v1/journal.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\\\n" +
 	"\bLogEntry\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\x04R\x05index\x12\x12\n" +
 	"\x04leaf\x18\x02 \x01(\fR\x04leaf\x12\x12\n" +
@@ -678,7 +704,7 @@ const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\x04seal\x18\x06 \x01(\v2\x0f.evidex.v1.SealH\x00R\x04seal\x124\n" +
 	"\ajournal\x18\n" +
 	" \x01(\v2\x18.evidex.v1.JournalRecordH\x00R\ajournalB\x06\n" +
-	"\x04body\"\xfd\x03\n" +
+	"\x04body\"\xb7\x04\n" +
 	"\x10SubmissionRecord\x12\x12\n" +
 	"\x03key\x18\x01 \x01(\tH\x00R\x03key\x12%\n" +
 	"\x04slot\x18\x02 \x01(\v2\x0f.evidex.v1.SlotH\x00R\x04slot\x12\x18\n" +
@@ -694,18 +720,20 @@ const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\n" +
 	"generation\x18\n" +
 	" \x01(\v2\x15.evidex.v1.GenerationR\n" +
-	"generation\x1a9\n" +
+	"generation\x128\n" +
+	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionResultR\tadmission\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\b\n" +
 	"\x06targetB\r\n" +
-	"\v_supersedes\"\xf8\x01\n" +
+	"\v_supersedes\"\xb2\x02\n" +
 	"\tEntryText\x12\"\n" +
 	"\vexplanation\x18\x01 \x01(\tH\x00R\vexplanation\x12\x18\n" +
 	"\x06answer\x18\x02 \x01(\fH\x00R\x06answer\x12\x1a\n" +
 	"\afailure\x18\x03 \x01(\tH\x00R\afailure\x12\x1c\n" +
 	"\brejected\x18\x04 \x01(\fH\x00R\brejected\x124\n" +
-	"\toversized\x18\x05 \x01(\v2\x14.evidex.v1.OversizedH\x00R\toversized\x122\n" +
+	"\toversized\x18\x05 \x01(\v2\x14.evidex.v1.OversizedH\x00R\toversized\x128\n" +
+	"\tadmission\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionTextH\x00R\tadmission\x122\n" +
 	"\trejection\x18\x06 \x01(\v2\x14.evidex.v1.RejectionR\trejectionB\t\n" +
 	"\acontent\";\n" +
 	"\tOversized\x12\x16\n" +
@@ -743,7 +771,9 @@ var file_evidex_v1_entry_proto_goTypes = []any{
 	(Verdict)(0),                  // 11: evidex.v1.Verdict
 	(*Observation)(nil),           // 12: evidex.v1.Observation
 	(*Generation)(nil),            // 13: evidex.v1.Generation
-	(*Rejection)(nil),             // 14: evidex.v1.Rejection
+	(*AdmissionResult)(nil),       // 14: evidex.v1.AdmissionResult
+	(*AdmissionText)(nil),         // 15: evidex.v1.AdmissionText
+	(*Rejection)(nil),             // 16: evidex.v1.Rejection
 }
 var file_evidex_v1_entry_proto_depIdxs = []int32{
 	7,  // 0: evidex.v1.Entry.recorded_at:type_name -> google.protobuf.Timestamp
@@ -756,13 +786,15 @@ var file_evidex_v1_entry_proto_depIdxs = []int32{
 	11, // 7: evidex.v1.SubmissionRecord.verdict:type_name -> evidex.v1.Verdict
 	12, // 8: evidex.v1.SubmissionRecord.observation:type_name -> evidex.v1.Observation
 	13, // 9: evidex.v1.SubmissionRecord.generation:type_name -> evidex.v1.Generation
-	4,  // 10: evidex.v1.EntryText.oversized:type_name -> evidex.v1.Oversized
-	14, // 11: evidex.v1.EntryText.rejection:type_name -> evidex.v1.Rejection
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	14, // 10: evidex.v1.SubmissionRecord.admission:type_name -> evidex.v1.AdmissionResult
+	4,  // 11: evidex.v1.EntryText.oversized:type_name -> evidex.v1.Oversized
+	15, // 12: evidex.v1.EntryText.admission:type_name -> evidex.v1.AdmissionText
+	16, // 13: evidex.v1.EntryText.rejection:type_name -> evidex.v1.Rejection
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_entry_proto_init() }
@@ -770,6 +802,7 @@ func file_evidex_v1_entry_proto_init() {
 	if File_evidex_v1_entry_proto != nil {
 		return
 	}
+	file_evidex_v1_admission_result_proto_init()
 	file_evidex_v1_journal_proto_init()
 	file_evidex_v1_observation_proto_init()
 	file_evidex_v1_run_proto_init()
@@ -790,6 +823,7 @@ func file_evidex_v1_entry_proto_init() {
 		(*EntryText_Failure)(nil),
 		(*EntryText_Rejected)(nil),
 		(*EntryText_Oversized)(nil),
+		(*EntryText_Admission)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

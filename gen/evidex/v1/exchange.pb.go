@@ -594,7 +594,10 @@ type OpenRunRequest struct {
 	// The number of slots for each trial; zero means one. It must be zero without a suite.
 	Repetitions uint32 `protobuf:"varint,5,opt,name=repetitions,proto3" json:"repetitions,omitempty"`
 	// Thresholds to declare in advance. There must be none without a suite.
-	Thresholds    []*Threshold `protobuf:"bytes,6,rep,name=thresholds,proto3" json:"thresholds,omitempty"`
+	Thresholds []*Threshold `protobuf:"bytes,6,rep,name=thresholds,proto3" json:"thresholds,omitempty"`
+	// Required when `kind` is ADMISSIONS, and forbidden otherwise. Such a run has no suite, but takes
+	// repetitions and thresholds.
+	AdmissionPlan *AdmissionPlan `protobuf:"bytes,20,opt,name=admission_plan,json=admissionPlan,proto3" json:"admission_plan,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -667,6 +670,13 @@ func (x *OpenRunRequest) GetRepetitions() uint32 {
 func (x *OpenRunRequest) GetThresholds() []*Threshold {
 	if x != nil {
 		return x.Thresholds
+	}
+	return nil
+}
+
+func (x *OpenRunRequest) GetAdmissionPlan() *AdmissionPlan {
+	if x != nil {
+		return x.AdmissionPlan
 	}
 	return nil
 }
@@ -1244,7 +1254,7 @@ var File_evidex_v1_exchange_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\n" +
-	"\x18evidex/v1/exchange.proto\x12\tevidex.v1\x1a\x15evidex/v1/entry.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x18\n" +
+	"\x18evidex/v1/exchange.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x15evidex/v1/entry.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x18\n" +
 	"\x16GetCapabilitiesRequest\"\xbd\x02\n" +
 	"\x17GetCapabilitiesResponse\x12&\n" +
 	"\x0eimplementation\x18\x01 \x01(\tR\x0eimplementation\x12\x1c\n" +
@@ -1273,7 +1283,7 @@ const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\x10ValidationResult\x12'\n" +
 	"\x0escoring_digest\x18\x01 \x01(\tH\x00R\rscoringDigest\x124\n" +
 	"\trejection\x18\x02 \x01(\v2\x14.evidex.v1.RejectionH\x00R\trejectionB\t\n" +
-	"\averdict\"\x85\x02\n" +
+	"\averdict\"\xc6\x02\n" +
 	"\x0eOpenRunRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12&\n" +
@@ -1283,7 +1293,8 @@ const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\vrepetitions\x18\x05 \x01(\rR\vrepetitions\x124\n" +
 	"\n" +
 	"thresholds\x18\x06 \x03(\v2\x14.evidex.v1.ThresholdR\n" +
-	"thresholds\"3\n" +
+	"thresholds\x12?\n" +
+	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\"3\n" +
 	"\x0fOpenRunResponse\x12 \n" +
 	"\x03run\x18\x01 \x01(\v2\x0e.evidex.v1.RunR\x03run\"&\n" +
 	"\rGetRunRequest\x12\x15\n" +
@@ -1382,11 +1393,12 @@ var file_evidex_v1_exchange_proto_goTypes = []any{
 	(*SuiteRef)(nil),                // 23: evidex.v1.SuiteRef
 	(*System)(nil),                  // 24: evidex.v1.System
 	(*Threshold)(nil),               // 25: evidex.v1.Threshold
-	(*Run)(nil),                     // 26: evidex.v1.Run
-	(*Submission)(nil),              // 27: evidex.v1.Submission
-	(*SubmissionResult)(nil),        // 28: evidex.v1.SubmissionResult
-	(*timestamppb.Timestamp)(nil),   // 29: google.protobuf.Timestamp
-	(*Oversized)(nil),               // 30: evidex.v1.Oversized
+	(*AdmissionPlan)(nil),           // 26: evidex.v1.AdmissionPlan
+	(*Run)(nil),                     // 27: evidex.v1.Run
+	(*Submission)(nil),              // 28: evidex.v1.Submission
+	(*SubmissionResult)(nil),        // 29: evidex.v1.SubmissionResult
+	(*timestamppb.Timestamp)(nil),   // 30: google.protobuf.Timestamp
+	(*Oversized)(nil),               // 31: evidex.v1.Oversized
 }
 var file_evidex_v1_exchange_proto_depIdxs = []int32{
 	0,  // 0: evidex.v1.GetCapabilitiesResponse.levels:type_name -> evidex.v1.Level
@@ -1400,36 +1412,37 @@ var file_evidex_v1_exchange_proto_depIdxs = []int32{
 	23, // 8: evidex.v1.OpenRunRequest.suite:type_name -> evidex.v1.SuiteRef
 	24, // 9: evidex.v1.OpenRunRequest.system:type_name -> evidex.v1.System
 	25, // 10: evidex.v1.OpenRunRequest.thresholds:type_name -> evidex.v1.Threshold
-	26, // 11: evidex.v1.OpenRunResponse.run:type_name -> evidex.v1.Run
-	26, // 12: evidex.v1.GetRunResponse.run:type_name -> evidex.v1.Run
-	26, // 13: evidex.v1.ListRunsResponse.runs:type_name -> evidex.v1.Run
-	27, // 14: evidex.v1.SubmitRequest.submissions:type_name -> evidex.v1.Submission
-	28, // 15: evidex.v1.SubmitResponse.results:type_name -> evidex.v1.SubmissionResult
-	18, // 16: evidex.v1.ListSubmissionsResponse.submissions:type_name -> evidex.v1.StoredSubmission
-	27, // 17: evidex.v1.StoredSubmission.submission:type_name -> evidex.v1.Submission
-	28, // 18: evidex.v1.StoredSubmission.result:type_name -> evidex.v1.SubmissionResult
-	20, // 19: evidex.v1.StoredSubmission.extracted:type_name -> evidex.v1.Observation
-	29, // 20: evidex.v1.StoredSubmission.recorded_at:type_name -> google.protobuf.Timestamp
-	30, // 21: evidex.v1.StoredSubmission.oversized:type_name -> evidex.v1.Oversized
-	1,  // 22: evidex.v1.ExchangeService.GetCapabilities:input_type -> evidex.v1.GetCapabilitiesRequest
-	4,  // 23: evidex.v1.ExchangeService.Validate:input_type -> evidex.v1.ValidateRequest
-	8,  // 24: evidex.v1.ExchangeService.OpenRun:input_type -> evidex.v1.OpenRunRequest
-	10, // 25: evidex.v1.ExchangeService.GetRun:input_type -> evidex.v1.GetRunRequest
-	12, // 26: evidex.v1.ExchangeService.ListRuns:input_type -> evidex.v1.ListRunsRequest
-	14, // 27: evidex.v1.ExchangeService.Submit:input_type -> evidex.v1.SubmitRequest
-	16, // 28: evidex.v1.ExchangeService.ListSubmissions:input_type -> evidex.v1.ListSubmissionsRequest
-	2,  // 29: evidex.v1.ExchangeService.GetCapabilities:output_type -> evidex.v1.GetCapabilitiesResponse
-	6,  // 30: evidex.v1.ExchangeService.Validate:output_type -> evidex.v1.ValidateResponse
-	9,  // 31: evidex.v1.ExchangeService.OpenRun:output_type -> evidex.v1.OpenRunResponse
-	11, // 32: evidex.v1.ExchangeService.GetRun:output_type -> evidex.v1.GetRunResponse
-	13, // 33: evidex.v1.ExchangeService.ListRuns:output_type -> evidex.v1.ListRunsResponse
-	15, // 34: evidex.v1.ExchangeService.Submit:output_type -> evidex.v1.SubmitResponse
-	17, // 35: evidex.v1.ExchangeService.ListSubmissions:output_type -> evidex.v1.ListSubmissionsResponse
-	29, // [29:36] is the sub-list for method output_type
-	22, // [22:29] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	26, // 11: evidex.v1.OpenRunRequest.admission_plan:type_name -> evidex.v1.AdmissionPlan
+	27, // 12: evidex.v1.OpenRunResponse.run:type_name -> evidex.v1.Run
+	27, // 13: evidex.v1.GetRunResponse.run:type_name -> evidex.v1.Run
+	27, // 14: evidex.v1.ListRunsResponse.runs:type_name -> evidex.v1.Run
+	28, // 15: evidex.v1.SubmitRequest.submissions:type_name -> evidex.v1.Submission
+	29, // 16: evidex.v1.SubmitResponse.results:type_name -> evidex.v1.SubmissionResult
+	18, // 17: evidex.v1.ListSubmissionsResponse.submissions:type_name -> evidex.v1.StoredSubmission
+	28, // 18: evidex.v1.StoredSubmission.submission:type_name -> evidex.v1.Submission
+	29, // 19: evidex.v1.StoredSubmission.result:type_name -> evidex.v1.SubmissionResult
+	20, // 20: evidex.v1.StoredSubmission.extracted:type_name -> evidex.v1.Observation
+	30, // 21: evidex.v1.StoredSubmission.recorded_at:type_name -> google.protobuf.Timestamp
+	31, // 22: evidex.v1.StoredSubmission.oversized:type_name -> evidex.v1.Oversized
+	1,  // 23: evidex.v1.ExchangeService.GetCapabilities:input_type -> evidex.v1.GetCapabilitiesRequest
+	4,  // 24: evidex.v1.ExchangeService.Validate:input_type -> evidex.v1.ValidateRequest
+	8,  // 25: evidex.v1.ExchangeService.OpenRun:input_type -> evidex.v1.OpenRunRequest
+	10, // 26: evidex.v1.ExchangeService.GetRun:input_type -> evidex.v1.GetRunRequest
+	12, // 27: evidex.v1.ExchangeService.ListRuns:input_type -> evidex.v1.ListRunsRequest
+	14, // 28: evidex.v1.ExchangeService.Submit:input_type -> evidex.v1.SubmitRequest
+	16, // 29: evidex.v1.ExchangeService.ListSubmissions:input_type -> evidex.v1.ListSubmissionsRequest
+	2,  // 30: evidex.v1.ExchangeService.GetCapabilities:output_type -> evidex.v1.GetCapabilitiesResponse
+	6,  // 31: evidex.v1.ExchangeService.Validate:output_type -> evidex.v1.ValidateResponse
+	9,  // 32: evidex.v1.ExchangeService.OpenRun:output_type -> evidex.v1.OpenRunResponse
+	11, // 33: evidex.v1.ExchangeService.GetRun:output_type -> evidex.v1.GetRunResponse
+	13, // 34: evidex.v1.ExchangeService.ListRuns:output_type -> evidex.v1.ListRunsResponse
+	15, // 35: evidex.v1.ExchangeService.Submit:output_type -> evidex.v1.SubmitResponse
+	17, // 36: evidex.v1.ExchangeService.ListSubmissions:output_type -> evidex.v1.ListSubmissionsResponse
+	30, // [30:37] is the sub-list for method output_type
+	23, // [23:30] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_exchange_proto_init() }
@@ -1437,6 +1450,7 @@ func file_evidex_v1_exchange_proto_init() {
 	if File_evidex_v1_exchange_proto != nil {
 		return
 	}
+	file_evidex_v1_admission_result_proto_init()
 	file_evidex_v1_entry_proto_init()
 	file_evidex_v1_observation_proto_init()
 	file_evidex_v1_run_proto_init()

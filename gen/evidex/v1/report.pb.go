@@ -39,6 +39,7 @@ type Report struct {
 	//
 	//	*Report_NotScored
 	//	*Report_Preservation
+	//	*Report_Admission
 	Body          isReport_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -127,6 +128,15 @@ func (x *Report) GetPreservation() *PreservationReport {
 	return nil
 }
 
+func (x *Report) GetAdmission() *AdmissionReport {
+	if x != nil {
+		if x, ok := x.Body.(*Report_Admission); ok {
+			return x.Admission
+		}
+	}
+	return nil
+}
+
 type isReport_Body interface {
 	isReport_Body()
 }
@@ -141,9 +151,16 @@ type Report_Preservation struct {
 	Preservation *PreservationReport `protobuf:"bytes,6,opt,name=preservation,proto3,oneof"`
 }
 
+type Report_Admission struct {
+	// The run is one of the admission benchmark.
+	Admission *AdmissionReport `protobuf:"bytes,20,opt,name=admission,proto3,oneof"`
+}
+
 func (*Report_NotScored) isReport_Body() {}
 
 func (*Report_Preservation) isReport_Body() {}
+
+func (*Report_Admission) isReport_Body() {}
 
 // The number of submission entries with each verdict, superseded ones included.
 type VerdictCounts struct {
@@ -606,7 +623,7 @@ var File_evidex_v1_report_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\xab\x02\n" +
+	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\xe7\x02\n" +
 	"\x06Report\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
@@ -614,7 +631,8 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\bverdicts\x18\x04 \x01(\v2\x18.evidex.v1.VerdictCountsR\bverdicts\x125\n" +
 	"\n" +
 	"not_scored\x18\x05 \x01(\v2\x14.evidex.v1.NotScoredH\x00R\tnotScored\x12C\n" +
-	"\fpreservation\x18\x06 \x01(\v2\x1d.evidex.v1.PreservationReportH\x00R\fpreservationB\x06\n" +
+	"\fpreservation\x18\x06 \x01(\v2\x1d.evidex.v1.PreservationReportH\x00R\fpreservation\x12:\n" +
+	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionReportH\x00R\tadmissionB\x06\n" +
 	"\x04body\"}\n" +
 	"\rVerdictCounts\x12\x1a\n" +
 	"\baccepted\x18\x01 \x01(\x04R\baccepted\x12\x1a\n" +
@@ -698,38 +716,40 @@ var file_evidex_v1_report_proto_goTypes = []any{
 	nil,                        // 10: evidex.v1.PreservationReport.ByRepresentationEntry
 	nil,                        // 11: evidex.v1.PreservationReport.ByCaseEntry
 	(*RunDeclaration)(nil),     // 12: evidex.v1.RunDeclaration
-	(*Figures)(nil),            // 13: evidex.v1.Figures
-	(*Slot)(nil),               // 14: evidex.v1.Slot
-	(*Metric)(nil),             // 15: evidex.v1.Metric
+	(*AdmissionReport)(nil),    // 13: evidex.v1.AdmissionReport
+	(*Figures)(nil),            // 14: evidex.v1.Figures
+	(*Slot)(nil),               // 15: evidex.v1.Slot
+	(*Metric)(nil),             // 16: evidex.v1.Metric
 }
 var file_evidex_v1_report_proto_depIdxs = []int32{
 	12, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
 	1,  // 1: evidex.v1.Report.verdicts:type_name -> evidex.v1.VerdictCounts
 	2,  // 2: evidex.v1.Report.not_scored:type_name -> evidex.v1.NotScored
 	3,  // 3: evidex.v1.Report.preservation:type_name -> evidex.v1.PreservationReport
-	4,  // 4: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
-	7,  // 5: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
-	8,  // 6: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
-	13, // 7: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
-	9,  // 8: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
-	10, // 9: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
-	11, // 10: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
-	14, // 11: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
-	5,  // 12: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
-	5,  // 13: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
-	6,  // 14: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
-	15, // 15: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
-	14, // 16: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
-	15, // 17: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
-	15, // 18: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
-	13, // 19: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
-	13, // 20: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
-	13, // 21: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	13, // 4: evidex.v1.Report.admission:type_name -> evidex.v1.AdmissionReport
+	4,  // 5: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
+	7,  // 6: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
+	8,  // 7: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
+	14, // 8: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
+	9,  // 9: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
+	10, // 10: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
+	11, // 11: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
+	15, // 12: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
+	5,  // 13: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
+	5,  // 14: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
+	6,  // 15: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
+	16, // 16: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
+	15, // 17: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
+	16, // 18: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
+	16, // 19: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
+	14, // 20: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
+	14, // 21: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
+	14, // 22: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_report_proto_init() }
@@ -737,12 +757,14 @@ func file_evidex_v1_report_proto_init() {
 	if File_evidex_v1_report_proto != nil {
 		return
 	}
+	file_evidex_v1_admission_report_proto_init()
 	file_evidex_v1_metric_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_submission_proto_init()
 	file_evidex_v1_report_proto_msgTypes[0].OneofWrappers = []any{
 		(*Report_NotScored)(nil),
 		(*Report_Preservation)(nil),
+		(*Report_Admission)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -327,7 +327,9 @@ type RunDeclaration struct {
 	// Whether the owner could only answer the suite, not read it, when the run was opened.
 	HeldOut bool `protobuf:"varint,10,opt,name=held_out,json=heldOut,proto3" json:"held_out,omitempty"`
 	// The first line of this run's checkpoints: `<log name>/<run id>`. Empty below the ledger level.
-	Origin        string `protobuf:"bytes,11,opt,name=origin,proto3" json:"origin,omitempty"`
+	Origin string `protobuf:"bytes,11,opt,name=origin,proto3" json:"origin,omitempty"`
+	// What an admission run measures. Set exactly when `kind` is ADMISSIONS.
+	AdmissionPlan *AdmissionPlan `protobuf:"bytes,20,opt,name=admission_plan,json=admissionPlan,proto3" json:"admission_plan,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -437,6 +439,13 @@ func (x *RunDeclaration) GetOrigin() string {
 		return x.Origin
 	}
 	return ""
+}
+
+func (x *RunDeclaration) GetAdmissionPlan() *AdmissionPlan {
+	if x != nil {
+		return x.AdmissionPlan
+	}
+	return nil
 }
 
 // Names a suite. Suites are kept by owner and digest, so knowing a digest gives no access.
@@ -742,7 +751,7 @@ var File_evidex_v1_run_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd6\x01\n" +
+	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd6\x01\n" +
 	"\x03Run\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
@@ -757,7 +766,7 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\atrusted\x18\x03 \x01(\bR\atrusted\x12;\n" +
 	"\vimported_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"importedAt\x12\x1a\n" +
-	"\bredacted\x18\x05 \x01(\bR\bredacted\"\x91\x03\n" +
+	"\bredacted\x18\x05 \x01(\bR\bredacted\"\xd2\x03\n" +
 	"\x0eRunDeclaration\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12&\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x12.evidex.v1.RunKindR\x04kind\x12\x14\n" +
@@ -772,7 +781,8 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\bversions\x18\t \x01(\v2\x13.evidex.v1.VersionsR\bversions\x12\x19\n" +
 	"\bheld_out\x18\n" +
 	" \x01(\bR\aheldOut\x12\x16\n" +
-	"\x06origin\x18\v \x01(\tR\x06origin\"8\n" +
+	"\x06origin\x18\v \x01(\tR\x06origin\x12?\n" +
+	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\"8\n" +
 	"\bSuiteRef\x12\x16\n" +
 	"\x06digest\x18\x01 \x01(\tR\x06digest\x12\x14\n" +
 	"\x05owner\x18\x02 \x01(\tR\x05owner\"\xb2\x01\n" +
@@ -833,6 +843,7 @@ var file_evidex_v1_run_proto_goTypes = []any{
 	(*Threshold)(nil),             // 8: evidex.v1.Threshold
 	nil,                           // 9: evidex.v1.System.SettingsEntry
 	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
+	(*AdmissionPlan)(nil),         // 11: evidex.v1.AdmissionPlan
 }
 var file_evidex_v1_run_proto_depIdxs = []int32{
 	4,  // 0: evidex.v1.Run.declaration:type_name -> evidex.v1.RunDeclaration
@@ -844,13 +855,14 @@ var file_evidex_v1_run_proto_depIdxs = []int32{
 	6,  // 6: evidex.v1.RunDeclaration.system:type_name -> evidex.v1.System
 	8,  // 7: evidex.v1.RunDeclaration.thresholds:type_name -> evidex.v1.Threshold
 	7,  // 8: evidex.v1.RunDeclaration.versions:type_name -> evidex.v1.Versions
-	9,  // 9: evidex.v1.System.settings:type_name -> evidex.v1.System.SettingsEntry
-	1,  // 10: evidex.v1.Threshold.statistic:type_name -> evidex.v1.Statistic
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	11, // 9: evidex.v1.RunDeclaration.admission_plan:type_name -> evidex.v1.AdmissionPlan
+	9,  // 10: evidex.v1.System.settings:type_name -> evidex.v1.System.SettingsEntry
+	1,  // 11: evidex.v1.Threshold.statistic:type_name -> evidex.v1.Statistic
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_run_proto_init() }
@@ -858,6 +870,7 @@ func file_evidex_v1_run_proto_init() {
 	if File_evidex_v1_run_proto != nil {
 		return
 	}
+	file_evidex_v1_admission_result_proto_init()
 	file_evidex_v1_run_proto_msgTypes[6].OneofWrappers = []any{
 		(*Threshold_AtLeast)(nil),
 		(*Threshold_AtMost)(nil),

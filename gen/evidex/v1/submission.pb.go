@@ -168,6 +168,7 @@ type Submission struct {
 	//	*Submission_ObservationJson
 	//	*Submission_Answer
 	//	*Submission_Failure
+	//	*Submission_Admission
 	Content       isSubmission_Content `protobuf_oneof:"content"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -292,6 +293,15 @@ func (x *Submission) GetFailure() *Failure {
 	return nil
 }
 
+func (x *Submission) GetAdmission() *AdmissionResult {
+	if x != nil {
+		if x, ok := x.Content.(*Submission_Admission); ok {
+			return x.Admission
+		}
+	}
+	return nil
+}
+
 type isSubmission_Target interface {
 	isSubmission_Target()
 }
@@ -335,6 +345,12 @@ type Submission_Failure struct {
 	Failure *Failure `protobuf:"bytes,9,opt,name=failure,proto3,oneof"`
 }
 
+type Submission_Admission struct {
+	// One repetition of a case, whose id is the slot's `trial_id`. An admission run takes nothing
+	// else, and no other run takes it.
+	Admission *AdmissionResult `protobuf:"bytes,20,opt,name=admission,proto3,oneof"`
+}
+
 func (*Submission_Observation) isSubmission_Content() {}
 
 func (*Submission_ObservationJson) isSubmission_Content() {}
@@ -342,6 +358,8 @@ func (*Submission_ObservationJson) isSubmission_Content() {}
 func (*Submission_Answer) isSubmission_Content() {}
 
 func (*Submission_Failure) isSubmission_Content() {}
+
+func (*Submission_Admission) isSubmission_Content() {}
 
 // The place for one answer to one trial.
 type Slot struct {
@@ -658,7 +676,7 @@ var File_evidex_v1_submission_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_submission_proto_rawDesc = "" +
 	"\n" +
-	"\x1aevidex/v1/submission.proto\x12\tevidex.v1\x1a\x1bevidex/v1/observation.proto\"\xe6\x03\n" +
+	"\x1aevidex/v1/submission.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x1bevidex/v1/observation.proto\"\xa2\x04\n" +
 	"\n" +
 	"Submission\x12\x12\n" +
 	"\x03key\x18\x01 \x01(\tH\x00R\x03key\x12%\n" +
@@ -671,7 +689,8 @@ const file_evidex_v1_submission_proto_rawDesc = "" +
 	"\vobservation\x18\x06 \x01(\v2\x16.evidex.v1.ObservationH\x01R\vobservation\x12+\n" +
 	"\x10observation_json\x18\a \x01(\fH\x01R\x0fobservationJson\x12+\n" +
 	"\x06answer\x18\b \x01(\v2\x11.evidex.v1.AnswerH\x01R\x06answer\x12.\n" +
-	"\afailure\x18\t \x01(\v2\x12.evidex.v1.FailureH\x01R\afailure\x1a9\n" +
+	"\afailure\x18\t \x01(\v2\x12.evidex.v1.FailureH\x01R\afailure\x12:\n" +
+	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionResultH\x01R\tadmission\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\b\n" +
@@ -743,7 +762,8 @@ var file_evidex_v1_submission_proto_goTypes = []any{
 	(*SubmissionResult)(nil), // 7: evidex.v1.SubmissionResult
 	nil,                      // 8: evidex.v1.Submission.LabelsEntry
 	(*Observation)(nil),      // 9: evidex.v1.Observation
-	(*Rejection)(nil),        // 10: evidex.v1.Rejection
+	(*AdmissionResult)(nil),  // 10: evidex.v1.AdmissionResult
+	(*Rejection)(nil),        // 11: evidex.v1.Rejection
 }
 var file_evidex_v1_submission_proto_depIdxs = []int32{
 	3,  // 0: evidex.v1.Submission.slot:type_name -> evidex.v1.Slot
@@ -751,15 +771,16 @@ var file_evidex_v1_submission_proto_depIdxs = []int32{
 	9,  // 2: evidex.v1.Submission.observation:type_name -> evidex.v1.Observation
 	4,  // 3: evidex.v1.Submission.answer:type_name -> evidex.v1.Answer
 	6,  // 4: evidex.v1.Submission.failure:type_name -> evidex.v1.Failure
-	5,  // 5: evidex.v1.Answer.generation:type_name -> evidex.v1.Generation
-	0,  // 6: evidex.v1.Generation.finish_reason:type_name -> evidex.v1.FinishReason
-	1,  // 7: evidex.v1.SubmissionResult.verdict:type_name -> evidex.v1.Verdict
-	10, // 8: evidex.v1.SubmissionResult.rejection:type_name -> evidex.v1.Rejection
-	9,  // [9:9] is the sub-list for method output_type
-	9,  // [9:9] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	10, // 5: evidex.v1.Submission.admission:type_name -> evidex.v1.AdmissionResult
+	5,  // 6: evidex.v1.Answer.generation:type_name -> evidex.v1.Generation
+	0,  // 7: evidex.v1.Generation.finish_reason:type_name -> evidex.v1.FinishReason
+	1,  // 8: evidex.v1.SubmissionResult.verdict:type_name -> evidex.v1.Verdict
+	11, // 9: evidex.v1.SubmissionResult.rejection:type_name -> evidex.v1.Rejection
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_submission_proto_init() }
@@ -767,6 +788,7 @@ func file_evidex_v1_submission_proto_init() {
 	if File_evidex_v1_submission_proto != nil {
 		return
 	}
+	file_evidex_v1_admission_result_proto_init()
 	file_evidex_v1_observation_proto_init()
 	file_evidex_v1_submission_proto_msgTypes[0].OneofWrappers = []any{
 		(*Submission_Key)(nil),
@@ -775,6 +797,7 @@ func file_evidex_v1_submission_proto_init() {
 		(*Submission_ObservationJson)(nil),
 		(*Submission_Answer)(nil),
 		(*Submission_Failure)(nil),
+		(*Submission_Admission)(nil),
 	}
 	file_evidex_v1_submission_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
