@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/submission"
 )
 
 // Entries yields a run's entries from index start on, as they are stored. It does not verify them.
@@ -34,6 +35,30 @@ func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq
 			}
 			if !c.conn.wait(ctx, err, tries) {
 				yield(nil, err)
+				return
+			}
+		}
+	}
+}
+
+// WatchSubmissions is to [Client.Submissions] what Watch is to Entries.
+func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint64) iter.Seq2[*evidexv1.StoredSubmission, error] {
+	return func(yield func(*evidexv1.StoredSubmission, error) bool) {
+		for entry, err := range c.Watch(ctx, runID, start) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			leaf, judged, err := submission.DecodeEntry(entry)
+			if err != nil {
+				yield(nil, unverified(err))
+				return
+			}
+			if judged.Record == nil {
+				continue
+			}
+			stored := judged.Stored(entry.GetIndex())
+			if stored.RecordedAt = leaf.GetRecordedAt(); !yield(stored, nil) {
 				return
 			}
 		}

@@ -1,15 +1,13 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/submission"
 )
 
 // Trust is what a run's checkpoints are checked against.
@@ -105,25 +103,13 @@ func (c *Client) VerifyEntry(ctx context.Context, runID string, entry *evidexv1.
 	return unverified(tree.CheckInclusion(entry.GetIndex(), entry.GetLeaf(), proof.GetHashes()))
 }
 
-// checkEntry checks what the tree does not: that the leaf knows its place, and that its text is its own.
 func checkEntry(entry *evidexv1.LogEntry, index uint64, head Checkpoint) error {
-	leaf := &evidexv1.Entry{}
-	if err := proto.Unmarshal(entry.GetLeaf(), leaf); err != nil || leaf.GetIndex() != index || entry.GetIndex() != index {
-		return fmt.Errorf("%w: what stands at index %d is not that entry", ErrUnverified, index)
+	leaf, _, err := submission.CheckEntry(entry, index)
+	if err == nil && index == 0 && leaf.GetDeclaration().GetOrigin() != head.Origin {
+		err = fmt.Errorf("it declares another origin than its checkpoint's, %q", head.Origin)
 	}
-	if index == 0 && leaf.GetDeclaration().GetOrigin() != head.Origin {
-		return fmt.Errorf("%w: it declares another origin than its checkpoint's, %q", ErrUnverified, head.Origin)
-	}
-	withheld := len(entry.GetSalt()) == 0 && len(entry.GetText()) == 0
-	digest := checkpoint.TextDigest(entry.GetSalt(), entry.GetText())
-	if !withheld && (len(entry.GetSalt()) != saltBytes || !bytes.Equal(digest[:], leaf.GetTextDigest())) {
-		return fmt.Errorf("%w: the text of entry %d is not the one that was recorded", ErrUnverified, index)
-	}
-	return nil
+	return unverified(err)
 }
-
-// saltBytes is fixed, or the start of a text could be passed off as the end of its salt.
-const saltBytes = 16
 
 func unverified(err error) error {
 	if err == nil {

@@ -30,8 +30,10 @@ func (j Judged) Reject(s *evidexv1.Submission, r *evidexv1.Rejection) Judged {
 }
 
 // Fills reports whether the submission fills its key or slot.
-func (j Judged) Fills() bool {
-	verdict := j.Record.GetVerdict()
+func (j Judged) Fills() bool { return Fills(j.Record.GetVerdict()) }
+
+// Fills reports whether a submission with that verdict fills its key or slot.
+func Fills(verdict evidexv1.Verdict) bool {
 	return verdict == evidexv1.Verdict_VERDICT_ACCEPTED || verdict == evidexv1.Verdict_VERDICT_MALFORMED
 }
 

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/client"
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/suite"
+)
+
+func init() { register(newOpenCommand) }
+
+func newOpenCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "open",
+		Short: "Start a run, and print its id",
+		Long: `Start a run, and print its id.
+
+A run without a suite carries observations from one tool to another. A run on a suite is scored, and
+the thresholds of a profile given here count as declared in advance.`,
+		Example: "  evidex open --suite suite.json --model my-model --setting temperature=0 --repetitions 3",
+		Args:    cobra.NoArgs,
+	}
+	addOpenFlags(cmd)
+	return withStore(cmd, func(cmd *cobra.Command, c *client.Client, _ []string) error {
+		run, err := openRun(cmd, c)
+		if err != nil {
+			return err
+		}
+		return printResult(cmd, runFields(run), "%s", run.GetDeclaration().GetRunId())
+	})
+}
+
+// openFlags names the flags that addOpenFlags adds.
+var openFlags = []string{"suite", "model", "model-version", "setting", "repetitions", "profile"}
+
+func addOpenFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.String("suite", "", "the `suite` to answer: a file, or the digest of one that the store has")
+	flags.String("model", "", "the `name` of the model or tool that the evidence is about")
+	flags.String("model-version", "", "its `version` or snapshot")
+	flags.StringArray("setting", nil, "a `key=value` that shapes its answers; may be repeated")
+	flags.Uint32("repetitions", 0, "answers to each trial (default 1)")
+	flags.String("profile", "", "declare the thresholds of this profile `file` in advance")
+}
+
+// openRun opens the run that the flags of addOpenFlags describe.
+func openRun(cmd *cobra.Command, c *client.Client) (*evidexv1.Run, error) {
+	request, err := openRequest(cmd, c)
+	if err != nil {
+		return nil, err
+	}
+	return c.OpenRun(cmd.Context(), request)
+}
+
+func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest, error) {
+	system := &evidexv1.System{Model: stringFlag(cmd, "model"), Version: stringFlag(cmd, "model-version"), Settings: map[string]string{}}
+	settings, _ := cmd.Flags().GetStringArray("setting")
+	for _, setting := range settings {
+		key, value, ok := strings.Cut(setting, "=")
+		if _, twice := system.Settings[key]; !ok || twice {
+			return nil, fmt.Errorf("--setting %q: give each setting once, as key=value", key)
+		}
+		system.Settings[key] = value
+	}
+	request := &evidexv1.OpenRunRequest{System: system}
+	request.Repetitions, _ = cmd.Flags().GetUint32("repetitions")
+	if !cmd.Flags().Changed("suite") {
+		if cmd.Flags().Changed("repetitions") || cmd.Flags().Changed("profile") {
+			return nil, errors.New("--repetitions and --profile apply to a run that is scored; give --suite too")
+		}
+		return request, nil
+	}
+	var err error
+	if request.Suite, err = resolveSuite(cmd, c, stringFlag(cmd, "suite")); err != nil {
+		return nil, err
+	}
+	return request, nil
+}
+
+var suiteName = regexp.MustCompile(`^(?:([A-Za-z0-9][\w.@-]*)/)?(?:sha256:)?([0-9a-fA-F]{64})$`)
+
+// parseSuiteRef reads DIGEST or OWNER/DIGEST, and returns nil for anything else.
+func parseSuiteRef(name string) *evidexv1.SuiteRef {
+	match := suiteName.FindStringSubmatch(name)
+	if match == nil {
+		return nil
+	}
+	return &evidexv1.SuiteRef{Owner: match[1], Digest: strings.ToLower(match[2])}
+}
+
+// resolveSuite turns a digest or a file into a suite of the store's, uploading a file that it lacks.
+func resolveSuite(cmd *cobra.Command, c *client.Client, name string) (*evidexv1.SuiteRef, error) {
+	if ref := parseSuiteRef(name); ref != nil {
+		return ref, nil
+	}
+	s, err := readSuiteFile(name)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := c.Suite(cmd.Context(), &evidexv1.SuiteRef{Digest: s.Digest()}); err == nil {
+		return info.GetRef(), nil
+	}
+	info, err := c.UploadSuite(cmd.Context(), s.Canonical())
+	return info.GetRef(), err
+}
+
+func readSuiteFile(path string) (*suite.Suite, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the suite %q is neither a file nor a digest; make one with 'evidex suite build'", path)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	s, err := suite.Read(jsonfile.Text(file))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}

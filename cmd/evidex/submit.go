@@ -1,0 +1,222 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/client"
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/answerfile"
+	"github.com/evidex-protocol/evidex/internal/observation"
+	"github.com/evidex-protocol/evidex/internal/reason"
+)
+
+func init() { register(newSubmitCommand) }
+
+func newSubmitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "submit FILE...",
+		Short: "Send observations or answers to a run",
+		Long: `Send observations or answers to a run: the one that --run names, or a new one.
+
+Without a suite, the files hold observations. With one, they hold answers, as for 'evidex score'.
+- is standard input. Sending the same files to the same run again adds nothing, so a command that was
+interrupted can be repeated with --run. Exits 1 if anything is rejected; the rest is still stored.`,
+		Example: "  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	addOpenFlags(cmd)
+	cmd.Flags().String("run", "", "add to the run with this `id`")
+	cmd.Flags().Bool("seal", false, "close the run afterwards")
+	cmd.Flags().Bool("drop-explanation", false, "if text overrides a message's fields, send the fields again without it")
+	cmd.Flags().Bool("supersede", false, "correct keys and slots that other content fills; the first stays on record")
+	for _, name := range openFlags {
+		cmd.MarkFlagsMutuallyExclusive("run", name)
+	}
+	return withStore(cmd, submitFiles)
+}
+
+// submitSummary counts each message once, but one sent again without its explanation twice.
+type submitSummary struct {
+	RunID       string        `json:"run_id"`
+	Accepted    int           `json:"accepted"`
+	Duplicate   int           `json:"duplicate"`
+	Rejected    int           `json:"rejected"`
+	Malformed   int           `json:"malformed"`
+	Failed      int           `json:"failed"`
+	Resubmitted int           `json:"resubmitted"`
+	Sealed      bool          `json:"sealed"`
+	Rejections  []verdictLine `json:"rejections"` // the first maxListed
+}
+
+const maxListed = 1000
+
+func (s *submitSummary) String() string {
+	text := fmt.Sprintf("run %s: %d accepted, %d duplicate, %d rejected", s.RunID, s.Accepted, s.Duplicate, s.Rejected)
+	if s.Malformed+s.Failed > 0 {
+		text += fmt.Sprintf(", %d malformed, %d failed", s.Malformed, s.Failed)
+	}
+	if s.Resubmitted > 0 {
+		text += fmt.Sprintf(", %d sent again without the explanation", s.Resubmitted)
+	}
+	if s.Sealed {
+		text += "; sealed"
+	}
+	return text
+}
+
+func submitFiles(cmd *cobra.Command, c *client.Client, paths []string) error {
+	for _, path := range paths { // A mistyped name must not leave half a run behind.
+		if _, err := os.Stat(path); err != nil && path != answerfile.Stdin {
+			return err
+		}
+	}
+	next, stop := iter.Pull2(answerfile.Read(cmd.InOrStdin(), paths...))
+	defer stop()
+	first, err, _ := next()
+	if err != nil {
+		return err
+	}
+	s := &submitter{cmd: cmd, client: c, next: next, held: &first}
+	if err := s.start(); err != nil {
+		return err
+	}
+	if err := s.sendAll(); err != nil {
+		return fmt.Errorf("%w\nso far, %s; to go on, repeat the command with --run %s in place of the flags that open a run", err, &s.summary, s.summary.RunID)
+	}
+	var outcome error
+	if boolFlag(cmd, "seal") {
+		_, outcome = sealRun(cmd, c, s.summary.RunID)
+		s.summary.Sealed = outcome == nil
+	}
+	if _, explained := outcome.(exitStatus); (outcome == nil || explained) && s.summary.Rejected > s.summary.Resubmitted { //nolint:errorlint // never wrapped
+		outcome = errFailed
+	}
+	return cmp.Or(printResult(cmd, s.summary, "%s", &s.summary), outcome)
+}
+
+// A submitter sends the messages of files, and matches each result with the place that it is about.
+type submitter struct {
+	cmd     *cobra.Command
+	client  *client.Client
+	next    func() (answerfile.Item, error, bool)
+	targets *targets
+	summary submitSummary
+
+	held    *answerfile.Item // read, but not yet sent
+	read    int
+	readErr error
+	waiting []pending // in order
+	again   []pending // to send without their explanations
+}
+
+type pending struct {
+	answerfile.Message
+	place    answerfile.Place
+	position int
+	// fault is why the line holds no submission. It waits its turn only so that faults print in order.
+	fault *evidexv1.Rejection
+}
+
+func (s *submitter) start() (err error) {
+	var run *evidexv1.Run
+	if s.cmd.Flags().Changed("run") {
+		run, err = s.client.Run(s.cmd.Context(), stringFlag(s.cmd, "run"))
+	} else {
+		run, err = openRun(s.cmd, s.client)
+	}
+	if err != nil {
+		return err
+	}
+	s.summary.RunID, s.targets = run.GetDeclaration().GetRunId(), newTargets(run.GetDeclaration())
+	if boolFlag(s.cmd, "supersede") {
+		return s.targets.loadStanding(s.client.Submissions(s.cmd.Context(), s.summary.RunID, 0))
+	}
+	return nil
+}
+
+func (s *submitter) sendAll() error {
+	for s.held != nil || len(s.again) > 0 {
+		for result, err := range s.client.SubmitAll(s.cmd.Context(), s.summary.RunID, s.submissions) {
+			if err != nil {
+				return err
+			}
+			s.reportFaults()
+			s.count(s.waiting[0], result)
+			s.waiting = s.waiting[1:]
+		}
+		s.reportFaults()
+	}
+	return s.readErr
+}
+
+// submissions yields what can be sent now. It stops early at a line that needs an earlier one's result.
+func (s *submitter) submissions(yield func(*evidexv1.Submission) bool) {
+	send := func(p pending) bool {
+		s.waiting = append(s.waiting, p)
+		return p.fault != nil || yield(p.Submission)
+	}
+	for len(s.again) > 0 {
+		p := s.again[0]
+		if s.again = s.again[1:]; !send(p) {
+			return
+		}
+	}
+	for s.held != nil {
+		p := pending{place: s.held.Place, position: s.read}
+		if p.Message, p.fault = s.held.Decode(); p.fault == nil && !s.targets.assign(p.Message, len(s.waiting) > 0) {
+			return
+		}
+		if !send(p) {
+			return
+		}
+		item, err, more := s.next()
+		if s.read, s.held, s.readErr = s.read+1, &item, err; err != nil || !more {
+			s.held = nil
+		}
+	}
+}
+
+func (s *submitter) reportFaults() {
+	for len(s.waiting) > 0 && s.waiting[0].fault != nil {
+		s.reject(s.waiting[0], s.waiting[0].fault)
+		s.waiting = s.waiting[1:]
+	}
+}
+
+func (s *submitter) count(p pending, result *evidexv1.SubmissionResult) {
+	switch verdict := result.GetVerdict(); {
+	case verdict == evidexv1.Verdict_VERDICT_REJECTED || evidexv1.Verdict_name[int32(verdict)] == "" || verdict == 0:
+		s.reject(p, result.GetRejection())
+		return
+	case result.GetDuplicate():
+		s.summary.Duplicate++
+	case verdict == evidexv1.Verdict_VERDICT_ACCEPTED:
+		s.summary.Accepted++
+	case verdict == evidexv1.Verdict_VERDICT_MALFORMED:
+		s.summary.Malformed++
+	default:
+		s.summary.Failed++
+	}
+	s.targets.landed(p.Message, result.GetIndex())
+}
+
+func (s *submitter) reject(p pending, r *evidexv1.Rejection) {
+	s.summary.Rejected++
+	s.cmd.PrintErrln(p.place.Describe(r))
+	if len(s.summary.Rejections) < maxListed {
+		s.summary.Rejections = append(s.summary.Rejections, newVerdictLine(p.position, p.place, "", cmp.Or(r, &evidexv1.Rejection{})))
+	}
+	if r.GetReason() != reason.TextOverridesField || !boolFlag(s.cmd, "drop-explanation") {
+		return
+	}
+	if o, _ := observationOf(p.Submission); o.GetExplanation() != "" {
+		p.Submission.Content = &evidexv1.Submission_Observation{Observation: observation.WithExplanation(o, nil)}
+		s.again = append(s.again, p)
+		s.summary.Resubmitted++
+	}
+}
