@@ -59,11 +59,10 @@ func (d Document) Decode(v any, options ...json.Options) error {
 }
 
 func (d Document) fault(offset int64, pointer jsontext.Pointer, cause string) error {
-	line := 1 + bytes.Count(d.JSON[:min(offset, int64(len(d.JSON)))], []byte("\n"))
 	if path := Path(pointer); path != "" {
 		cause = path + ": " + cause
 	}
-	return fmt.Errorf("%s:%d: %s", d.Name, line, cause)
+	return fmt.Errorf("%s:%d: %s", d.Name, d.LineAt(offset), cause)
 }
 
 // Path spells a JSON pointer as a field path: invariants[2].value.

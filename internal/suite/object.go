@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,13 +44,20 @@ func readObject[T any](raw jsontext.Value, path string, fault *error, read func(
 	v = read(o)
 	if len(o.members) > 0 {
 		name := slices.Min(slices.Collect(maps.Keys(o.members)))
-		o.fail(path, "has an unknown member %.80q; the members are %s", name, strings.Join(o.asked, ", "))
+		if members := strings.Join(o.asked, ", "); plainName.MatchString(name) {
+			o.fail(o.at(name), "is an unknown member; the members are %s", members)
+		} else {
+			o.fail(path, "has an unknown member %.80q; the members are %s", name, members)
+		}
 	}
 	if o.lacks != "" {
 		o.fail(o.at(o.lacks), "is missing; add it")
 	}
 	return v
 }
+
+// plainName matches a member name that is safe to print as part of a path.
+var plainName = regexp.MustCompile(`^[A-Za-z_][\w-]{0,79}$`)
 
 func syntaxError(err error) error {
 	var syntax *jsontext.SyntacticError
