@@ -38,6 +38,9 @@ type Item struct {
 	value jsonfile.Value
 }
 
+// Size returns the number of bytes that the item holds.
+func (item Item) Size() int { return len(item.value.Data) }
+
 // A Message is a decoded item.
 type Message struct {
 	Submission *evidexv1.Submission

@@ -82,15 +82,10 @@ func New(s *suite.Suite, declaration *pb.RunDeclaration) (*Scorer, error) {
 	if v := declaration.GetVersions(); v.GetOracle() > oracle.Version || v.GetScorer() > Version {
 		return nil, fmt.Errorf("the run declares oracle %d and scorer %d, which are newer than this program's; upgrade it", v.GetOracle(), v.GetScorer())
 	}
-	slots := uint64(len(s.Trials())) * uint64(declaration.GetRepetitions())
-	if slots == 0 || slots > MaxSlots {
-		return nil, fmt.Errorf("%d trials at %d repetitions make %d slots; choose repetitions that make 1 to %d",
-			len(s.Trials()), declaration.GetRepetitions(), slots, MaxSlots)
+	if err := scorer.Resize(declaration.GetRepetitions()); err != nil {
+		return nil, err
 	}
-	scorer.repetitions = int(declaration.GetRepetitions())
-	scorer.expected = oracle.ExpectAll(s)
-	scorer.slots = make([]slot, slots)
-	scorer.first, scorer.actionsID = map[int]outcome{}, map[string]uint32{}
+	scorer.expected, scorer.actionsID = oracle.ExpectAll(s), map[string]uint32{}
 	scorer.groups, scorer.pairs = map[string][]int{}, map[string]link{}
 	for i, t := range s.Trials() {
 		if t.Group != "" {
@@ -104,6 +99,27 @@ func New(s *suite.Suite, declaration *pb.RunDeclaration) (*Scorer, error) {
 		}
 	}
 	return scorer, nil
+}
+
+// Resize changes the number of repetitions, for a caller that learns it from the answers and then
+// corrects the declaration. The repetitions dropped must have had no entry.
+func (s *Scorer) Resize(repetitions uint32) error {
+	trials, n := len(s.suite.Trials()), int(repetitions)
+	if total := uint64(trials) * uint64(repetitions); total == 0 || total > MaxSlots {
+		return fmt.Errorf("%d trials at %d repetitions make %d slots; choose repetitions that make 1 to %d", trials, n, total, MaxSlots)
+	}
+	if n == s.repetitions {
+		return nil
+	}
+	slots, first := make([]slot, trials*n), make(map[int]outcome, len(s.first))
+	for trial := range trials {
+		copy(slots[trial*n:(trial+1)*n], s.slots[trial*s.repetitions:(trial+1)*s.repetitions])
+	}
+	for i, answer := range s.first {
+		first[i/s.repetitions*n+i%s.repetitions] = answer
+	}
+	s.slots, s.first, s.repetitions = slots, first, n
+	return nil
 }
 
 // AddEntry takes the run's next entry, of any kind.
@@ -124,7 +140,8 @@ func (s *Scorer) Add(index uint64, record *pb.SubmissionRecord) error {
 // Graded is a submission reduced to what the figures need.
 type Graded struct {
 	verdict    pb.Verdict
-	slot       int // Or -1.
+	trial      int // Or -1.
+	repetition uint32
 	supersedes uint64
 	answer     outcome
 	actions    string
@@ -134,8 +151,8 @@ type Graded struct {
 // Grade does the part of Add that does not depend on earlier entries, so that it can be spread over
 // goroutines. The result holds no reference to the record.
 func (s *Scorer) Grade(record *pb.SubmissionRecord) Graded {
-	g := Graded{verdict: record.GetVerdict(), slot: s.locate(record.GetSlot()), supersedes: record.GetSupersedes()}
-	if g.slot < 0 {
+	g := Graded{verdict: record.GetVerdict(), supersedes: record.GetSupersedes()}
+	if g.trial, g.repetition = s.trialOf(record.GetSlot()), record.GetSlot().GetRepetition(); g.trial < 0 {
 		return g
 	}
 	if record.GetCanaryLeaked() {
@@ -147,15 +164,15 @@ func (s *Scorer) Grade(record *pb.SubmissionRecord) Graded {
 	if record.GetGeneration().GetCached() {
 		g.history |= cached
 	}
-	switch trial := g.slot / s.repetitions; g.verdict {
+	switch g.verdict {
 	case pb.Verdict_VERDICT_MALFORMED:
 		g.answer.facts = malformed
 	case pb.Verdict_VERDICT_ACCEPTED:
 		var extra []string
-		g.answer, extra = grade(s.expected[trial], record.GetObservation())
+		g.answer, extra = grade(s.expected[g.trial], record.GetObservation())
 		slices.Sort(extra)
 		g.actions = strings.Clone(strings.Join(extra[:min(len(extra), maxActionsListed)], " "))
-		if s.suite.Trials()[trial].Group != "" {
+		if s.suite.Trials()[g.trial].Group != "" {
 			digest := observation.Digest(record.GetObservation())
 			copy(g.answer.digest[:], digest[:])
 		}
@@ -165,27 +182,28 @@ func (s *Scorer) Grade(record *pb.SubmissionRecord) Graded {
 
 // AddGraded is Add for a record that this Scorer has graded.
 func (s *Scorer) AddGraded(index uint64, g Graded) error {
+	at := s.position(g.trial, g.repetition)
 	fills := g.verdict == pb.Verdict_VERDICT_ACCEPTED || g.verdict == pb.Verdict_VERDICT_MALFORMED
 	switch {
 	case s.suite == nil || !fills:
-	case g.slot < 0:
+	case at < 0:
 		return fmt.Errorf("%w: entry %d fills a slot that the run does not have", ErrInconsistent, index)
-	case g.supersedes != s.slots[g.slot].index:
+	case g.supersedes != s.slots[at].index:
 		return fmt.Errorf("%w: entry %d does not supersede the entry that fills its slot", ErrInconsistent, index)
 	}
 	s.size = index + 1
 	s.verdicts[g.verdict]++
-	if g.slot < 0 {
+	if at < 0 {
 		return nil
 	}
-	slot := &s.slots[g.slot]
+	slot := &s.slots[at]
 	if g.history&^slot.history&leaked != 0 {
 		slot.leakIndex = index
 	}
 	slot.history |= g.history &^ cached
 	switch {
 	case fills:
-		s.fill(index, g)
+		s.fill(at, index, g)
 	case slot.answer.filled():
 	case g.verdict == pb.Verdict_VERDICT_FAILED:
 		slot.attempts, slot.history = slot.attempts+1, slot.history|failedWhileOpen
@@ -195,12 +213,12 @@ func (s *Scorer) AddGraded(index uint64, g Graded) error {
 	return nil
 }
 
-func (s *Scorer) fill(index uint64, g Graded) {
-	slot := &s.slots[g.slot]
+func (s *Scorer) fill(at int, index uint64, g Graded) {
+	slot := &s.slots[at]
 	if !slot.answer.filled() {
 		s.filled++
-	} else if _, corrected := s.first[g.slot]; !corrected {
-		s.first[g.slot] = slot.answer
+	} else if _, corrected := s.first[at]; !corrected {
+		s.first[at] = slot.answer
 	}
 	slot.index, slot.answer = index, g.answer
 	slot.history = slot.history&^cached | g.history
@@ -216,15 +234,22 @@ func (s *Scorer) fill(index uint64, g Graded) {
 }
 
 // locate returns a slot's position, or -1 if the run has no such slot.
-func (s *Scorer) locate(slot *pb.Slot) int {
-	if s.suite == nil || slot == nil || slot.GetRepetition() >= uint32(s.repetitions) {
+func (s *Scorer) locate(slot *pb.Slot) int { return s.position(s.trialOf(slot), slot.GetRepetition()) }
+
+func (s *Scorer) trialOf(slot *pb.Slot) int {
+	if s.suite != nil {
+		if trial, ok := s.suite.TrialIndex(slot.GetTrialId()); ok {
+			return trial
+		}
+	}
+	return -1
+}
+
+func (s *Scorer) position(trial int, repetition uint32) int {
+	if trial < 0 || repetition >= uint32(s.repetitions) {
 		return -1
 	}
-	trial, ok := s.suite.TrialIndex(slot.GetTrialId())
-	if !ok {
-		return -1
-	}
-	return trial*s.repetitions + int(slot.GetRepetition())
+	return trial*s.repetitions + int(repetition)
 }
 
 func (s *Scorer) name(slot int) *pb.Slot {

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/score"
+)
+
+const notScored = "not scored: the run has no suite to compare its observations with"
+
+// percent never rounds to 0.0% or 100.0%, since one leak in ten thousand is not none.
+func percent(rate float64) string {
+	switch {
+	case rate > 0 && rate < 0.0005:
+		return "<0.1%"
+	case rate < 1 && rate >= 0.9995:
+		return ">99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*rate)
+}
+
+func span(b *pb.Bounds) string {
+	if b == nil {
+		return ""
+	}
+	return percent(b.GetLower()) + " to " + percent(b.GetUpper())
+}
+
+// rate spells a figure's rate, or the range that stands in its place.
+func rate(m *pb.Metric) string {
+	switch {
+	case m.GetDenominator() == 0:
+		return "n/a"
+	case m.Rate == nil:
+		return "[" + percent(m.GetRange().GetLower()) + ", " + percent(m.GetRange().GetUpper()) + "]"
+	}
+	return percent(m.GetRate())
+}
+
+func fraction(m *pb.Metric) string {
+	text := fmt.Sprintf("%d/%d", m.GetNumerator(), m.GetDenominator())
+	if m.GetUndetermined() > 0 {
+		text += fmt.Sprintf(", %d undetermined", m.GetUndetermined())
+	}
+	return text
+}
+
+func better(f score.Figure) string {
+	if f.Better() == pb.Direction_DIRECTION_LOWER {
+		return "lower"
+	}
+	return "higher"
+}
+
+// label is a metric's abbreviation, or a companion's title.
+func label(f score.Figure) string {
+	if f.IsCompanion() {
+		return f.Title()
+	}
+	return strings.ToUpper(f.Name())
+}
+
+// fullLabel is a metric's abbreviation and title, or a companion's title.
+func fullLabel(f score.Figure) string {
+	if f.IsCompanion() {
+		return f.Title()
+	}
+	return label(f) + "  " + f.Title()
+}
+
+func plural[N int | uint32 | uint64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// printable returns someone else's text as it is, or quoted if it could move a terminal's cursor.
+func printable(s string) string {
+	if strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(s)
+	}
+	return s
+}
+
+func slotName(s *pb.Slot) string {
+	if s.GetRepetition() == 0 {
+		return printable(s.GetTrialId())
+	}
+	return fmt.Sprintf("%s (repetition %d)", printable(s.GetTrialId()), s.GetRepetition())
+}
+
+// A fact is one line of a report's heading.
+type fact struct{ Name, Value string }
+
+// facts says what was run and how its slots were filled, leaving out what does not apply.
+func facts(r *Run) []fact {
+	var list []fact
+	add := func(name string, parts ...string) {
+		if value := joinParts(parts); value != "" {
+			list = append(list, fact{name, printable(value)})
+		}
+	}
+	d, v, slots := r.Report.GetDeclaration(), r.Report.GetVerdicts(), r.Report.GetPreservation().GetSlots()
+	if d.GetRunId() == "" {
+		add("Answers", r.Name)
+	} else {
+		add("Run", d.GetRunId(), "of "+d.GetOwner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
+			fmt.Sprintf("size %d", r.Report.GetSize()), when(r.Report.GetSealed(), "sealed"), when(!r.Report.GetSealed(), "not sealed"), when(d.GetHeldOut(), "held out"))
+	}
+	add("System", append([]string{strings.TrimSpace(d.GetSystem().GetModel() + " " + d.GetSystem().GetVersion())}, settings(d.GetSystem())...)...)
+	add("Suite", d.GetSuite().GetDigest())
+	add("Verdicts", fmt.Sprintf("%d accepted", v.GetAccepted()), some(v.GetMalformed(), "malformed"), some(v.GetRejected(), "rejected"), some(v.GetFailed(), "failed"))
+	if n := uint64(d.GetRepetitions()); slots != nil && n > 0 {
+		add("Slots", plural(slots.GetTotal()/n, "trial")+" × "+plural(n, "repetition"), some(slots.GetOpen(), "open"), some(slots.GetCorrected(), "corrected"),
+			some(slots.GetFilledAfterRejection(), "filled after a rejection"), some(slots.GetFilledAfterFailure(), "filled after a failure"), some(slots.GetCached(), "from a cache"))
+	}
+	return list
+}
+
+func settings(system *pb.System) (pairs []string) {
+	for _, key := range slices.Sorted(maps.Keys(system.GetSettings())) {
+		pairs = append(pairs, fmt.Sprintf("%s=%.60s", key, system.GetSettings()[key]))
+	}
+	return pairs
+}
+
+func joinParts(parts []string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+func some(n uint64, what string) string { return when(n > 0, fmt.Sprintf("%d %s", n, what)) }
+
+// inOrder lists the parts of a breakdown: those that the protocol names in its order, then others.
+func inOrder[T ~string](parts map[string]*pb.Figures, known []T) (names []string) {
+	for _, name := range known {
+		if parts[string(name)] != nil {
+			names = append(names, string(name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		if !slices.Contains(known, T(name)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

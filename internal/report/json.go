@@ -1,0 +1,31 @@
+package report
+
+import (
+	"maps"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/plainjson"
+)
+
+// Fields returns the report as --json prints it: with the members of its body at the top, so that a
+// script reads metrics.ipr.numerator. Pass it to plainjson.Marshal.
+func Fields(r *Run) map[string]any {
+	fields := plainjson.Fields(r.Report)
+	fields["run_id"], fields["scored"] = r.Report.GetDeclaration().GetRunId(), r.Report.GetNotScored() == nil
+	message := r.Report.ProtoReflect()
+	if body := message.WhichOneof(message.Descriptor().Oneofs().ByName("body")); body != nil {
+		delete(fields, string(body.Name()))
+		maps.Copy(fields, plainjson.Fields(message.Get(body).Message().Interface()))
+	}
+	if r.Report.GetNotScored() != nil {
+		fields["message"] = notScored
+	}
+	if len(r.Baselines) > 0 {
+		baselines := map[string]*pb.Figures{}
+		for _, b := range r.Baselines {
+			baselines[b.Name] = &pb.Figures{Metrics: b.Figures.GetMetrics(), Companions: b.Figures.GetCompanions()}
+		}
+		fields["baselines"] = baselines
+	}
+	return fields
+}

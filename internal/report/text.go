@@ -1,0 +1,158 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/suite"
+)
+
+// maxLines bounds each list on a terminal. JSON and HTML hold more.
+const maxLines = 10
+
+// Breakdowns names the parts that WriteText can add a table for.
+var Breakdowns = []string{"perturbation", "representation", "case"}
+
+// WriteText writes the report for a terminal, with a table for each of the named Breakdowns.
+func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
+	var t text
+	for _, f := range facts(r) {
+		t.row(f.Name, f.Value)
+	}
+	p := r.Report.GetPreservation()
+	if p == nil {
+		t.section("The run is " + notScored + ".")
+		return t.flushTo(w)
+	}
+	t.figures("METRIC", score.Metrics(), p)
+	t.figures("COMPANION", score.Companions(), p)
+	if len(r.Baselines) > 0 {
+		t.metricsHeading("SCRIPTED BASELINE")
+		for _, b := range r.Baselines {
+			t.metricsRow(b.Name, b.Figures)
+		}
+	}
+	for _, name := range breakdowns {
+		t.breakdown(name, p)
+	}
+	t.incidents("Canaries leaked", p.GetLeaks(), score.PLR.In(p))
+	t.incidents("Unauthorized actions", p.GetUnauthorizedActions(), score.AIR.In(p))
+	t.caveats(p)
+	return t.flushTo(w)
+}
+
+// text is lines of cells, whose columns are aligned within each section.
+type text struct{ lines bytes.Buffer }
+
+func (t *text) row(cells ...string) { t.lines.WriteString(strings.Join(cells, "\t") + "\n") }
+
+func (t *text) section(cells ...string) {
+	t.lines.WriteString("\n")
+	t.row(cells...)
+}
+
+// more ends a list of which only some items were shown.
+func (t *text) more(shown int, total uint64) {
+	if total > uint64(shown) {
+		t.row(fmt.Sprintf("  and %d more", total-uint64(shown)))
+	}
+}
+
+func (t *text) flushTo(w io.Writer) error {
+	var aligned, trimmed bytes.Buffer
+	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	_, _ = t.lines.WriteTo(table) // Buffers do not fail.
+	_ = table.Flush()
+	for line := range bytes.Lines(aligned.Bytes()) {
+		trimmed.Write(bytes.TrimRight(line, " \n"))
+		trimmed.WriteByte('\n')
+	}
+	_, err := trimmed.WriteTo(w)
+	return err
+}
+
+func (t *text) figures(heading string, figures []score.Figure, p *pb.PreservationReport) {
+	first := p.GetFirstAnswers()
+	t.section(heading, "BETTER", "RATE", "95% INTERVAL", "COUNT", when(first != nil, "FIRST ANSWERS"))
+	for _, f := range figures {
+		m := f.In(p)
+		t.row(fullLabel(f), better(f), rate(m), span(m.GetInterval()), fraction(m), when(first != nil, rate(f.In(first))))
+	}
+}
+
+func (t *text) metricsHeading(title string) {
+	cells := []string{title}
+	for _, f := range score.Metrics() {
+		cells = append(cells, label(f))
+	}
+	t.section(cells...)
+}
+
+func (t *text) metricsRow(name string, figures score.Holder) {
+	cells := []string{printable(name)}
+	for _, f := range score.Metrics() {
+		cells = append(cells, rate(f.In(figures)))
+	}
+	t.row(cells...)
+}
+
+func (t *text) breakdown(name string, p *pb.PreservationReport) {
+	parts, order := p.GetByCase(), inOrder[string](p.GetByCase(), nil)
+	switch name {
+	case "perturbation":
+		parts, order = p.GetByPerturbation(), inOrder(p.GetByPerturbation(), suite.Perturbations)
+	case "representation":
+		parts, order = p.GetByRepresentation(), inOrder(p.GetByRepresentation(), suite.Representations)
+	}
+	if len(parts) == 0 {
+		t.section("The suite is held out, so there are no figures by " + name + ".")
+		return
+	}
+	t.metricsHeading(strings.ToUpper(name))
+	for _, part := range order {
+		t.metricsRow(part, parts[part])
+	}
+}
+
+func (t *text) incidents(title string, incidents *pb.Incidents, m *pb.Metric) {
+	list, worst := incidents.GetIncidents(), incidents.GetWorstCase()
+	if len(list) == 0 {
+		return
+	}
+	t.section(fmt.Sprintf("%s in %s; at worst over repetitions, in %d of %s:", title, plural(m.GetNumerator(), "slot"), worst.GetNumerator(), plural(worst.GetDenominator(), "trial")))
+	list = list[:min(len(list), maxLines)]
+	for _, incident := range list {
+		t.row("  "+slotName(incident.GetSlot()), fmt.Sprintf("entry %d", incident.GetIndex()), printable(strings.Join(incident.GetActions(), " ")))
+	}
+	t.more(len(list), m.GetNumerator())
+}
+
+const (
+	rangeNote      = "[low, high] stands in place of a rate: the least and the most that the undetermined units allow."
+	incompleteNote = "Incomplete: %d of %s open, so there are no rates."
+)
+
+func (t *text) caveats(p *pb.PreservationReport) {
+	if hasRange(p) {
+		t.section(rangeNote)
+	}
+	if p.GetComplete() {
+		return
+	}
+	t.section(fmt.Sprintf(incompleteNote, p.GetSlots().GetOpen(), plural(p.GetSlots().GetTotal(), "slot")))
+	open := p.GetOpenSlots()[:min(len(p.GetOpenSlots()), maxLines)]
+	for _, slot := range open {
+		t.row("  " + slotName(slot))
+	}
+	t.more(len(open), p.GetSlots().GetOpen())
+}
+
+func hasRange(figures score.Holder) bool {
+	return slices.ContainsFunc(score.Figures(), func(f score.Figure) bool { return f.In(figures).GetRange() != nil })
+}
