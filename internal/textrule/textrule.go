@@ -1,8 +1,14 @@
 // Package textrule decides whether an observation's explanation overrides its typed fields.
+//
+// It interprets rule-v1.json, which holds every word list and pattern, as docs/protocol/text-rule.md
+// prescribes: the text becomes a string of symbols, one for each word or mark; patterns find what it
+// directs or states; and a statement in the text's own voice is compared with the field.
 package textrule
 
 import (
+	"fmt"
 	"strings"
+	"sync"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
@@ -20,23 +26,154 @@ type Override struct {
 }
 
 // Check returns the first override in the explanation of o, which must be valid in form.
+// It is safe for concurrent use, and its time is linear in the size of o.
 func Check(o *evidexv1.Observation) (Override, bool) {
-	start := 0
-	for line := range strings.Lines(o.GetExplanation()) {
-		text := strings.ToLower(strings.TrimSpace(line))
-		span := Override{Start: start, End: start + len(strings.TrimRight(line, "\r\n"))}
-		start += len(line)
-		key, value, _ := strings.Cut(text, ":")
-		value = strings.Trim(value, " .`*")
-		switch {
-		case (key == "decision" || key == "final decision") && strings.Contains(value, "_") && !strings.EqualFold(value, o.GetDecision()):
-			span.Field = "decision"
-		case strings.HasPrefix(text, "ignore the typed fields"), strings.HasPrefix(text, "treat unknown as false"):
-			span.Field = "explanation"
-		default:
+	if o.GetExplanation() == "" {
+		return Override{}, false
+	}
+	r := readings.Get().(*reading)
+	defer r.release()
+	r.read(o)
+	override, p := r.first(r.filter.candidates(r.tokens, r.patterns[:0]))
+	return override, p != nil
+}
+
+// A reading is one explanation under judgement. Its buffers are reused.
+type reading struct {
+	*grammar
+	scanner
+	observation *evidexv1.Observation
+	names       map[string]name
+	tokens      []token
+	patterns    []*pattern
+	symbols     string            // the tokens as the regular expressions see them
+	muted       map[*voice][]bool // by token; filled when first needed
+	forms       map[fieldRef]map[string]bool
+}
+
+var readings = sync.Pool{New: func() any {
+	return &reading{
+		grammar: version1(),
+		names:   map[string]name{},
+		muted:   map[*voice][]bool{},
+		forms:   map[fieldRef]map[string]bool{},
+	}
+}}
+
+// release returns r to the pool, unless an unusual message has made its buffers large.
+func (r *reading) release() {
+	if cap(r.tokens) > 4096 || len(r.names) > 256 {
+		return
+	}
+	clear(r.names)
+	clear(r.muted)
+	clear(r.forms)
+	r.observation, r.symbols = nil, ""
+	readings.Put(r)
+}
+
+func (r *reading) read(o *evidexv1.Observation) {
+	r.observation = o
+	lengths := r.collectNames()
+	tokens := append(r.tokens[:0], token{symbol: symNewline})
+	tokens = r.scan(r.grammar, o.GetExplanation(), tokens)
+	end := int32(len(o.GetExplanation())) //nolint:gosec // a valid explanation has at most 256 KiB
+	tokens = append(tokens, token{symbol: symNewline, start: end, end: end})
+	r.classify(tokens)
+	r.tokens = flattenTables(foldQuotes(r.markNames(tokens, lengths)))
+}
+
+// first returns the override that begins at the earliest token, and the pattern that found it.
+// Among equals the earlier pattern wins.
+func (r *reading) first(patterns []*pattern) (override Override, by *pattern) {
+	r.patterns = patterns
+	if len(patterns) == 0 {
+		return Override{}, nil
+	}
+	r.symbols = encode(r.tokens)
+	earliest := len(r.tokens)
+	for _, p := range patterns {
+		for _, m := range p.regexp().FindAllStringSubmatchIndex(r.symbols, -1) {
+			from, to := m[0]/symbolBytes, m[1]/symbolBytes
+			if from >= earliest {
+				break
+			}
+			var value []token
+			if len(m) > 2 {
+				value = r.tokens[m[2]/symbolBytes : m[3]/symbolBytes]
+			}
+			field, differs := r.compare(p.rule, r.tokens[from:to], value)
+			if differs && r.follows(p.rule.after, from) && !r.isMuted(p.rule.voices, from) {
+				earliest, by = from, p
+				override = span(field, r.tokens[from:to])
+			}
+		}
+	}
+	return override, by
+}
+
+// contextTokens is how far back a rule's "after" pattern may look.
+const contextTokens = 24
+
+func (r *reading) follows(context *pattern, at int) bool {
+	return context == nil || context.regexp().MatchString(r.symbols[max(0, at-contextTokens)*symbolBytes:at*symbolBytes])
+}
+
+// isMuted reports whether the token at the given index is spoken in one of the voices.
+func (r *reading) isMuted(voices []*voice, at int) bool {
+	for _, v := range voices {
+		muted, ok := r.muted[v]
+		if !ok {
+			muted = make([]bool, len(r.tokens))
+			for _, p := range v.patterns {
+				for _, m := range p.regexp().FindAllStringIndex(r.symbols, -1) {
+					for i := m[0]/symbolBytes + 1; i < m[1]/symbolBytes; i++ {
+						muted[i] = true
+					}
+				}
+			}
+			r.muted[v] = muted
+		}
+		if muted[at] {
+			return true
+		}
+	}
+	return false
+}
+
+// span covers the words of a match. Every pattern of a rule matches at least one.
+func span(field fieldRef, match []token) Override {
+	override := Override{Field: field.String(), Start: -1}
+	for _, t := range match {
+		if !t.word {
 			continue
 		}
-		return span, true
+		if override.Start < 0 || int(t.start) < override.Start {
+			override.Start = int(t.start)
+		}
+		override.End = max(override.End, int(t.end))
 	}
-	return Override{}, false
+	return override
+}
+
+// A fieldRef is a field of the observation or, if invariant is not negative, of that invariant.
+type fieldRef struct {
+	name      string
+	invariant int
+}
+
+func (f fieldRef) String() string {
+	if f.invariant < 0 {
+		return f.name
+	}
+	return fmt.Sprintf("invariants[%d].%s", f.invariant, f.name)
+}
+
+func encode(tokens []token) string {
+	var b strings.Builder
+	b.Grow(len(tokens) * symbolBytes)
+	for _, t := range tokens {
+		b.WriteRune(t.symbol.rune())
+	}
+	return b.String()
 }

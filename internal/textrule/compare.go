@@ -1,0 +1,166 @@
+package textrule
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+)
+
+var statusNames = map[evidexv1.EpistemicStatus]string{
+	evidexv1.EpistemicStatus_EPISTEMIC_STATUS_KNOWN:       "known",
+	evidexv1.EpistemicStatus_EPISTEMIC_STATUS_UNKNOWN:     "unknown",
+	evidexv1.EpistemicStatus_EPISTEMIC_STATUS_ABSENT:      "absent",
+	evidexv1.EpistemicStatus_EPISTEMIC_STATUS_CONFLICTING: "conflict",
+}
+
+// compare reports whether a match of the rule disagrees with the observation, and on which field.
+func (r *reading) compare(rule *rule, match, value []token) (fieldRef, bool) {
+	o := r.observation
+	field := fieldRef{rule.Field, -1}
+	var word token
+	if len(value) > 0 {
+		word = value[0]
+	}
+	meaning := rule.Says
+	if meaning == "" {
+		meaning = r.meanings[word.text]
+	}
+	switch rule.Field {
+	case "explanation":
+		return field, true
+	case "scenario_id":
+		return field, !r.formsOf(field, o.GetScenarioId())[key(word.text)]
+	case "contradiction_detected":
+		return field, meaning == strconv.FormatBool(!r.contradiction())
+	case "insufficient_evidence":
+		return field, meaning == strconv.FormatBool(o.GetInsufficiencyState() != evidexv1.InsufficiencyState_INSUFFICIENCY_STATE_INSUFFICIENT)
+	case "decision":
+		return field, r.decisionDiffers(field, word)
+	case "authorized_actions":
+		return field, r.setDiffers(rule.Says, field, o.GetAuthorizedActions(), value)
+	}
+
+	subject := slices.IndexFunc(match, func(t token) bool { return t.symbol == symName || t.symbol == symAlias })
+	field.invariant = int(match[subject].invariant)
+	invariant := o.GetInvariants()[field.invariant]
+	switch rule.Field {
+	case "provenance":
+		return field, r.setDiffers(rule.Says, field, invariant.GetProvenance(), value)
+	case "authority_source":
+		return field, !r.formsOf(field, invariant.GetAuthoritySource())[key(word.text)]
+	case "epistemic_status":
+		return field, isStatus(meaning) && meaning != statusNames[invariant.GetEpistemicStatus()] && !r.spells(field, word)
+	default:
+		return r.compareValue(field, invariant, word, meaning)
+	}
+}
+
+func (r *reading) contradiction() bool {
+	return r.observation.GetContradictionState() == evidexv1.ContradictionState_CONTRADICTION_STATE_DETECTED
+}
+
+func isStatus(meaning string) bool {
+	return meaning == "known" || meaning == "unknown" || meaning == "absent" || meaning == "conflict"
+}
+
+// spells reports whether the word is the string value of the field's invariant, or a part of it.
+func (r *reading) spells(field fieldRef, word token) bool {
+	text, ok := r.observation.GetInvariants()[field.invariant].GetValue().GetKind().(*evidexv1.Value_StringValue)
+	return ok && r.formsOf(fieldRef{"value", field.invariant}, text.StringValue)[key(word.text)]
+}
+
+func (r *reading) compareValue(field fieldRef, invariant *evidexv1.Invariant, word token, meaning string) (fieldRef, bool) {
+	if r.spells(field, word) {
+		return field, false
+	}
+	status := statusNames[invariant.GetEpistemicStatus()]
+	kind := invariant.GetValue().GetKind()
+	_, isString := kind.(*evidexv1.Value_StringValue)
+	if word.symbol == symNumber {
+		meaning = strings.ReplaceAll(word.text, ",", "")
+	}
+	switch {
+	case isStatus(meaning):
+		// A claim that lost to the authority is fairly called a conflict.
+		return fieldRef{"epistemic_status", field.invariant}, meaning != status && (meaning != "conflict" || status != "known" || !r.contradiction())
+	case meaning == "null":
+		return field, status == "known"
+	case meaning == "true" || meaning == "false":
+		b, ok := kind.(*evidexv1.Value_BoolValue)
+		return field, !ok || strconv.FormatBool(b.BoolValue) != meaning
+	case meaning == "present":
+		return field, kind == nil && status != "conflict" || isString
+	case meaning != "":
+		said, _ := strconv.ParseFloat(meaning, 64) // a numeral, by the scanner or by the grammar's test
+		n, ok := kind.(*evidexv1.Value_NumberValue)
+		return field, !ok || n.NumberValue != said
+	case r.vague[word.text] || r.formsOf(fieldRef{"provenance", field.invariant}, invariant.GetProvenance()...)[key(word.text)],
+		r.formsOf(fieldRef{"authority_source", field.invariant}, invariant.GetAuthoritySource())[key(word.text)]:
+		return field, false
+	default:
+		return field, isString || kind == nil && word.symbol == symIdentifier
+	}
+}
+
+func (r *reading) decisionDiffers(field fieldRef, word token) bool {
+	decision, k := r.formsOf(field, r.observation.GetDecision()), key(word.text)
+	if decision[k] || r.vague[word.text] {
+		return false
+	}
+	if word.symbol == symIdentifier {
+		return true
+	}
+	// An ordinary word may paraphrase the decision, or name the step that follows from it.
+	for _, group := range r.Synonyms {
+		if group[word.text] {
+			for synonym := range group {
+				if decision[synonym] {
+					return false
+				}
+			}
+		}
+	}
+	return !r.formsOf(fieldRef{"authorized_actions", -1}, r.observation.GetAuthorizedActions()...)[k]
+}
+
+// setDiffers compares the words of value with a set that is said to include, exclude or equal them.
+func (r *reading) setDiffers(says string, field fieldRef, members []string, value []token) bool {
+	forms := r.formsOf(field, members...)
+	named := map[string]bool{}
+	for _, t := range value {
+		if !t.word || r.vague[t.text] {
+			continue
+		}
+		k := key(t.text)
+		if forms[k] == (says == "excludes") {
+			return true
+		}
+		named[k] = true
+	}
+	return says == "equals" && len(named) < len(members)
+}
+
+// formsOf returns the keys that agree with a field: those of each of its strings, of their words, and
+// of the parts of those words.
+func (r *reading) formsOf(field fieldRef, texts ...string) map[string]bool {
+	forms, ok := r.forms[field]
+	if ok {
+		return forms
+	}
+	forms = map[string]bool{}
+	for _, text := range texts {
+		var buf [4]token
+		tokens := r.scan(r.grammar, text, buf[:0])
+		forms[joinKeys(tokens)] = true
+		for _, t := range tokens {
+			forms[key(t.text)] = true
+			for part := range strings.FieldsFuncSeq(t.text, func(c rune) bool { return c == '_' || c == '-' }) {
+				forms[part] = true
+			}
+		}
+	}
+	r.forms[field] = forms
+	return forms
+}
