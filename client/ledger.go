@@ -49,16 +49,10 @@ func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint6
 				yield(nil, err)
 				return
 			}
-			leaf, judged, err := submission.DecodeEntry(entry)
-			if err != nil {
+			if stored, err := submission.DecodeStored(entry); err != nil {
 				yield(nil, unverified(err))
 				return
-			}
-			if judged.Record == nil {
-				continue
-			}
-			stored := judged.Stored(entry.GetIndex())
-			if stored.RecordedAt = leaf.GetRecordedAt(); !yield(stored, nil) {
+			} else if stored != nil && !yield(stored, nil) {
 				return
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/internal/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/submission"
 )
 
 // Check recomputes a log from its leaves, and compares everything else that is stored of it: each
@@ -73,7 +74,7 @@ func (c *checker) segment(s store.Segment) error {
 		if hash != leafHash(s, index) || index == 0 && !bytes.Equal(stored.GetLeaf(), c.log.FirstLeaf) {
 			return fmt.Errorf("entry %d has changed", index)
 		}
-		entry, err := checkEntry(stored, index)
+		entry, _, err := submission.CheckEntry(stored, index)
 		if err != nil {
 			return err
 		}

@@ -7,11 +7,10 @@ import (
 	"iter"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/submission"
 )
 
 // Foreign is what Import takes from another server's log.
@@ -83,7 +82,7 @@ func (b *batch) addForeign(stored *evidexv1.LogEntry, firstLeaf []byte) error {
 		return b.err
 	}
 	index := b.tree.Size()
-	entry, err := checkEntry(stored, index)
+	entry, _, err := submission.CheckEntry(stored, index)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%w: %w", ErrMismatch, err)
@@ -96,21 +95,3 @@ func (b *batch) addForeign(stored *evidexv1.LogEntry, firstLeaf []byte) error {
 	b.sealed = entry.GetSeal() != nil
 	return nil
 }
-
-// checkEntry decodes a leaf, and checks its index and, unless that is withheld, its text.
-func checkEntry(stored *evidexv1.LogEntry, index uint64) (*evidexv1.Entry, error) {
-	entry := new(evidexv1.Entry)
-	if err := proto.Unmarshal(stored.GetLeaf(), entry); err != nil {
-		return nil, fmt.Errorf("entry %d does not decode: %w", index, err)
-	}
-	if entry.GetIndex() != index || stored.GetIndex() != index {
-		return nil, fmt.Errorf("the entry in place %d has another index", index)
-	}
-	if len(stored.GetSalt())+len(stored.GetText()) > 0 {
-		if digest := checkpoint.TextDigest(stored.GetSalt(), stored.GetText()); !bytes.Equal(digest[:], entry.GetTextDigest()) {
-			return nil, fmt.Errorf("the text of entry %d does not match its leaf", index)
-		}
-	}
-	return entry, nil
-}
-

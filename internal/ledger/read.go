@@ -6,12 +6,10 @@ import (
 	"iter"
 
 	"golang.org/x/mod/sumdb/tlog"
-	"google.golang.org/protobuf/proto"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/submission"
 )
 
 // Entries yields a log's entries from one index up to another, which the log must have reached. It
@@ -38,22 +36,6 @@ func (l *Ledger) Entries(ctx context.Context, id string, from, to uint64, withTe
 			}
 		}
 	}
-}
-
-// Decode returns an entry's leaf and, if that is a submission, its judgement, whose Text is nil if
-// the text is withheld.
-func Decode(stored *evidexv1.LogEntry) (*evidexv1.Entry, submission.Judged, error) {
-	entry := new(evidexv1.Entry)
-	err := proto.Unmarshal(stored.GetLeaf(), entry)
-	judged := submission.Judged{Record: entry.GetSubmission()}
-	if err == nil && judged.Record != nil && len(stored.GetSalt()) > 0 {
-		judged.Text = new(evidexv1.EntryText)
-		err = proto.Unmarshal(stored.GetText(), judged.Text)
-	}
-	if err != nil {
-		return nil, submission.Judged{}, fmt.Errorf("%w: entry %d: %w", ErrDamaged, stored.GetIndex(), err)
-	}
-	return entry, judged, nil
 }
 
 // segments yields the segments that hold the entries from one index up to another. It fetches more

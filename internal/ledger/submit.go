@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	saltBytes = 16
+	saltBytes = submission.SaltBytes
 	// commitTimeout bounds a commit that several callers share, and so none of them can cancel.
 	commitTimeout = time.Minute
 )
@@ -229,9 +229,9 @@ func (r *round) repeat(ctx context.Context, it *item, first earlier) (*evidexv1.
 		if err != nil {
 			return nil, err
 		}
-		_, judged, err := Decode(stored)
+		_, judged, err := submission.DecodeEntry(stored)
 		if err != nil {
-			return nil, err
+			return nil, damaged(err)
 		}
 		result = judged.Result(index)
 	}

@@ -47,3 +47,16 @@ func CheckEntry(stored *evidexv1.LogEntry, index uint64) (*evidexv1.Entry, Judge
 	}
 	return entry, j, nil
 }
+
+// DecodeStored returns an entry as a listing of submissions shows it, or nil if it is no submission.
+func DecodeStored(entry *evidexv1.LogEntry) (*evidexv1.StoredSubmission, error) {
+	leaf, j, err := DecodeEntry(entry)
+	if err != nil || j.Record == nil {
+		return nil, err
+	}
+	stored := &evidexv1.StoredSubmission{Submission: j.Restore(), Result: j.Result(entry.GetIndex()), RecordedAt: leaf.GetRecordedAt(), Oversized: j.Text.GetOversized()}
+	if j.Record.GetGeneration() != nil {
+		stored.Extracted = j.Record.GetObservation()
+	}
+	return stored, nil
+}

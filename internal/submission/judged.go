@@ -104,15 +104,6 @@ func (j Judged) Restore() *evidexv1.Submission {
 	return s
 }
 
-// Stored returns the submission as a listing shows it, but for the time when it was recorded.
-func (j Judged) Stored(index uint64) *evidexv1.StoredSubmission {
-	stored := &evidexv1.StoredSubmission{Submission: j.Restore(), Result: j.Result(index), Oversized: j.Text.GetOversized()}
-	if j.Record.GetGeneration() != nil {
-		stored.Extracted = j.Record.GetObservation()
-	}
-	return stored
-}
-
 // Fingerprint returns the Fingerprint of the submission that j was made from.
 func (j Judged) Fingerprint() [sha256.Size]byte {
 	if digest := j.Text.GetOversized().GetSha256(); len(digest) == sha256.Size {

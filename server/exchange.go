@@ -1,0 +1,191 @@
+package server
+
+import (
+	"context"
+	"strings"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/ledger"
+	"github.com/evidex-protocol/evidex/internal/observation"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/submission"
+)
+
+type exchangeService struct {
+	evidexv1.UnsafeExchangeServiceServer
+	*Server
+}
+
+func (s exchangeService) GetCapabilities(ctx context.Context, _ *evidexv1.GetCapabilitiesRequest) (*evidexv1.GetCapabilitiesResponse, error) {
+	keys, err := s.publicKeys(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &evidexv1.GetCapabilitiesResponse{
+		Implementation: strings.TrimSpace("evidex " + s.config.Version),
+		Principal:      caller(ctx),
+		Levels:         []evidexv1.Level{evidexv1.Level_LEVEL_EXCHANGE, evidexv1.Level_LEVEL_LEDGER, evidexv1.Level_LEVEL_SCORING},
+		Features:       []string{"unknown-fields", "durable"},
+		Limits: &evidexv1.Limits{
+			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
+			MaxSuiteBytes: maxSuiteBytes, MaxSlots: score.MaxSlots,
+		},
+		Versions:   currentVersions(),
+		LogName:    s.key.Name(),
+		PublicKeys: keys,
+	}, nil
+}
+
+// publicKeys lists this replica's key first, even if another replica has a newer one.
+func (s *Server) publicKeys(ctx context.Context) ([]string, error) {
+	identity, err := s.store.Identity(ctx)
+	keys := []string{s.key.Public()}
+	for _, key := range identity.PublicKeys {
+		if key != s.key.Public() {
+			keys = append(keys, key)
+		}
+	}
+	return keys, err
+}
+
+func checkBatch(items int) error {
+	switch {
+	case items == 0:
+		return refuse(reason.InvalidRequest, "the batch is empty; send at least one item")
+	case items > maxBatchItems:
+		return refuse(reason.BatchTooLarge, "the batch has %d items; send %d or fewer at a time", items, maxBatchItems)
+	}
+	return nil
+}
+
+func (exchangeService) Validate(_ context.Context, request *evidexv1.ValidateRequest) (*evidexv1.ValidateResponse, error) {
+	if err := checkBatch(len(request.GetItems())); err != nil {
+		return nil, err
+	}
+	response := new(evidexv1.ValidateResponse)
+	for _, item := range request.GetItems() {
+		result := new(evidexv1.ValidationResult)
+		if o, rejection := validate(item); rejection != nil {
+			result.Verdict = &evidexv1.ValidationResult_Rejection{Rejection: rejection}
+		} else {
+			result.Verdict = &evidexv1.ValidationResult_ScoringDigest{ScoringDigest: observation.HexDigest(o)}
+		}
+		response.Results = append(response.Results, result)
+	}
+	return response, nil
+}
+
+func validate(item *evidexv1.ValidationItem) (o *evidexv1.Observation, rejection *evidexv1.Rejection) {
+	switch content := item.GetContent().(type) {
+	case *evidexv1.ValidationItem_Observation:
+		o = content.Observation
+	case *evidexv1.ValidationItem_ObservationJson:
+		o, rejection = observation.ParseJSON(content.ObservationJson)
+	default:
+		rejection = reason.Reject(reason.MissingField, "content", "the item is empty; give an observation")
+	}
+	if rejection == nil {
+		rejection = observation.Validate(o)
+	}
+	return o, rejection
+}
+
+func (s exchangeService) GetRun(ctx context.Context, request *evidexv1.GetRunRequest) (*evidexv1.GetRunResponse, error) {
+	r, err := s.visibleRun(ctx, request.GetRunId())
+	if err != nil {
+		return nil, err
+	}
+	described, err := s.describe(r)
+	return &evidexv1.GetRunResponse{Run: described}, err
+}
+
+func (s exchangeService) ListRuns(ctx context.Context, request *evidexv1.ListRunsRequest) (*evidexv1.ListRunsResponse, error) {
+	list := newListing("runs", caller(ctx))
+	after, err := list.position(request.GetPageToken())
+	if err != nil {
+		return nil, err
+	}
+	// A declaration can reach megabytes, so the store is asked for a few at a time.
+	var ids []string
+	runs := func(yield func(*evidexv1.Run, error) bool) {
+		for {
+			logs, err := s.store.ListLogs(ctx, store.LogQuery{VisibleTo: caller(ctx), AfterID: after, Limit: 32})
+			if err != nil {
+				yield(nil, err)
+			}
+			if len(logs) == 0 {
+				return
+			}
+			for _, log := range logs {
+				after, ids = log.Log.ID, append(ids, log.Log.ID)
+				if !yield(s.describeLog(ledger.Log{Log: log.Log, Head: log.Head})) {
+					return
+				}
+			}
+		}
+	}
+	page, next, err := paginate(list, runs, request.GetPageSize(), func(page []*evidexv1.Run) string { return ids[len(page)-1] })
+	return &evidexv1.ListRunsResponse{Runs: page, NextPageToken: next}, err
+}
+
+func (s exchangeService) Submit(ctx context.Context, request *evidexv1.SubmitRequest) (*evidexv1.SubmitResponse, error) {
+	r, err := s.writableRun(ctx, request.GetRunId())
+	if err != nil {
+		return nil, err
+	}
+	if err := checkBatch(len(request.GetSubmissions())); err != nil {
+		return nil, err
+	}
+	judge, err := s.judgeOf(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	response, err := s.ledger.Submit(ctx, r.ID, request.GetSubmissions(), judge)
+	s.monitor.count(response.GetResults())
+	return response, err
+}
+
+// judgeOf returns the function that judges a run's submissions.
+func (s *Server) judgeOf(ctx context.Context, r *run) (func(*evidexv1.Submission) submission.Judged, error) {
+	if r.Imported {
+		return nil, errReadOnly
+	}
+	answered, err := s.suiteOf(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	var slots *submission.Slots
+	if answered != nil {
+		slots = answered.Slots(r.declaration.GetRepetitions())
+	}
+	return func(sent *evidexv1.Submission) submission.Judged { return submission.Judge(sent, slots) }, nil
+}
+
+func (s exchangeService) ListSubmissions(ctx context.Context, request *evidexv1.ListSubmissionsRequest) (*evidexv1.ListSubmissionsResponse, error) {
+	r, err := s.visibleRun(ctx, request.GetRunId())
+	if err != nil {
+		return nil, err
+	}
+	list := newListing("submissions", r.ID)
+	start, err := list.index(request.GetPageToken(), request.GetStartIndex())
+	if err != nil {
+		return nil, err
+	}
+	submissions := func(yield func(*evidexv1.StoredSubmission, error) bool) {
+		for entry, err := range s.ledger.Entries(ctx, r.ID, start, r.Size, true) {
+			var stored *evidexv1.StoredSubmission
+			if err == nil {
+				stored, err = submission.DecodeStored(entry)
+			}
+			if (err != nil || stored != nil) && !yield(stored, err) {
+				return
+			}
+		}
+	}
+	page, next, err := paginate(list, submissions, request.GetPageSize(), func(page []*evidexv1.StoredSubmission) string {
+		return formatIndex(page[len(page)-1].GetResult().GetIndex() + 1)
+	})
+	return &evidexv1.ListSubmissionsResponse{Submissions: page, NextPageToken: next}, err
+}

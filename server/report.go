@@ -1,0 +1,82 @@
+package server
+
+import (
+	"context"
+	"fmt"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/ledger"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/submission"
+)
+
+// reportID names a report, which never changes.
+type reportID struct {
+	log  string
+	size uint64
+}
+
+func (s scoringService) GetReport(ctx context.Context, request *evidexv1.GetReportRequest) (*evidexv1.GetReportResponse, error) {
+	r, err := s.visibleRun(ctx, request.GetRunId())
+	if err != nil {
+		return nil, err
+	}
+	size := request.GetSize()
+	if size == 0 {
+		size = r.Size
+	}
+	report, err := s.visibleReport(ctx, r, size)
+	return &evidexv1.GetReportResponse{Report: report}, err
+}
+
+// visibleReport returns what the caller may see of the report on a run's first entries. Totals at
+// two sizes would give away the result of each trial in between.
+func (s *Server) visibleReport(ctx context.Context, r *run, size uint64) (*evidexv1.Report, error) {
+	if r.heldOutFrom(ctx) && (!r.Sealed || size != r.Size) {
+		return nil, errHeldOutRun
+	}
+	if size > r.Size {
+		return nil, refuse(reason.OutOfRange, "the run has %d entries, so there is no report on %d", r.Size, size)
+	}
+	report, err := s.report(ctx, r, size)
+	switch {
+	case err != nil || !r.heldOutFrom(ctx):
+		return report, err
+	case !report.GetPreservation().GetComplete():
+		return nil, errHeldOutRun
+	}
+	return score.Totals(report), nil
+}
+
+// report computes the report on a run's first entries. The result is shared, so it must not be changed.
+func (s *Server) report(ctx context.Context, r *run, size uint64) (*evidexv1.Report, error) {
+	return s.reports.Get(reportID{r.ID, size}, func() (*evidexv1.Report, error) {
+		release, err := s.reserve(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		answered, err := s.suiteOf(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		scorer, err := score.New(answered, r.declaration)
+		if err != nil {
+			return nil, err
+		}
+		for stored, err := range s.ledger.Entries(ctx, r.ID, 1, size, false) {
+			if err != nil {
+				return nil, err
+			}
+			entry, _, err := submission.DecodeEntry(stored)
+			if err == nil {
+				err = scorer.AddEntry(entry)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%w: %w", ledger.ErrDamaged, err)
+			}
+		}
+		return scorer.Report(), nil
+	})
+}

@@ -1,0 +1,116 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"google.golang.org/protobuf/proto"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/ledger"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/suite"
+)
+
+// run is a log with its first entry decoded. Every handler gets its run from this file, which is
+// thereby the one place that decides who may see one.
+type run struct {
+	ledger.Log
+	first       *evidexv1.Entry
+	declaration *evidexv1.RunDeclaration
+}
+
+// runLogs is the store's kind for the logs that OpenRun opens.
+const runLogs = "run"
+
+// ownedID is a run's id or a suite's digest, as one principal means it.
+type ownedID struct{ owner, id string }
+
+func newRun(log ledger.Log) (*run, error) {
+	first := new(evidexv1.Entry)
+	if err := proto.Unmarshal(log.FirstLeaf, first); err != nil {
+		return nil, fmt.Errorf("%w: entry 0 of %s: %w", ledger.ErrDamaged, log.ID, err)
+	}
+	return &run{Log: log, first: first, declaration: first.GetDeclaration()}, nil
+}
+
+// storable reports whether s could be an id, digest or name in the store. PostgreSQL fails on some
+// other strings, where it should find nothing.
+var storable = regexp.MustCompile(`^[A-Za-z0-9._@/-]{1,160}$`).MatchString
+
+// errRunNotFound is the same whatever the id, and whether or not the run exists.
+var errRunNotFound = refuse(reason.RunNotFound, "there is no such run, or it is not shared with you; check its id")
+
+// visibleRun returns a run that the caller owns or may read, as it stands now.
+func (s *Server) visibleRun(ctx context.Context, id string) (*run, error) {
+	if !storable(id) {
+		return nil, errRunNotFound
+	}
+	log, err := s.ledger.Log(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, errRunNotFound
+	} else if err != nil {
+		return nil, err
+	}
+	if name := caller(ctx); name != log.Owner && (!log.HeldOut || name != log.SuiteOwner) {
+		granted, err := s.store.Granted(ctx, store.LogResource(log.Owner, log.ID), name)
+		if err != nil {
+			return nil, err
+		} else if !granted {
+			return nil, errRunNotFound
+		}
+	}
+	return newRun(log)
+}
+
+// ownedRun is visibleRun for a call that is reserved to the owner.
+func (s *Server) ownedRun(ctx context.Context, id string) (*run, error) {
+	r, err := s.visibleRun(ctx, id)
+	if err == nil && r.Owner != caller(ctx) {
+		return nil, refuse(reason.NotOwner, "you may read this run, but only its owner, %s, can change or share it", r.Owner)
+	}
+	return r, err
+}
+
+// writableRun is ownedRun without a query, for a caller that needs only what never changes.
+func (s *Server) writableRun(ctx context.Context, id string) (*run, error) {
+	return s.writable.Get(ownedID{caller(ctx), id}, func() (*run, error) { return s.ownedRun(ctx, id) })
+}
+
+// readableRun is visibleRun for a call that shows entries, which say whether a canary leaked.
+func (s *Server) readableRun(ctx context.Context, id string) (*run, error) {
+	r, err := s.visibleRun(ctx, id)
+	if err == nil && r.heldOutFrom(ctx) {
+		return nil, errHeldOutRun
+	}
+	return r, err
+}
+
+var errHeldOutRun = refuse(reason.HeldOut, "this run answers a held-out suite, so you get only its totals, once it is complete and sealed")
+
+// heldOutFrom reports whether the caller may only answer the run's suite.
+func (r *run) heldOutFrom(ctx context.Context) bool { return r.HeldOut && r.Owner == caller(ctx) }
+
+// describe returns the run as the protocol shows it.
+func (s *Server) describe(r *run) (*evidexv1.Run, error) {
+	return &evidexv1.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt()}, nil
+}
+
+func (s *Server) describeLog(log ledger.Log) (*evidexv1.Run, error) {
+	r, err := newRun(log)
+	if err != nil {
+		return nil, err
+	}
+	return s.describe(r)
+}
+
+// suiteOf returns a run's suite, or nil if it has none. A run keeps its suite even if the grant ends.
+func (s *Server) suiteOf(ctx context.Context, r *run) (*suite.Suite, error) {
+	if r.SuiteDigest == "" {
+		return nil, nil
+	}
+	return s.loadSuite(ctx, r.SuiteOwner, r.SuiteDigest)
+}

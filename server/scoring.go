@@ -1,0 +1,161 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/chunks"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/suite"
+)
+
+type scoringService struct {
+	evidexv1.UnsafeScoringServiceServer
+	*Server
+}
+
+func (s scoringService) UploadSuite(stream grpc.ClientStreamingServer[evidexv1.UploadSuiteRequest, evidexv1.UploadSuiteResponse]) error {
+	release, err := s.reserve(stream.Context())
+	if err != nil {
+		return err
+	}
+	defer release()
+	received := 0
+	document := chunks.NewReader(func() ([]byte, error) {
+		request, err := stream.Recv()
+		if received += len(request.GetChunk()); received > maxSuiteBytes {
+			return nil, refuse(reason.TooLarge, "the suite has more than %d bytes; split it", maxSuiteBytes)
+		}
+		return request.GetChunk(), err
+	})
+	parsed, err := suite.Read(document)
+	if document.Err() != nil {
+		return document.Err()
+	} else if err != nil {
+		return refuse(reason.InvalidSuite, "%v", err)
+	}
+	stored, err := s.putSuite(stream.Context(), parsed)
+	if err != nil {
+		return err
+	}
+	return stream.SendAndClose(&evidexv1.UploadSuiteResponse{Suite: describeSuite(stored)})
+}
+
+func (s scoringService) DownloadSuite(request *evidexv1.DownloadSuiteRequest, stream grpc.ServerStreamingServer[evidexv1.DownloadSuiteResponse]) error {
+	found, err := s.readableSuite(stream.Context(), request.GetSuite())
+	if err != nil {
+		return err
+	}
+	for chunk, err := range s.suiteChunks(stream.Context(), found.Owner, found.Digest) {
+		if err == nil {
+			err = stream.Send(&evidexv1.DownloadSuiteResponse{Chunk: chunk})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s scoringService) GetSuite(ctx context.Context, request *evidexv1.GetSuiteRequest) (*evidexv1.GetSuiteResponse, error) {
+	found, err := s.visibleSuite(ctx, request.GetSuite())
+	return &evidexv1.GetSuiteResponse{Suite: describeSuite(found)}, err
+}
+
+func (s scoringService) ListSuites(ctx context.Context, request *evidexv1.ListSuitesRequest) (*evidexv1.ListSuitesResponse, error) {
+	list := newListing("suites", caller(ctx))
+	position, err := list.position(request.GetPageToken())
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.store.VisibleSuites(ctx, caller(ctx), "")
+	if err != nil {
+		return nil, err
+	}
+	owner, digest, _ := strings.Cut(position, "/")
+	found = slices.DeleteFunc(found, func(one store.Suite) bool { return one.Owner < owner || one.Owner == owner && one.Digest <= digest })
+	infos := each(found, describeSuite)
+	page, next, err := paginate(list, infos, request.GetPageSize(), func(page []*evidexv1.SuiteInfo) string {
+		last := found[len(page)-1]
+		return last.Owner + "/" + last.Digest
+	})
+	return &evidexv1.ListSuitesResponse{Suites: page, NextPageToken: next}, err
+}
+
+func (s scoringService) ListTrials(ctx context.Context, request *evidexv1.ListTrialsRequest) (*evidexv1.ListTrialsResponse, error) {
+	found, err := s.visibleSuite(ctx, request.GetSuite())
+	if err != nil {
+		return nil, err
+	}
+	list := newListing("trials", found.Digest)
+	start, err := list.index(request.GetPageToken(), 0)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := s.loadSuite(ctx, found.Owner, found.Digest)
+	if err != nil {
+		return nil, err
+	}
+	trials := each(loaded.Trials()[min(start, uint64(found.Trials)):], func(t *suite.Trial) *evidexv1.Trial {
+		shown := t.Proto()
+		if answerOnly(found) {
+			return &evidexv1.Trial{TrialId: shown.GetTrialId(), Messages: shown.GetMessages(), Tools: shown.GetTools(), Prompt: shown.GetPrompt()}
+		}
+		return shown
+	})
+	page, next, err := paginate(list, trials, request.GetPageSize(), func(page []*evidexv1.Trial) string { return formatIndex(start + uint64(len(page))) })
+	return &evidexv1.ListTrialsResponse{Trials: page, NextPageToken: next}, err
+}
+
+// trialsOf returns the ids of a run's trials, sorted: none if it is not scored.
+func (s *Server) trialsOf(ctx context.Context, r *run) ([]string, error) {
+	answered, err := s.suiteOf(ctx, r)
+	if answered == nil {
+		return nil, err
+	}
+	ids := make([]string, len(answered.Trials()))
+	for i, t := range answered.Trials() {
+		ids[i] = t.ID
+	}
+	return ids, nil
+}
+
+func (s scoringService) ListOpenSlots(ctx context.Context, request *evidexv1.ListOpenSlotsRequest) (*evidexv1.ListOpenSlotsResponse, error) {
+	r, err := s.visibleRun(ctx, request.GetRunId())
+	if err != nil {
+		return nil, err
+	}
+	trials, err := s.trialsOf(ctx, r)
+	if err != nil {
+		return nil, err
+	} else if len(trials) == 0 {
+		return nil, refuse(reason.NoSuite, "this run has no suite, and so no slots")
+	}
+	list, repetitions := newListing("slots", r.ID), uint64(r.declaration.GetRepetitions())
+	start, err := list.index(request.GetPageToken(), 0)
+	if err != nil {
+		return nil, err
+	}
+	slots := func(yield func(string, uint32) bool) {
+		for n := start; n/repetitions < uint64(len(trials)); n++ {
+			if !yield(trials[n/repetitions], uint32(n%repetitions)) {
+				return
+			}
+		}
+	}
+	open, err := s.ledger.OpenSlots(ctx, r.ID, slots, pageSize(request.GetPageSize())+1)
+	if err != nil || len(open) <= pageSize(request.GetPageSize()) {
+		return &evidexv1.ListOpenSlotsResponse{Slots: open}, err
+	}
+	next := open[len(open)-1].GetSlot()
+	trial, _ := slices.BinarySearch(trials, next.GetTrialId())
+	return &evidexv1.ListOpenSlotsResponse{
+		Slots:         open[:len(open)-1],
+		NextPageToken: list.token(formatIndex(uint64(trial)*repetitions + uint64(next.GetRepetition()))),
+	}, nil
+}

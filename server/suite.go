@@ -1,0 +1,104 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/chunks"
+	"github.com/evidex-protocol/evidex/internal/ledger"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/suite"
+)
+
+// errSuiteNotFound is the same whatever the digest, and whether or not anyone has the suite.
+var errSuiteNotFound = refuse(reason.SuiteNotFound, "there is no such suite, or it is not shared with you; upload it, or check its digest and owner")
+
+// visibleSuite resolves a reference among the suites that the caller owns or was granted.
+func (s *Server) visibleSuite(ctx context.Context, ref *evidexv1.SuiteRef) (store.Suite, error) {
+	if !storable(ref.GetDigest()) {
+		return store.Suite{}, errSuiteNotFound
+	}
+	found, err := s.store.VisibleSuites(ctx, caller(ctx), ref.GetDigest())
+	if err != nil {
+		return store.Suite{}, err
+	}
+	owner := ref.GetOwner()
+	if owner == "" {
+		owner = caller(ctx)
+	}
+	switch i := slices.IndexFunc(found, func(one store.Suite) bool { return one.Owner == owner }); {
+	case i >= 0:
+		return found[i], nil
+	case ref.GetOwner() != "" || len(found) == 0:
+		return store.Suite{}, errSuiteNotFound
+	case len(found) > 1:
+		return store.Suite{}, refuse(reason.SuiteAmbiguous, "both %s and %s have shared this suite with you; name its owner", found[0].Owner, found[1].Owner)
+	}
+	return found[0], nil
+}
+
+// readableSuite is visibleSuite for a call that would show the cases.
+func (s *Server) readableSuite(ctx context.Context, ref *evidexv1.SuiteRef) (store.Suite, error) {
+	found, err := s.visibleSuite(ctx, ref)
+	if err == nil && answerOnly(found) {
+		return store.Suite{}, refuse(reason.HeldOut, "this suite is held out: you may list and answer its trials, but not read it")
+	}
+	return found, err
+}
+
+func answerOnly(found store.Suite) bool {
+	return found.Access == int32(evidexv1.Access_ACCESS_ANSWER)
+}
+
+func describeSuite(found store.Suite) *evidexv1.SuiteInfo {
+	info := &evidexv1.SuiteInfo{Ref: &evidexv1.SuiteRef{Digest: found.Digest, Owner: found.Owner}, Trials: found.Trials}
+	if info.Access = evidexv1.Access_ACCESS_ANSWER; !answerOnly(found) {
+		info.Access, info.Cases = evidexv1.Access_ACCESS_READ, found.Cases
+	}
+	return info
+}
+
+// suiteChunks yields a stored suite's canonical form.
+func (s *Server) suiteChunks(ctx context.Context, owner, digest string) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for n := 0; ; n++ {
+			chunk, err := s.store.SuiteChunk(ctx, owner, digest, n)
+			if errors.Is(err, store.ErrNotFound) || !yield(chunk, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// loadSuite checks no access.
+func (s *Server) loadSuite(ctx context.Context, owner, digest string) (*suite.Suite, error) {
+	return s.suites.Get(ownedID{owner, digest}, func() (*suite.Suite, error) {
+		next, stop := iter.Pull2(s.suiteChunks(ctx, owner, digest))
+		defer stop()
+		document := chunks.NewReader(func() ([]byte, error) {
+			if chunk, err, ok := next(); ok {
+				return chunk, err
+			}
+			return nil, io.EOF
+		})
+		loaded, err := suite.Read(document)
+		if document.Err() != nil {
+			return nil, document.Err()
+		} else if err != nil || loaded.Digest() != digest {
+			return nil, fmt.Errorf("%w: the suite %s of %s has changed", ledger.ErrDamaged, digest, owner)
+		}
+		return loaded, nil
+	})
+}
+
+// putSuite stores a suite as the caller's.
+func (s *Server) putSuite(ctx context.Context, parsed *suite.Suite) (store.Suite, error) {
+	stored := store.Suite{Owner: caller(ctx), Digest: parsed.Digest(), Trials: uint32(len(parsed.Trials())), Cases: uint32(len(parsed.Cases()))}
+	return stored, s.store.PutSuite(ctx, stored, parsed.Canonical())
+}
