@@ -58,12 +58,9 @@ func clientTLS(cmd *cobra.Command, prefix string) (*tls.Config, error) {
 	}
 	config := &tls.Config{}
 	if ca != "" {
-		pem, err := os.ReadFile(ca)
-		if err != nil {
+		var err error
+		if config.RootCAs, err = readCertificates(ca); err != nil {
 			return nil, err
-		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("%s holds no certificate; give a PEM file", ca)
 		}
 	}
 	if cert != "" {
@@ -74,6 +71,18 @@ func clientTLS(cmd *cobra.Command, prefix string) (*tls.Config, error) {
 		config.Certificates = []tls.Certificate{pair}
 	}
 	return config, nil
+}
+
+func readCertificates(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pool := x509.NewCertPool()
+	if !pool.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%s holds no certificate; give a PEM file", path)
+	}
+	return pool, nil
 }
 
 // readLine returns the content of a file that holds one word, such as a token or a key.
