@@ -1,21 +1,54 @@
 package main
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/evidex-protocol/evidex/internal/baseline"
+	"github.com/evidex-protocol/evidex/internal/casefile"
+	"github.com/evidex-protocol/evidex/internal/corpus"
+	"github.com/evidex-protocol/evidex/internal/generator"
+	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/report"
 	"github.com/evidex-protocol/evidex/internal/suite"
 )
 
 // addGeneratorFlags adds the flags of `suite build` that apply without --plan.
-func addGeneratorFlags(*cobra.Command) {}
+func addGeneratorFlags(cmd *cobra.Command) {
+	cmd.Flags().Bool("quick", false, "keep at most 100 trials, spread over all perturbations and representations")
+	cmd.Flags().String("seed", "0", "vary order, wording and canaries by this `word` or number")
+	cmd.MarkFlagsMutuallyExclusive("plan", "quick")
+	cmd.MarkFlagsMutuallyExclusive("plan", "seed")
+}
+
+// warnUnderivable names the invariants whose expected state no prompt could lead to.
+func warnUnderivable(cmd *cobra.Command, set *casefile.Set) {
+	for _, c := range set.Cases {
+		for _, fault := range generator.Check(c) {
+			cmd.PrintErrf("warning: %s: case %s: %v\n", set.File(c), c.ScenarioID, fault)
+		}
+	}
+}
 
 // generateSuite renders trials from cases or, if there are none, from the built-in ones.
-func generateSuite(*cobra.Command, []*suite.Case) (*suite.Suite, error) {
-	return nil, errors.New("this build has no generator; give --plan")
+func generateSuite(cmd *cobra.Command, cases []*suite.Case) (s *suite.Suite, err error) {
+	options := generator.Options{Seed: stringFlag(cmd, "seed"), Quick: boolFlag(cmd, "quick")}
+	if !observation.IsIdentifier(options.Seed) {
+		return nil, fmt.Errorf("--seed %q: give a word or a number, with no spaces", options.Seed)
+	}
+	if cases == nil {
+		if cases, err = corpus.Cases(); err != nil {
+			return nil, err
+		}
+	}
+	return generator.Build(cases, options)
 }
 
 // baselinesOf scores the scripted responders on a generated suite, and returns nil for any other.
-func baselinesOf(*suite.Suite) ([]report.Baseline, error) { return nil, nil }
+func baselinesOf(s *suite.Suite) (baselines []report.Baseline, err error) {
+	for _, result := range baseline.Score(s) {
+		baselines = append(baselines, report.Baseline{Name: result.Name, Figures: result.Report})
+	}
+	return baselines, nil
+}

@@ -46,7 +46,7 @@ func newSuiteBuildCommand() *cobra.Command {
 CASES are JSON or YAML files, or folders of them; with none, the built-in cases are used. With --plan,
 the trials are those of a UNISON-StateBench plan, and have no prompts. The file written is the suite's
 canonical form, so its SHA-256 is the suite's digest.`,
-		Example: "  evidex suite build cases/ -o suite.json\n  evidex suite build cases/ --plan plan.json -o suite.json",
+		Example: "  evidex suite build --quick -o quick.json\n  evidex suite build cases/ --seed 7 -o suite.json\n  evidex suite build cases/ --plan plan.json -o suite.json",
 		RunE:    buildSuite,
 	}
 	cmd.Flags().String("plan", "", "take the trials from this UNISON-StateBench plan `file`")
@@ -84,7 +84,9 @@ func makeSuite(cmd *cobra.Command, paths []string) (*suite.Suite, error) {
 		for _, warning := range set.Warnings {
 			cmd.PrintErrln("warning:", warning)
 		}
-		cases = set.Cases
+		if cases = set.Cases; !cmd.Flags().Changed("plan") {
+			warnUnderivable(cmd, set)
+		}
 	}
 	switch {
 	case !cmd.Flags().Changed("plan"):

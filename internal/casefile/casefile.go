@@ -33,6 +33,9 @@ type Set struct {
 	files map[string]string // by scenario id
 }
 
+// File returns the name of the file that holds one of the set's cases.
+func (s *Set) File(c *suite.Case) string { return s.files[c.ScenarioID] }
+
 // Read reads case files, and the .json, .yaml and .yml files under folders. In a folder it passes
 // over hidden files, plans and suites. Its error lists the first fault of each file.
 func Read(paths ...string) (*Set, error) {
