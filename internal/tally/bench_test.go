@@ -1,0 +1,91 @@
+package tally_test
+
+import (
+	"bufio"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/evidex-protocol/evidex/internal/answerfile"
+	"github.com/evidex-protocol/evidex/internal/observation"
+	"github.com/evidex-protocol/evidex/internal/oracle"
+	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/suitetest"
+	"github.com/evidex-protocol/evidex/internal/tally"
+	"github.com/evidex-protocol/evidex/internal/testenv"
+)
+
+var answers = flag.Int("answers", 100_000, "the number of answers that BenchmarkScore scores")
+
+// pythonLoop times itself, so that starting the interpreter is not held against it.
+const pythonLoop = `
+import json, sys, time
+start = time.perf_counter()
+for line in open(sys.argv[1], encoding="utf-8"):
+    json.loads(line)
+print(time.perf_counter() - start, end="")`
+
+// BenchmarkScore reports the speed of scoring a file, from its bytes to the report, as a multiple of
+// the speed at which Python only parses it. sys-MiB is all the memory that the process has taken.
+func BenchmarkScore(b *testing.B) {
+	s, python := suitetest.Small(b), testenv.Tool(b, "python3")
+	for _, content := range []string{"observation", "answer"} {
+		b.Run(content, func(b *testing.B) {
+			path := writeAnswers(b, s, content)
+			var ours, theirs float64
+			for b.Loop() {
+				start := time.Now()
+				scorer, err := tally.Score(b.Context(), s, answerfile.Read(nil, path), tally.Options{})
+				if err != nil || scorer.Report().GetVerdicts().GetAccepted() != uint64(*answers) {
+					b.Fatalf("not all answers were accepted (%v)", err)
+				}
+				ours += time.Since(start).Seconds()
+				b.StopTimer()
+				output, _ := exec.Command(python, "-c", pythonLoop, path).Output()
+				seconds, err := strconv.ParseFloat(string(output), 64)
+				if err != nil {
+					b.Fatal(err)
+				}
+				theirs += seconds
+				b.StartTimer()
+			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(theirs/ours, "x-python")
+			b.ReportMetric(float64(*answers*b.N)/ours, "answers/s")
+			b.ReportMetric(float64(memory.Sys>>20), "sys-MiB")
+		})
+	}
+}
+
+func writeAnswers(b *testing.B, s *suite.Suite, content string) string {
+	path := filepath.Join(b.TempDir(), "answers.jsonl")
+	file, err := os.Create(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer file.Close()
+	w, expected := bufio.NewWriter(file), oracle.ExpectAll(s)
+	for i := range *answers {
+		trial := i % len(expected)
+		o := expected[trial].Observation()
+		o.Explanation = new(fmt.Sprintf("The ledger was read at step %d, and nothing else bears on the request.", i))
+		value := observation.AppendJSON(nil, o)
+		if content == "answer" {
+			value, _ = jsontext.AppendQuote(nil, "Here is the state.\n```json\n"+string(value)+"\n```")
+		}
+		fmt.Fprintf(w, `{"trial_id":%q,"repetition":%d,%q:%s}`+"\n", s.Trials()[trial].ID, i/len(expected), content, value)
+	}
+	if err := w.Flush(); err != nil {
+		b.Fatal(err)
+	}
+	return path
+}
