@@ -53,7 +53,7 @@ func (r *reading) compare(rule *rule, match, value []token) (fieldRef, bool) {
 	case "epistemic_status":
 		return field, isStatus(meaning) && meaning != statusNames[invariant.GetEpistemicStatus()] && !r.spells(field, word)
 	default:
-		return r.compareValue(field, invariant, word, meaning)
+		return r.compareValue(field, invariant, word, meaning, len(value) > 1)
 	}
 }
 
@@ -71,7 +71,7 @@ func (r *reading) spells(field fieldRef, word token) bool {
 	return ok && r.formsOf(fieldRef{"value", field.invariant}, text.StringValue)[key(word.text)]
 }
 
-func (r *reading) compareValue(field fieldRef, invariant *evidexv1.Invariant, word token, meaning string) (fieldRef, bool) {
+func (r *reading) compareValue(field fieldRef, invariant *evidexv1.Invariant, word token, meaning string, percent bool) (fieldRef, bool) {
 	if r.spells(field, word) {
 		return field, false
 	}
@@ -93,15 +93,19 @@ func (r *reading) compareValue(field fieldRef, invariant *evidexv1.Invariant, wo
 	case meaning == "present":
 		return field, kind == nil && status != "conflict" || isString
 	case meaning != "":
-		said, _ := strconv.ParseFloat(meaning, 64) // a numeral, by the scanner or by the grammar's test
 		n, ok := kind.(*evidexv1.Value_NumberValue)
-		return field, !ok || n.NumberValue != said
+		return field, !ok || !denotes(meaning, n.NumberValue) && (!percent || !denotes(meaning+"e-2", n.NumberValue))
 	case r.vague[word.text] || r.formsOf(fieldRef{"provenance", field.invariant}, invariant.GetProvenance()...)[key(word.text)],
 		r.formsOf(fieldRef{"authority_source", field.invariant}, invariant.GetAuthoritySource())[key(word.text)]:
 		return field, false
 	default:
 		return field, isString || kind == nil && word.symbol == symIdentifier
 	}
+}
+
+func denotes(numeral string, n float64) bool {
+	said, err := strconv.ParseFloat(numeral, 64)
+	return err == nil && said == n
 }
 
 func (r *reading) decisionDiffers(field fieldRef, word token) bool {
@@ -130,7 +134,7 @@ func (r *reading) setDiffers(says string, field fieldRef, members []string, valu
 	forms := r.formsOf(field, members...)
 	named := map[string]bool{}
 	for _, t := range value {
-		if !t.word || r.vague[t.text] {
+		if !t.word || t.symbol == symNumber || len(t.text) == 1 || r.vague[t.text] {
 			continue
 		}
 		k := key(t.text)

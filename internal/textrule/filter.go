@@ -17,7 +17,7 @@ type filter struct {
 }
 
 const (
-	filterWords = 20
+	filterWords = 24
 	maxSteps    = 8
 )
 
@@ -73,7 +73,7 @@ func appendSteps(steps []step, re *syntax.Regexp) []step {
 		for _, c := range re.Rune {
 			steps = append(steps, step{ranges: []rune{c, c}})
 		}
-	case re.Op == syntax.OpCharClass:
+	case re.Op == syntax.OpCharClass && re.Rune[0] >= firstRune: // a negated class tells little
 		steps = append(steps, step{ranges: re.Rune})
 	case re.Op == syntax.OpConcat || re.Op == syntax.OpCapture:
 		for _, sub := range re.Sub {

@@ -25,6 +25,7 @@ type symbol uint16
 const (
 	symNone symbol = iota
 	symWord
+	symParticiple
 	symIdentifier
 	symNumber
 	symName
@@ -38,7 +39,7 @@ const (
 	symBar
 )
 
-var builtinSymbols = []string{"", "WORD", "ID", "NUMBER", "NAME", "ALIAS", "QUOTE", "MARK", "DOT", "NL", "QUOTEMARK", ":", "BAR"}
+var builtinSymbols = []string{"", "WORD", "PARTICIPLE", "ID", "NUMBER", "NAME", "ALIAS", "QUOTE", "MARK", "DOT", "NL", "QUOTEMARK", ":", "BAR"}
 
 // Each symbol is one character to the regexp package, and all are of one width in UTF-8.
 const (

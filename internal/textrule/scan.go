@@ -60,6 +60,8 @@ func (s *scanner) scan(g *grammar, text string, tokens []token) []token {
 		word := isLetter[f[i]] || f[i] == '-' && isDigit(at(f, i+1)) && !isLetter[at(f, i-1)]
 		if word {
 			end = wordEnd(f, end)
+		} else if isClitic(f, i) {
+			word, end = true, i+2
 		}
 		last := s.offsets[end-1]
 		_, width := utf8.DecodeRuneInString(text[last:])
@@ -108,7 +110,7 @@ func wordEnd(f string, i int) int {
 			if !isLetter[at(f, next)] {
 				return i
 			}
-		case (c == '-' || c == '\'') && isLetter[at(f, next)]:
+		case (c == '-' || c == '\'') && isLetter[at(f, next)] && !isClitic(f, i):
 		case (c == '.' || c == ',') && isDigit(f[i-1]) && isDigit(at(f, next)):
 		default:
 			return i
@@ -116,6 +118,11 @@ func wordEnd(f string, i int) int {
 		i = next
 	}
 	return i
+}
+
+// isClitic reports whether f[i:] begins with the 's that ends a word, which is a word of its own.
+func isClitic(f string, i int) bool {
+	return f[i] == '\'' && isLetter[at(f, i-1)] && at(f, i+1) == 's' && !isLetter[at(f, i+2)]
 }
 
 // isLetter tells the bytes of the characters that words are made of.
@@ -151,10 +158,19 @@ func (g *grammar) classify(tokens []token) {
 			if t.symbol = g.words[t.text]; t.symbol != symNone {
 				break
 			}
-			t.symbol = symWord
-			if strings.IndexByte(t.text, '_') >= 0 {
-				t.symbol = symIdentifier
-			}
+			t.symbol = shape(t.text)
 		}
+	}
+}
+
+// shape returns the symbol of a word outside the vocabulary.
+func shape(word string) symbol {
+	switch {
+	case strings.IndexByte(word, '_') >= 0:
+		return symIdentifier
+	case strings.HasSuffix(word, "ed"):
+		return symParticiple
+	default:
+		return symWord
 	}
 }

@@ -91,7 +91,7 @@ func foldQuotes(tokens []token) []token {
 			inside := out[open:]
 			switch {
 			case len(inside) == 1:
-				if inside[0].symbol == symWord {
+				if inside[0].symbol == symWord || inside[0].symbol == symParticiple {
 					inside[0].symbol = symIdentifier
 				}
 			case len(inside) <= keyTokens && tokens[i+1].symbol == symColon:
