@@ -1,0 +1,153 @@
+package interop
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/evidex-protocol/evidex/interop/internal/catalog"
+	"github.com/evidex-protocol/evidex/interop/internal/process"
+)
+
+// The environment of a server command.
+const (
+	addressVariable = "EVIDEX_CONFORMANCE_ADDR"
+	tokensVariable  = "EVIDEX_CONFORMANCE_TOKENS"
+	dirVariable     = "EVIDEX_CONFORMANCE_DIR"
+)
+
+// pollInterval is how often a starting server is asked whether it is ready.
+const pollInterval = 20 * time.Millisecond
+
+// TestCommand starts a server under the contract in docs/conformance.md, tests it, and stops it.
+func TestCommand(ctx context.Context, command []string, options Options) (*Report, error) {
+	if len(command) == 0 {
+		return nil, errors.New("there is no command to start the server with")
+	}
+	s, err := newSuite(catalog.Server, options)
+	if err != nil {
+		return nil, err
+	}
+	address, err := freeAddress()
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "evidex-conformance-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	r, err := dial(Target{Address: address, Tokens: newTokens()})
+	if err != nil {
+		return nil, err
+	}
+	defer r.conn.Close()
+
+	server := &launchedServer{remote: r, timeout: s.StartTimeout, command: expand(command, address, dir)}
+	server.environment = []string{addressVariable + "=" + address, tokensVariable + "=" + formatTokens(r.Tokens), dirVariable + "=" + dir}
+	defer server.stop()
+	if err := server.start(ctx); err != nil {
+		return nil, err
+	}
+	if server.ignoresTokens(ctx) {
+		r.Tokens = nil
+	}
+	return s.testRemote(ctx, r, server)
+}
+
+func freeAddress() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close()
+	return listener.Addr().String(), nil
+}
+
+func newTokens() []string {
+	tokens := make([]string, len(principals))
+	for i := range tokens {
+		tokens[i] = rand.Text()
+	}
+	return tokens
+}
+
+func formatTokens(tokens []string) string {
+	pairs := make([]string, len(tokens))
+	for i, token := range tokens {
+		pairs[i] = principals[i] + "=" + token
+	}
+	return strings.Join(pairs, ",")
+}
+
+func expand(command []string, address, dir string) []string {
+	_, port, _ := net.SplitHostPort(address)
+	placeholders := strings.NewReplacer("{addr}", address, "{port}", port, "{dir}", dir)
+	expanded := make([]string, len(command))
+	for i, word := range command {
+		expanded[i] = placeholders.Replace(word)
+	}
+	return expanded
+}
+
+// launchedServer is a server that the runner started.
+type launchedServer struct {
+	remote               *remote
+	command, environment []string
+	timeout              time.Duration
+	process              *process.Process
+}
+
+// start returns once the server answers a call, even with an error.
+func (l *launchedServer) start(ctx context.Context) error {
+	cmd := exec.Command(l.command[0], l.command[1:]...)
+	cmd.Env = append(os.Environ(), l.environment...)
+	started, err := process.Start(cmd)
+	if err != nil {
+		return err
+	}
+	l.process = started
+	for deadline := time.Now().Add(l.timeout); time.Now().Before(deadline); {
+		if _, err := l.remote.capabilities(ctx, "", time.Second); !unreachable(err) {
+			return ctx.Err()
+		}
+		select {
+		case <-started.Exited():
+			return fmt.Errorf("the server never answered: %s", started.Describe())
+		case <-time.After(pollInterval):
+		}
+	}
+	return fmt.Errorf("nothing answered at %s within %s; the server must listen at $%s, which {addr} in its arguments also gives: %s",
+		l.remote.Address, l.timeout, addressVariable, started.Describe())
+}
+
+// ignoresTokens reports whether the server has no credentials, and takes all callers as one
+// principal. The protocol allows it, so the cases that need two are then skipped.
+func (l *launchedServer) ignoresTokens(ctx context.Context) bool {
+	var answers []string
+	for _, token := range []string{"", l.remote.Tokens[0], l.remote.Tokens[1]} {
+		capabilities, err := l.remote.capabilities(ctx, token, probeTimeout)
+		if err != nil {
+			return token != ""
+		}
+		answers = append(answers, fmt.Sprint(capabilities))
+	}
+	return answers[1] == answers[2]
+}
+
+func (l *launchedServer) restart(ctx context.Context) error {
+	l.process.Kill()
+	return l.start(ctx)
+}
+
+func (l *launchedServer) stop() {
+	if l.process != nil {
+		l.process.Stop()
+	}
+}

@@ -1,0 +1,269 @@
+// Package play runs one conformance case against a target.
+package play
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evidex-protocol/evidex/interop/internal/catalog"
+	"github.com/evidex-protocol/evidex/interop/internal/proxy"
+	"github.com/evidex-protocol/evidex/interop/internal/tree"
+)
+
+// Target is what cases run against.
+type Target struct {
+	// Server takes the calls that steps make. Under a client, it is the reference server.
+	Server proxy.Handler
+	// Tokens has the token of each principal at hand. It is empty for a server without credentials.
+	Tokens map[string]string
+	// Variables has the server's `capabilities`, and each principal's name as the server knows it.
+	Variables tree.Map
+	// Claims has the levels and features that the target claims.
+	Claims []string
+	// Restart kills the server and waits until it is back. It is nil if the runner cannot.
+	Restart func(context.Context) error
+	// Ask sends a request to the client adapter.
+	Ask func(context.Context, any) (any, error)
+}
+
+// Failure is how a target fell short of a case.
+type Failure struct {
+	// Step is the step's number and action, such as "3 Submit".
+	Step                 string
+	Request, Wanted, Got string
+	// Problems has each difference between Wanted and Got.
+	Problems []string
+}
+
+func (f *Failure) Error() string { return "step " + f.Step + ": " + strings.Join(f.Problems, "; ") }
+
+// Skip is why a case cannot run against a target.
+type Skip string
+
+func (s Skip) Error() string { return string(s) }
+
+// Run returns nil if the target passes the case, a *Failure if it does not, and a Skip if the case
+// cannot tell. Any other error is a fault in the case.
+func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target) error {
+	for _, need := range k.Needs {
+		if !slices.Contains(target.Claims, need) {
+			return Skip("the target does not claim " + need)
+		}
+	}
+	if k.Restarts() && target.Restart == nil {
+		return Skip("only a server that the runner starts, with -- COMMAND, can be killed and started again")
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	scope := (&tree.Scope{Variables: tree.Map{"unique": uniqueName()}, Fixtures: c.Fixtures}).With(target.Variables)
+	p := &Player{target: target, macros: c.Macros, scope: scope, as: "alice", started: map[string]*pending{}}
+	if err := p.checkPrincipals(k.Steps); err != nil {
+		return err
+	}
+	_, err := p.steps(ctx, k.Steps)
+	if errors.Is(err, tree.ErrTooLarge) {
+		return Skip(tree.ErrTooLarge.Error())
+	}
+	return err
+}
+
+func uniqueName() string { return "conformance-" + strings.ToLower(rand.Text()) }
+
+// Player is the state of one case as it runs.
+type Player struct {
+	target  *Target
+	macros  map[string][]catalog.Step
+	scope   *tree.Scope
+	as      string
+	started map[string]*pending
+}
+
+// checkPrincipals skips a case before it stores anything, if it needs a token that is not at hand.
+func (p *Player) checkPrincipals(steps []catalog.Step) error {
+	for _, step := range steps {
+		switch step.As {
+		case "", "alice":
+		case "nobody", "impostor":
+			if len(p.target.Tokens) == 0 {
+				return Skip("the case needs a server with credentials; give --token-file")
+			}
+		default:
+			if p.target.Tokens[step.As] == "" {
+				return Skip("the case needs another principal; add a token to --token-file")
+			}
+		}
+		if err := p.checkPrincipals(slices.Concat(step.Steps, p.macros[step.Use])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// steps runs steps in order, and returns the last one's result.
+func (p *Player) steps(ctx context.Context, steps []catalog.Step) (result any, err error) {
+	for i, step := range steps {
+		if step.When != "" && !slices.Contains(p.target.Claims, step.When) || slices.Contains(p.target.Claims, step.Unless) {
+			continue
+		}
+		inner := *p
+		if step.As != "" {
+			inner.as = step.As
+		}
+		p.scope.Variables["fresh"] = uniqueName()
+		if result, err = inner.step(ctx, step); err != nil {
+			place := strings.TrimSpace(fmt.Sprint(i+1, " ", step.Call, step.Use, step.Check, step.Await))
+			if step.As != "" {
+				place += " as " + step.As
+			}
+			if failure, ok := errors.AsType[*Failure](err); ok {
+				failure.Step = strings.TrimSuffix(place+" > "+failure.Step, " > ")
+				return nil, failure
+			}
+			return nil, fmt.Errorf("step %s: %w", place, err)
+		}
+	}
+	return result, nil
+}
+
+// outcome is what an action yielded.
+type outcome struct {
+	request, result any
+	// status is set if a call failed.
+	status tree.Map
+	// problems has what is wrong whatever the step wants.
+	problems []string
+}
+
+func (p *Player) step(ctx context.Context, step catalog.Step) (any, error) {
+	var o outcome
+	var err error
+	switch {
+	case step.Call != "":
+		o, err = p.call(ctx, step)
+	case step.Await != "":
+		o, err = p.await(step.Await)
+	case step.Send != nil:
+		o, err = p.send(ctx, step)
+	case step.Use != "":
+		o.result, err = p.use(ctx, step)
+	case step.Check != "":
+		o, err = p.check(ctx, step)
+	case step.Each != nil:
+		o.result, err = p.each(ctx, step)
+	case step.Restart:
+		if err := p.target.Restart(ctx); err != nil {
+			o.problems = []string{err.Error()}
+		}
+	default:
+		o.result, err = p.scope.Eval(step.Value)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.judge(step, o)
+}
+
+// judge compares an outcome with what the step wants, and saves it.
+func (p *Player) judge(step catalog.Step, o outcome) (any, error) {
+	got, wanted := o.result, step.Want
+	if o.status != nil {
+		got = o.status
+	}
+	if step.Error != nil {
+		wanted = step.Error
+	}
+	var patterns [][2]any
+	switch {
+	case step.MayFail:
+		patterns = [][2]any{{step.Want, got}}
+	case o.status != nil && step.Error == nil:
+		o.problems = append(o.problems, "the call failed with "+describe(o.status))
+	case o.status == nil && step.Error != nil:
+		o.problems = append(o.problems, "the call succeeded, and must fail with "+tree.Show(p.scope.Resolve(step.Error)))
+	default:
+		patterns = [][2]any{{step.Error, o.status}, {step.Want, o.result}}
+	}
+	for _, pair := range patterns {
+		if pair[0] == nil {
+			continue
+		}
+		problems, err := p.scope.Match(pair[0], pair[1])
+		if err != nil && len(problems) == 0 {
+			return nil, err
+		}
+		o.problems = append(o.problems, problems...)
+	}
+	if len(o.problems) > 0 {
+		const maxProblems = 20
+		failure := &Failure{Got: tree.Show(got), Problems: o.problems[:min(len(o.problems), maxProblems)]}
+		if o.request != nil {
+			failure.Request = tree.Show(o.request)
+		}
+		if wanted != nil {
+			failure.Wanted = tree.Show(p.scope.Resolve(wanted))
+		}
+		return nil, failure
+	}
+	if step.Save != "" {
+		p.scope.Variables[step.Save] = got
+	}
+	return got, nil
+}
+
+func describe(status tree.Map) string {
+	if status["reason"] == nil {
+		return fmt.Sprintf("%s: %s", status["code"], status["message"])
+	}
+	return fmt.Sprintf("%s (%s): %s", status["code"], status["reason"], status["message"])
+}
+
+func (p *Player) arguments(step catalog.Step) (tree.Map, error) {
+	v, err := p.scope.Eval(step.With)
+	arguments, _ := v.(tree.Map)
+	return arguments, err
+}
+
+// use runs a macro. What it saves outlives it, and its arguments do not.
+func (p *Player) use(ctx context.Context, step catalog.Step) (any, error) {
+	arguments, err := p.arguments(step)
+	if err != nil {
+		return nil, err
+	}
+	inner := *p
+	inner.scope = p.scope.With(arguments)
+	result, err := inner.steps(ctx, p.macros[step.Use])
+	maps.DeleteFunc(inner.scope.Variables, func(name string, _ any) bool { _, ok := arguments[name]; return ok })
+	maps.Copy(p.scope.Variables, inner.scope.Variables)
+	return result, err
+}
+
+func (p *Player) each(ctx context.Context, step catalog.Step) (any, error) {
+	v, err := p.scope.Eval(step.Each)
+	if err != nil {
+		return nil, err
+	}
+	items, _ := v.([]any)
+	if len(items) == 0 {
+		return nil, errors.New("each needs a list with at least one item")
+	}
+	results, errs := make([]any, len(items)), make([]error, len(items))
+	var running sync.WaitGroup
+	for i, item := range items {
+		inner := *p
+		inner.scope = p.scope.With(tree.Map{"item": item})
+		run := func() { results[i], errs[i] = inner.steps(ctx, step.Steps) }
+		if step.Concurrently {
+			running.Go(run)
+		} else if run(); errs[i] != nil {
+			break
+		}
+	}
+	running.Wait()
+	return results, errors.Join(errs...)
+}
