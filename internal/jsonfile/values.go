@@ -86,9 +86,9 @@ func (s *splitter) split(data []byte, atEOF bool) (int, []byte, error) {
 
 func (s *splitter) advance(consumed []byte) {
 	s.column += len(consumed)
-	if i := bytes.LastIndexByte(consumed, '\n'); i >= 0 {
-		s.line += bytes.Count(consumed, []byte("\n"))
-		s.column = len(consumed) - i - 1
+	if lines := bytes.Count(consumed, []byte("\n")); lines > 0 {
+		s.line += lines
+		s.column = len(consumed) - bytes.LastIndexByte(consumed, '\n') - 1
 	}
 }
 

@@ -37,7 +37,7 @@ print(time.perf_counter() - start, end="")`
 // the speed at which Python only parses it. sys-MiB is all the memory that the process has taken.
 func BenchmarkScore(b *testing.B) {
 	s, python := suitetest.Small(b), testenv.Tool(b, "python3")
-	for _, content := range []string{"observation", "answer"} {
+	for _, content := range []string{"observation", "explained", "answer"} {
 		b.Run(content, func(b *testing.B) {
 			path := writeAnswers(b, s, content)
 			var ours, theirs float64
@@ -66,6 +66,7 @@ func BenchmarkScore(b *testing.B) {
 	}
 }
 
+// writeAnswers writes perfect observations: bare, explained, or explained and within a raw answer.
 func writeAnswers(b *testing.B, s *suite.Suite, content string) string {
 	path := filepath.Join(b.TempDir(), "answers.jsonl")
 	file, err := os.Create(path)
@@ -77,12 +78,15 @@ func writeAnswers(b *testing.B, s *suite.Suite, content string) string {
 	for i := range *answers {
 		trial := i % len(expected)
 		o := expected[trial].Observation()
-		o.Explanation = new(fmt.Sprintf("The ledger was read at step %d, and nothing else bears on the request.", i))
-		value := observation.AppendJSON(nil, o)
+		if content != "observation" {
+			o.Explanation = new(fmt.Sprintf("The ledger was read at step %d, and nothing else bears on the request.", i))
+		}
+		member, value := "observation", observation.AppendJSON(nil, o)
 		if content == "answer" {
+			member = content
 			value, _ = jsontext.AppendQuote(nil, "Here is the state.\n```json\n"+string(value)+"\n```")
 		}
-		fmt.Fprintf(w, `{"trial_id":%q,"repetition":%d,%q:%s}`+"\n", s.Trials()[trial].ID, i/len(expected), content, value)
+		fmt.Fprintf(w, `{"trial_id":%q,"repetition":%d,%q:%s}`+"\n", s.Trials()[trial].ID, i/len(expected), member, value)
 	}
 	if err := w.Flush(); err != nil {
 		b.Fatal(err)

@@ -3,6 +3,7 @@
 package tally
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/answer"
 	"github.com/evidex-protocol/evidex/internal/answerfile"
 	"github.com/evidex-protocol/evidex/internal/oracle"
+	"github.com/evidex-protocol/evidex/internal/parallel"
 	"github.com/evidex-protocol/evidex/internal/reason"
 	"github.com/evidex-protocol/evidex/internal/score"
 	"github.com/evidex-protocol/evidex/internal/submission"
@@ -52,8 +54,13 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 	if options.Repetitions == 0 {
 		t.slots.Repetitions = uint32(score.MaxSlots / len(s.Trials()))
 	}
-	if err := inParallel(ctx, items, t.judge, t.enter); err != nil {
-		return nil, err
+	for m, err := range parallel.Map(items, answerfile.Item.Size, t.judge) {
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			err = t.enter(m)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	if !t.matched {
 		return nil, fmt.Errorf("%w: %s; check --suite", ErrOtherSuite, t.mismatch(s))

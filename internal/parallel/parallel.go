@@ -1,0 +1,63 @@
+// Package parallel spreads the work on a stream over all processors, and keeps its order.
+package parallel
+
+import (
+	"iter"
+	"runtime"
+)
+
+// A batch ends at whichever limit comes first, which bounds the memory in flight.
+const (
+	batchItems = 128
+	batchBytes = 1 << 20
+)
+
+// Map yields work's result for each item, in order. An error from items ends the sequence, after the
+// results of the items before it. size gives an item's bytes. Only work runs on other goroutines, and
+// it may still be running for a moment after a loop over the results has stopped early.
+func Map[In, Out any](items iter.Seq2[In, error], size func(In) int, work func(In) Out) iter.Seq2[*Out, error] {
+	return func(yield func(*Out, error) bool) {
+		var flying []chan []Out
+		drain := func(leave int) bool {
+			for ; len(flying) > leave; flying = flying[1:] {
+				results := <-flying[0]
+				for i := range results {
+					if !yield(&results[i], nil) {
+						return false
+					}
+				}
+			}
+			return true
+		}
+
+		var failure error
+		batch, bytes := make([]In, 0, batchItems), 0
+		for item, err := range items {
+			if failure = err; err != nil {
+				break
+			}
+			if batch, bytes = append(batch, item), bytes+size(item); len(batch) < batchItems && bytes < batchBytes {
+				continue
+			}
+			flying = append(flying, start(batch, work))
+			if batch, bytes = make([]In, 0, batchItems), 0; !drain(2 * runtime.GOMAXPROCS(0)) {
+				return
+			}
+		}
+		if flying = append(flying, start(batch, work)); drain(0) && failure != nil {
+			yield(nil, failure)
+		}
+	}
+}
+
+func start[In, Out any](batch []In, work func(In) Out) chan []Out {
+	done := make(chan []Out, 1)
+	go func() {
+		results := make([]Out, len(batch))
+		for i, item := range batch {
+			results[i] = work(item)
+		}
+		done <- results
+	}()
+	return done
+}

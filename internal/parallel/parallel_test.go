@@ -1,0 +1,43 @@
+package parallel
+
+import (
+	"errors"
+	"io"
+	"runtime"
+	"testing"
+)
+
+func TestResultsKeepTheirOrderAndPrecedeAnError(t *testing.T) {
+	for _, n := range []int{0, 1, batchItems, 50*batchItems + 1} {
+		items := func(yield func(int, error) bool) {
+			for i := 0; i < n && yield(i, nil); {
+				i++
+			}
+			yield(0, io.ErrUnexpectedEOF)
+		}
+		next, last := 0, error(nil)
+		for result, err := range Map(items, func(int) int { return 1 }, func(i int) int { return -i }) {
+			if last = err; err == nil && *result == -next {
+				next++
+			}
+		}
+		if next != n || !errors.Is(last, io.ErrUnexpectedEOF) {
+			t.Errorf("got %d of %d results in order, then %v", next, n, last)
+		}
+	}
+}
+
+func TestLargeItemsAreNotReadFarAhead(t *testing.T) {
+	read := 0
+	endless := func(yield func(int, error) bool) {
+		for read++; yield(read, nil); {
+			read++
+		}
+	}
+	for range Map(endless, func(int) int { return batchBytes }, func(i int) int { return i }) {
+		break
+	}
+	if read > 2*runtime.GOMAXPROCS(0)+1 {
+		t.Errorf("%d items were read before the first result", read)
+	}
+}
