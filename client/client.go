@@ -57,6 +57,7 @@ type Client struct {
 	exchange evidexv1.ExchangeServiceClient
 	ledger   evidexv1.LedgerServiceClient
 	scoring  evidexv1.ScoringServiceClient
+	transfer evidexv1.TransferServiceClient
 	limits   atomic.Pointer[evidexv1.Limits]
 }
 
@@ -98,6 +99,7 @@ func New(conn grpc.ClientConnInterface, options Options) *Client {
 		exchange: evidexv1.NewExchangeServiceClient(retrying),
 		ledger:   evidexv1.NewLedgerServiceClient(retrying),
 		scoring:  evidexv1.NewScoringServiceClient(retrying),
+		transfer: evidexv1.NewTransferServiceClient(retrying),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/evidex-protocol/evidex/internal/bundle"
 	"github.com/evidex-protocol/evidex/internal/keyring"
 	"github.com/evidex-protocol/evidex/internal/trust"
 )
@@ -64,5 +65,5 @@ const (
 	maxRequestBytes = 8 << 20
 	maxBatchItems   = 5000
 	maxPageItems    = 1000
-	maxSuiteBytes   = 256 << 20
+	maxSuiteBytes   = bundle.MaxSuiteBytes
 )

@@ -27,7 +27,7 @@ func (s exchangeService) GetCapabilities(ctx context.Context, _ *evidexv1.GetCap
 		Implementation: strings.TrimSpace("evidex " + s.config.Version),
 		Principal:      caller(ctx),
 		Levels:         []evidexv1.Level{evidexv1.Level_LEVEL_EXCHANGE, evidexv1.Level_LEVEL_LEDGER, evidexv1.Level_LEVEL_SCORING},
-		Features:       []string{"unknown-fields", "durable"},
+		Features:       []string{"unknown-fields", "durable", "transfer"},
 		Limits: &evidexv1.Limits{
 			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
 			MaxSuiteBytes: maxSuiteBytes, MaxSlots: score.MaxSlots,

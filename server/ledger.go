@@ -25,6 +25,9 @@ func (s ledgerService) SealRun(ctx context.Context, request *evidexv1.SealRunReq
 	if err != nil {
 		return nil, err
 	}
+	if r.Imported {
+		return nil, errReadOnly
+	}
 	trials, err := s.trialsOf(ctx, r)
 	if err != nil {
 		return nil, err

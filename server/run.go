@@ -23,8 +23,12 @@ type run struct {
 	declaration *evidexv1.RunDeclaration
 }
 
-// runLogs is the store's kind for the logs that OpenRun opens.
-const runLogs = "run"
+// The kinds of log in the store.
+const (
+	runLogs = "run"
+	// A copy has an id of its own, which callers never see. Its request id is the original's run id.
+	copyLogs = "copy"
+)
 
 // ownedID is a run's id or a suite's digest, as one principal means it.
 type ownedID struct{ owner, id string }
@@ -44,13 +48,30 @@ var storable = regexp.MustCompile(`^[A-Za-z0-9._@/-]{1,160}$`).MatchString
 // errRunNotFound is the same whatever the id, and whether or not the run exists.
 var errRunNotFound = refuse(reason.RunNotFound, "there is no such run, or it is not shared with you; check its id")
 
-// visibleRun returns a run that the caller owns or may read, as it stands now.
+// visibleRun returns a run that the caller owns or may read, as it stands now. An id means this
+// server's own run or, failing that, a copy of another server's: the caller's, or else a shared one.
 func (s *Server) visibleRun(ctx context.Context, id string) (*run, error) {
 	if !storable(id) {
 		return nil, errRunNotFound
 	}
+	r, err := s.nativeRun(ctx, id)
+	if !errors.Is(err, errRunNotFound) {
+		return r, err
+	}
+	for _, owner := range []string{caller(ctx), ""} {
+		copies, err := s.store.ListLogs(ctx, store.LogQuery{Kind: copyLogs, RequestID: id, Owner: owner, VisibleTo: caller(ctx), Limit: 1})
+		if err != nil {
+			return nil, err
+		} else if len(copies) > 0 {
+			return newRun(ledger.Log{Log: copies[0].Log, Head: copies[0].Head})
+		}
+	}
+	return nil, errRunNotFound
+}
+
+func (s *Server) nativeRun(ctx context.Context, id string) (*run, error) {
 	log, err := s.ledger.Log(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && log.Imported {
 		return nil, errRunNotFound
 	} else if err != nil {
 		return nil, err
@@ -96,7 +117,8 @@ func (r *run) heldOutFrom(ctx context.Context) bool { return r.HeldOut && r.Owne
 
 // describe returns the run as the protocol shows it.
 func (s *Server) describe(r *run) (*evidexv1.Run, error) {
-	return &evidexv1.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt()}, nil
+	imported, err := s.provenance(r)
+	return &evidexv1.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt(), Imported: imported}, err
 }
 
 func (s *Server) describeLog(log ledger.Log) (*evidexv1.Run, error) {

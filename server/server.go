@@ -120,6 +120,7 @@ func (s *Server) newGRPC(transport credentials.TransportCredentials) *grpc.Serve
 	evidexv1.RegisterExchangeServiceServer(g, exchangeService{Server: s})
 	evidexv1.RegisterLedgerServiceServer(g, ledgerService{Server: s})
 	evidexv1.RegisterScoringServiceServer(g, scoringService{Server: s})
+	evidexv1.RegisterTransferServiceServer(g, transferService{Server: s})
 	for service := range g.GetServiceInfo() {
 		s.health.SetServingStatus(service, grpc_health_v1.HealthCheckResponse_SERVING)
 	}

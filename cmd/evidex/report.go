@@ -15,7 +15,7 @@ func init() { register(newReportCommand) }
 
 func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "report RUN",
+		Use:   "report RUN|BUNDLE",
 		Short: "Show a run's metrics",
 		Long: `Show a run's metrics, with their 95% intervals and the companions that show when they are gamed.
 

@@ -25,11 +25,13 @@ const (
 	withAnswers              // and Entries
 )
 
-// openSource returns the run that an argument names: a file of answers, if the command has --suite,
+// openSource returns the run that an argument names: a bundle, a file of answers if the command has --suite,
 // or else a run of the store's, as it stood at --size.
 func openSource(cmd *cobra.Command, name string, d depth) (*report.Run, error) {
 	info, err := os.Stat(name)
 	switch isFile := err == nil && !info.IsDir() || name == answerfile.Stdin; {
+	case isBundle(name):
+		return openBundle(cmd, name, d)
 	case isFile && stringFlag(cmd, "suite") != "":
 		run, _, err := scoreFiles(cmd, []string{name}, d)
 		return run, err
@@ -56,7 +58,11 @@ func fetchRun(cmd *cobra.Command, c *client.Client, runID string, d depth) (*rep
 	if served.GetPreservation() == nil {
 		return run, nil
 	}
-	if run.Suite, err = downloadSuite(cmd, c, served.GetDeclaration().GetSuite()); err != nil || d == figuresOnly {
+	described, err := c.Run(cmd.Context(), runID)
+	if err != nil {
+		return nil, err
+	}
+	if run.Suite, err = downloadSuite(cmd, c, client.SuiteOf(described)); err != nil || d == figuresOnly {
 		return run, unlessWithheld(err)
 	}
 	replayed, err := report.Replay(run.Suite, c.Entries(cmd.Context(), runID, 0), served.GetSize(), d == withAnswers)

@@ -100,3 +100,6 @@ func parseText(text string) (Checkpoint, error) {
 	}
 	return Checkpoint{Origin: lines[0], Size: size, Root: root}, nil
 }
+
+// RunID returns what follows the log's name in an origin.
+func RunID(origin string) string { return origin[strings.LastIndex(origin, "/")+1:] }

@@ -107,6 +107,7 @@ func (db *DB) ListLogs(ctx context.Context, query LogQuery) ([]Listed, error) {
 	}
 	and(query.Kind, `l.kind = ?`)
 	and(query.Owner, `l.owner = ?`)
+	and(query.RequestID, `l.request_id = ?`)
 	and(query.AfterID, `(l.created_at, l.id) > (SELECT created_at, id FROM logs WHERE id = ?)`)
 	and(query.VisibleTo, `l.id IN (SELECT id FROM logs WHERE owner = ?
 		UNION SELECT id FROM logs WHERE suite_owner = ? AND held_out = 1

@@ -109,8 +109,9 @@ type Listed struct {
 
 // LogQuery selects logs. Each zero field selects all.
 type LogQuery struct {
-	Kind  string
-	Owner string
+	Kind      string
+	Owner     string
+	RequestID string
 	// VisibleTo selects the logs that a principal owns, was granted, or holds out.
 	VisibleTo string
 	// AfterID continues a listing that ended with this log.

@@ -8,6 +8,7 @@ import (
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/wiresize"
 )
 
 // SaltBytes is fixed, or the start of a text could be passed off as the end of its salt.
@@ -17,7 +18,7 @@ const SaltBytes = 16
 // if the text is withheld.
 func DecodeEntry(stored *evidexv1.LogEntry) (*evidexv1.Entry, Judged, error) {
 	entry := new(evidexv1.Entry)
-	if err := proto.Unmarshal(stored.GetLeaf(), entry); err != nil {
+	if err := wiresize.Unmarshal(stored.GetLeaf(), entry); err != nil {
 		return nil, Judged{}, fmt.Errorf("entry %d does not decode: %w", stored.GetIndex(), err)
 	}
 	j := Judged{Record: entry.GetSubmission()}

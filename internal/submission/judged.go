@@ -8,6 +8,7 @@ import (
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/wiresize"
 )
 
 // Reject returns j, the judgement of s, turned into a rejection that keeps what was sent.
@@ -77,7 +78,7 @@ func (j Judged) Result(index uint64) *evidexv1.SubmissionResult {
 // it returns the typed part.
 func (j Judged) Restore() *evidexv1.Submission {
 	if sent, ok := j.Text.GetContent().(*evidexv1.EntryText_Rejected); ok {
-		if s := new(evidexv1.Submission); proto.Unmarshal(sent.Rejected, s) == nil {
+		if s := new(evidexv1.Submission); wiresize.Unmarshal(sent.Rejected, s) == nil {
 			return s
 		}
 	}

@@ -359,9 +359,7 @@ type BundleHead struct {
 	// The principal that asked for the bundle.
 	ExportedBy string `protobuf:"bytes,4,opt,name=exported_by,json=exportedBy,proto3" json:"exported_by,omitempty"`
 	// When it did, by the exporter's clock.
-	ExportedAt *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=exported_at,json=exportedAt,proto3" json:"exported_at,omitempty"`
-	// Whether the entries are without their text and salt.
-	Redacted      bool `protobuf:"varint,6,opt,name=redacted,proto3" json:"redacted,omitempty"`
+	ExportedAt    *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=exported_at,json=exportedAt,proto3" json:"exported_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -429,13 +427,6 @@ func (x *BundleHead) GetExportedAt() *timestamppb.Timestamp {
 		return x.ExportedAt
 	}
 	return nil
-}
-
-func (x *BundleHead) GetRedacted() bool {
-	if x != nil {
-		return x.Redacted
-	}
-	return false
 }
 
 // Consecutive entries.
@@ -506,7 +497,7 @@ const file_evidex_v1_transfer_proto_rawDesc = "" +
 	"suiteChunk\x121\n" +
 	"\aentries\x18\x03 \x01(\v2\x15.evidex.v1.LogEntriesH\x00R\aentries\x12#\n" +
 	"\freport_chunk\x18\x04 \x01(\fH\x00R\vreportChunkB\x06\n" +
-	"\x04kind\"\xea\x01\n" +
+	"\x04kind\"\xce\x01\n" +
 	"\n" +
 	"BundleHead\x12\x1e\n" +
 	"\n" +
@@ -518,8 +509,7 @@ const file_evidex_v1_transfer_proto_rawDesc = "" +
 	"\vexported_by\x18\x04 \x01(\tR\n" +
 	"exportedBy\x12;\n" +
 	"\vexported_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"exportedAt\x12\x1a\n" +
-	"\bredacted\x18\x06 \x01(\bR\bredacted\";\n" +
+	"exportedAt\";\n" +
 	"\n" +
 	"LogEntries\x12-\n" +
 	"\aentries\x18\x01 \x03(\v2\x13.evidex.v1.LogEntryR\aentries2\xaf\x01\n" +

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/client"
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/audit"
+	"github.com/evidex-protocol/evidex/internal/bundle"
+	"github.com/evidex-protocol/evidex/internal/credential"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/submission"
+)
+
+func init() { register(newExportCommand) }
+
+func newExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export RUN -o BUNDLE",
+		Short: "Write a run as one signed file that another lab can verify",
+		Long: `Write a run as one signed file that another lab can verify and re-score without a server.
+
+The bundle holds the run's suite, with its cases, and so discloses it. Text that looks like a
+credential is flagged: read those warnings before you pass the file on.`,
+		Example: "  evidex export $RUN -o run.evidex\n  evidex export $RUN --redact -o run.evidex",
+		Args:    cobra.ExactArgs(1),
+	}
+	cmd.Flags().StringP("output", "o", "", "the `file` to write")
+	cmd.Flags().Bool("redact", false, "leave out raw answers, explanations and all other free text")
+	_ = cmd.MarkFlagRequired("output") // It fails only for a flag that does not exist.
+	return withStore(cmd, export)
+}
+
+func export(cmd *cobra.Command, c *client.Client, args []string) error {
+	var v *bundle.Verified
+	var found secrets
+	path := stringFlag(cmd, "output")
+	err := writeFile(cmd, path, func(file io.Writer) (err error) {
+		received, sent := io.Pipe()
+		defer received.Close()
+		go func() {
+			sent.CloseWithError(c.Export(cmd.Context(), &evidexv1.ExportRunRequest{RunId: args[0], Redact: boolFlag(cmd, "redact")}, sent))
+		}()
+		// What could not be verified is never left where it might be sent.
+		if v, err = bundle.Verify(cmd.Context(), io.TeeReader(received, file), audit.Options{Inspect: found.inEntry}); err == nil {
+			err = v.Fault
+		}
+		return err
+	})
+	if client.ReasonOf(err) == reason.SuiteNotFound {
+		return errors.New("a bundle holds the run's suite, which you may not read; ask its owner to share it")
+	} else if err != nil {
+		return err
+	}
+	found.inSettings(v.Declaration.GetSystem())
+	found.warn(cmd)
+	fields := map[string]any{
+		"run_id": args[0], "file": path, "size": v.Checkpoint.Size, "redacted": v.Withheld > 0,
+		"signing_key": v.Signer, "credentials": found.places, "credential_count": found.count,
+	}
+	if path == "-" {
+		return nil
+	}
+	return printResult(cmd, fields, "wrote %d entries to %s\nthe receiver establishes their provenance with: evidex key trust %s", v.Checkpoint.Size, path, printable(v.Signer))
+}
+
+// secrets collects where a bundle seems to hold a credential, and never the text itself.
+type secrets struct {
+	count  int
+	places []secret
+}
+
+type secret struct {
+	Place string `json:"place"`
+	Kind  string `json:"kind"`
+}
+
+func (s *secrets) look(text string, place func() string) {
+	const maxListed = 20
+	for _, match := range credential.Find(text) {
+		if s.count++; len(s.places) < maxListed {
+			s.places = append(s.places, secret{place(), match.Kind})
+		}
+	}
+}
+
+func (s *secrets) inEntry(index uint64, j submission.Judged) {
+	place := func() string { return fmt.Sprint("entry ", index) }
+	s.look(j.Text.GetExplanation()+j.Text.GetFailure()+string(j.Text.GetAnswer())+string(j.Text.GetRejected()), place)
+	for key, value := range j.Record.GetLabels() {
+		s.look(key+"="+value, place)
+	}
+	if j.Text.GetAnswer() == nil { // Otherwise the answer holds these too.
+		for _, invariant := range j.Record.GetObservation().GetInvariants() {
+			s.look(invariant.GetValue().GetStringValue(), place)
+		}
+	}
+}
+
+func (s *secrets) inSettings(system *evidexv1.System) {
+	for _, key := range slices.Sorted(maps.Keys(system.GetSettings())) {
+		s.look(key+"="+system.GetSettings()[key], func() string { return "the setting " + reason.Quote(key) })
+	}
+}
+
+func (s *secrets) warn(cmd *cobra.Command) {
+	for _, found := range s.places {
+		cmd.PrintErrf("warning: %s holds what looks like a credential: %s\n", found.Place, found.Kind)
+	}
+	if s.count > 0 {
+		cmd.PrintErrf("%d in all; revoke any that is real. --redact leaves out text, but not settings, labels or values.\n", s.count)
+	}
+}

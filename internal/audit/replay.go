@@ -1,0 +1,176 @@
+package audit
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/answer"
+	"github.com/evidex-protocol/evidex/internal/oracle"
+	"github.com/evidex-protocol/evidex/internal/plainjson"
+	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/submission"
+	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/textrule"
+)
+
+// checkVersions returns an error unless this release has the algorithms that a run declares.
+func checkVersions(d *evidexv1.RunDeclaration) error {
+	have := &evidexv1.Versions{TextRule: textrule.Version}
+	if d.GetSuite() != nil {
+		have.Extractor, have.Oracle, have.Scorer = answer.Version, oracle.Version, score.Version
+	}
+	switch v := d.GetVersions(); {
+	case d.GetKind() != evidexv1.RunKind_RUN_KIND_OBSERVATIONS:
+		return fmt.Errorf("this release cannot judge a run of the kind %s", plainjson.EnumName(d.GetKind()))
+	case !proto.Equal(v, have):
+		return fmt.Errorf("the run declares text rule %d, extractor %d, oracle %d and scorer %d, which this release does not have; upgrade evidex",
+			v.GetTextRule(), v.GetExtractor(), v.GetOracle(), v.GetScorer())
+	}
+	return nil
+}
+
+// replay does again what the recording server did, and compares.
+type replay struct {
+	slots   *submission.Slots
+	heldOut bool
+	scorer  *score.Scorer
+	// keys gives the entry that fills each key. The scorer knows the same of slots.
+	keys map[keyHash]uint64
+}
+
+type keyHash [16]byte
+
+func newReplay(s *suite.Suite, d *evidexv1.RunDeclaration) (*replay, error) {
+	scorer, err := score.New(s, d)
+	if err != nil {
+		return nil, err
+	}
+	r := &replay{heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
+	if s != nil {
+		r.slots = s.Slots(d.GetRepetitions())
+	}
+	return r, nil
+}
+
+// review is the part of a submission's check that can run beside the others'.
+type review struct {
+	fault error
+	// valid is set for a rejected submission that only the run's state could have rejected.
+	valid  *submission.Judged
+	graded score.Graded
+}
+
+func (r *replay) review(j submission.Judged, again bool) review {
+	v := review{graded: r.scorer.Grade(j.Record)}
+	switch {
+	case !again:
+	case j.Text == nil || j.Text.GetOversized() != nil:
+		v.fault = r.checkTyped(j)
+	default:
+		v.valid, v.fault = r.judgeAgain(j)
+	}
+	return v
+}
+
+func (r *replay) judgeAgain(j submission.Judged) (valid *submission.Judged, fault error) {
+	again := submission.Judge(j.Restore(), r.slots)
+	was, now := j.Record, again.Record
+	switch {
+	case now.GetCanaryLeaked() && !was.GetCanaryLeaked():
+		return nil, errors.New("leaks its trial's canary, and is not recorded as a leak")
+	case !proto.Equal(was.GetSlot(), now.GetSlot()) && now.GetSlot() != nil:
+		return nil, errors.New("is recorded under another slot than it was sent for")
+	case was.GetVerdict() == evidexv1.Verdict_VERDICT_REJECTED:
+		if now.GetVerdict() != evidexv1.Verdict_VERDICT_REJECTED {
+			return &again, nil
+		}
+		if overrides(was) != overrides(now) {
+			return nil, misjudged(was, now)
+		}
+	case was.GetVerdict() != now.GetVerdict() || overrides(was) != overrides(now):
+		return nil, misjudged(was, now)
+	case was.GetObservation() != now.GetObservation() && !proto.Equal(was.GetObservation(), now.GetObservation()):
+		return nil, errors.New("records another observation than its text holds")
+	}
+	return nil, nil
+}
+
+func overrides(record *evidexv1.SubmissionRecord) bool {
+	return record.GetReason() == reason.TextOverridesField
+}
+
+func misjudged(was, now *evidexv1.SubmissionRecord) error {
+	describe := func(record *evidexv1.SubmissionRecord) string {
+		if record.GetReason() == "" {
+			return plainjson.EnumName(record.GetVerdict())
+		}
+		return fmt.Sprintf("%s (%s)", plainjson.EnumName(record.GetVerdict()), reason.Quote(record.GetReason()))
+	}
+	return fmt.Errorf("is recorded as %s, but is %s", describe(was), describe(now))
+}
+
+// checkTyped checks what can be checked without the text: that the typed fields suit the verdict.
+func (r *replay) checkTyped(j submission.Judged) error {
+	record := j.Record
+	switch verdict := record.GetVerdict(); {
+	case verdict == evidexv1.Verdict_VERDICT_UNSPECIFIED || evidexv1.Verdict_name[int32(verdict)] == "":
+		return errors.New("has no verdict")
+	case j.Text != nil && verdict != evidexv1.Verdict_VERDICT_REJECTED:
+		return errors.New("was too large to keep, and is not rejected")
+	case verdict != evidexv1.Verdict_VERDICT_ACCEPTED:
+		return nil
+	}
+	typed := &evidexv1.SubmissionRecord{
+		Target: record.GetTarget(), Labels: record.GetLabels(), Verdict: record.GetVerdict(),
+		Observation: record.GetObservation(), CanaryLeaked: record.GetCanaryLeaked(),
+	}
+	_, fault := r.judgeAgain(submission.Judged{Record: typed})
+	return fault
+}
+
+// follow takes the next entry, and returns what is wrong with it.
+func (r *replay) follow(e *examined, sealed bool) error {
+	switch seal := e.entry.GetSeal(); {
+	case sealed:
+		return errors.New("follows the seal")
+	case seal != nil && seal.GetAbandonedSlots() != r.scorer.Open():
+		return fmt.Errorf("abandons %d slots, and %d are open", seal.GetAbandonedSlots(), r.scorer.Open())
+	case seal != nil:
+		return r.scorer.AddEntry(e.entry)
+	case e.judged.Record == nil:
+		return errors.New("is neither a submission nor the seal")
+	case e.review.fault != nil:
+		return e.review.fault
+	}
+	if v := e.review.valid; v != nil && v.CheckHistory(r.filledBy(v.Record), r.heldOut) == nil {
+		return misjudged(e.judged.Record, v.Record)
+	}
+	if rejection := e.judged.CheckHistory(r.filledBy(e.judged.Record), r.heldOut); rejection != nil {
+		return fmt.Errorf("should have been rejected with %s", rejection.GetReason())
+	}
+	if key := e.judged.Record.GetKey(); key != "" && e.judged.Fills() {
+		r.keys[hashKey(key)] = e.entry.GetIndex()
+	}
+	if r.scorer.AddGraded(e.entry.GetIndex(), e.review.graded) != nil {
+		return errors.New("fills a slot that it cannot")
+	}
+	return nil
+}
+
+func (r *replay) filledBy(record *evidexv1.SubmissionRecord) uint64 {
+	if key := record.GetKey(); key != "" {
+		return r.keys[hashKey(key)]
+	}
+	index, _ := r.scorer.Standing(record.GetSlot())
+	return index
+}
+
+func hashKey(key string) keyHash {
+	sum := sha256.Sum256([]byte(key))
+	return keyHash(sum[:])
+}

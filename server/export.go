@@ -1,0 +1,79 @@
+package server
+
+import (
+	"bufio"
+	"context"
+	"slices"
+
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/bundle"
+	"github.com/evidex-protocol/evidex/internal/checkpoint"
+)
+
+type transferService struct {
+	evidexv1.UnsafeTransferServiceServer
+	*Server
+}
+
+func (s transferService) ExportRun(request *evidexv1.ExportRunRequest, stream grpc.ServerStreamingServer[evidexv1.ExportRunResponse]) error {
+	ctx := stream.Context()
+	r, err := s.readableRun(ctx, request.GetRunId())
+	if err != nil {
+		return err
+	}
+	contents := bundle.Contents{Entries: s.ledger.Entries(ctx, r.ID, 0, r.Size, !request.GetRedact())}
+	if r.SuiteDigest != "" {
+		if _, err := s.readableSuite(ctx, &evidexv1.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest}); err != nil {
+			return err
+		}
+		contents.Suite = s.suiteChunks(ctx, r.SuiteOwner, r.SuiteDigest)
+	}
+	if contents.Head, err = s.bundleHead(ctx, r); err != nil {
+		return err
+	}
+	if contents.Report, err = s.report(ctx, r, r.Size); err != nil {
+		return err
+	}
+	file := bufio.NewWriterSize(chunkSender{stream}, maxChunkBytes)
+	if err := bundle.Write(file, contents, s.key); err != nil {
+		return err
+	}
+	return file.Flush()
+}
+
+// bundleHead signs this server's own run afresh, so that a receiver need trust only the present key.
+func (s *Server) bundleHead(ctx context.Context, r *run) (*evidexv1.BundleHead, error) {
+	head := &evidexv1.BundleHead{Checkpoint: r.Checkpoint, ExporterKey: s.key.Public(), ExportedBy: caller(ctx), ExportedAt: timestamppb.Now()}
+	if r.Imported {
+		imported, err := s.provenance(r)
+		head.PublicKeys = []string{imported.GetSigningKey()}
+		return head, err
+	}
+	var err error
+	if head.PublicKeys, err = s.publicKeys(ctx); err != nil {
+		return nil, err
+	}
+	latest, err := checkpoint.Open(r.Checkpoint, head.PublicKeys...)
+	if err == nil {
+		head.Checkpoint, err = latest.Sign(s.key)
+	}
+	return head, err
+}
+
+const maxChunkBytes = 1 << 20
+
+type chunkSender struct {
+	stream grpc.ServerStreamingServer[evidexv1.ExportRunResponse]
+}
+
+func (w chunkSender) Write(data []byte) (int, error) {
+	for chunk := range slices.Chunk(data, maxChunkBytes) {
+		if err := w.stream.Send(&evidexv1.ExportRunResponse{Chunk: slices.Clone(chunk)}); err != nil {
+			return 0, err
+		}
+	}
+	return len(data), nil
+}

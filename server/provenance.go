@@ -1,0 +1,32 @@
+package server
+
+import (
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/ledger"
+	"github.com/evidex-protocol/evidex/internal/trust"
+)
+
+// provenance says where a copy came from, or returns nil for this server's own run.
+func (s *Server) provenance(r *run) (*evidexv1.Import, error) {
+	if !r.Imported {
+		return nil, nil
+	}
+	imported := new(evidexv1.Import)
+	if err := proto.Unmarshal(r.Provenance, imported); err != nil {
+		return nil, fmt.Errorf("%w: the provenance of %s: %w", ledger.ErrDamaged, r.ID, err)
+	}
+	var err error
+	imported.Trusted, err = s.trusts(imported.GetSigningKey())
+	return imported, err
+}
+
+// trusts reads the operator's file each time, so that a key which is taken out of it stops counting at once.
+func (s *Server) trusts(key string) (bool, error) {
+	keys, err := trust.Load(s.config.TrustFile)
+	return key == s.key.Public() || slices.Contains(keys, key), err
+}
