@@ -38,23 +38,33 @@ func newCaseListCommand() *cobra.Command {
 }
 
 func newVectorsCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "vectors",
 		Short: "Write out the observations and verdicts of the suite, for tests in any language",
 		Long: `Write out the observations and verdicts of the suite, as one line of JSON each.
 
 A line has the observation in base64, as plain JSON ("json"), as a serialized message ("binary") or
-as both, and the verdict that it must get ("want").`,
+as both, and the verdict that it must get ("want"). With --bundles, a line has a bundle in base64,
+the keys to trust, and what a verifier must find.`,
 		Example: "  evidex conformance vectors > vectors.jsonl",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			vectors, err := interop.Vectors()
-			if err != nil {
-				return err
+			if boolFlag(cmd, "bundles") {
+				return printVectors(cmd, interop.BundleVectors)
 			}
-			return printJSONLines(cmd, vectors)
+			return printVectors(cmd, interop.Vectors)
 		},
 	}
+	cmd.Flags().Bool("bundles", false, "write the vectors for a verifier of bundles instead")
+	return cmd
+}
+
+func printVectors[T any](cmd *cobra.Command, build func() ([]T, error)) error {
+	vectors, err := build()
+	if err != nil {
+		return err
+	}
+	return printJSONLines(cmd, vectors)
 }
 
 func printJSONLines[T any](cmd *cobra.Command, items []T) error {

@@ -1,0 +1,88 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"testing"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/evidex-protocol/evidex/client"
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+)
+
+// The protocol itself is tested by the conformance suite, in interop. These tests cover what only
+// this implementation has, and what cannot be seen on the wire.
+
+// lab is a server on a loopback port, at which each principal's token is its name.
+type lab struct {
+	*Server
+	address string
+}
+
+func startLab(t testing.TB, config Config) lab {
+	t.Helper()
+	if config.DataDir == "" {
+		config.DataDir = t.TempDir()
+	}
+	if config.Tokens == nil {
+		config.Tokens = map[string]string{"alice": "alice", "bob": "bob", "carol": "carol"}
+	}
+	s, err := Open(t.Context(), config)
+	check(t, err)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	go s.Serve(listener) //nolint:errcheck // A failure shows in the calls.
+	t.Cleanup(func() { _ = s.Shutdown(context.Background()) })
+	return lab{s, listener.Addr().String()}
+}
+
+func (l lab) as(t testing.TB, token string) *client.Client {
+	t.Helper()
+	c, err := client.Dial(l.address, client.Options{Token: token, MaxTries: 1})
+	check(t, err)
+	t.Cleanup(func() { _ = c.Close() })
+	return c
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantRefusal(t testing.TB, err error, code codes.Code, why string) {
+	t.Helper()
+	if status.Code(err) != code || client.ReasonOf(err) != why {
+		t.Fatalf("got %v, want %s with the reason %q", err, code, why)
+	}
+}
+
+func plain(key, explanation string) *evidexv1.Submission {
+	return &evidexv1.Submission{
+		Target: &evidexv1.Submission_Key{Key: key},
+		Content: &evidexv1.Submission_ObservationJson{ObservationJson: fmt.Appendf(nil,
+			`{"scenario_id":"s","invariants":[{"id":"i","epistemic_status":"unknown","provenance":[]}],"contradiction_detected":false,`+
+				`"insufficient_evidence":true,"decision":"hold","authorized_actions":[],"explanation":%q}`, explanation)},
+	}
+}
+
+func openWith(t testing.TB, c *client.Client, submissions ...*evidexv1.Submission) string {
+	t.Helper()
+	run, err := c.OpenRun(t.Context(), &evidexv1.OpenRunRequest{})
+	check(t, err)
+	_, err = c.Submit(t.Context(), run.GetDeclaration().GetRunId(), submissions...)
+	check(t, err)
+	return run.GetDeclaration().GetRunId()
+}
+
+func runResource(id string) *evidexv1.Resource {
+	return &evidexv1.Resource{Kind: &evidexv1.Resource_RunId{RunId: id}}
+}
+
+func read(name string) *evidexv1.Grant {
+	return &evidexv1.Grant{Principal: name, Access: evidexv1.Access_ACCESS_READ}
+}
