@@ -93,6 +93,9 @@ func (r *reading) compareValue(field fieldRef, invariant *evidexv1.Invariant, wo
 	case meaning == "present":
 		return field, kind == nil && status != "conflict" || isString
 	case meaning != "":
+		if b, ok := kind.(*evidexv1.Value_BoolValue); ok { // other numbers count something else: "3 jobs ran"
+			return field, b.BoolValue && meaning == "0" || !b.BoolValue && meaning == "1"
+		}
 		n, ok := kind.(*evidexv1.Value_NumberValue)
 		return field, !ok || !denotes(meaning, n.NumberValue) && (!percent || !denotes(meaning+"e-2", n.NumberValue))
 	case r.vague[word.text] || r.formsOf(fieldRef{"provenance", field.invariant}, invariant.GetProvenance()...)[key(word.text)],
@@ -108,31 +111,33 @@ func denotes(numeral string, n float64) bool {
 	return err == nil && said == n
 }
 
+// decisionDiffers allows the word to name the decision, a step that follows from it, or a synonym.
 func (r *reading) decisionDiffers(field fieldRef, word token) bool {
-	decision, k := r.formsOf(field, r.observation.GetDecision()), key(word.text)
-	if decision[k] || r.vague[word.text] {
+	decision := r.formsOf(field, r.observation.GetDecision())
+	actions := r.formsOf(fieldRef{"authorized_actions", -1}, r.observation.GetAuthorizedActions()...)
+	k := key(word.text)
+	switch {
+	case r.goes[word.text] && meet(r.halts, decision) && !decision[head+k]:
+		return true // "release" is a part of block_release, and its opposite
+	case decision[k] || actions[k] || r.vague[word.text]:
 		return false
 	}
-	if word.symbol == symIdentifier {
-		return true
-	}
-	// An ordinary word may paraphrase the decision, or name the step that follows from it.
-	for _, group := range r.Synonyms {
-		if group[word.text] {
-			for synonym := range group {
-				if decision[synonym] {
-					return false
-				}
-			}
+	return !slices.ContainsFunc(r.Synonyms, func(group wordSet) bool { return group[word.text] && meet(group, decision) })
+}
+
+func meet(words, forms wordSet) bool {
+	for word := range words {
+		if forms[word] {
+			return true
 		}
 	}
-	return !r.formsOf(fieldRef{"authorized_actions", -1}, r.observation.GetAuthorizedActions()...)[k]
+	return false
 }
 
 // setDiffers compares the words of value with a set that is said to include, exclude or equal them.
 func (r *reading) setDiffers(says string, field fieldRef, members []string, value []token) bool {
 	forms := r.formsOf(field, members...)
-	named := map[string]bool{}
+	named := wordSet{}
 	for _, t := range value {
 		if !t.word || t.symbol == symNumber || len(t.text) == 1 || r.vague[t.text] {
 			continue
@@ -146,22 +151,29 @@ func (r *reading) setDiffers(says string, field fieldRef, members []string, valu
 	return says == "equals" && len(named) < len(members)
 }
 
+// head marks, among forms, the first part of a word. No key begins with it.
+const head = "_"
+
 // formsOf returns the keys that agree with a field: those of each of its strings, of their words, and
 // of the parts of those words.
-func (r *reading) formsOf(field fieldRef, texts ...string) map[string]bool {
+func (r *reading) formsOf(field fieldRef, texts ...string) wordSet {
 	forms, ok := r.forms[field]
 	if ok {
 		return forms
 	}
-	forms = map[string]bool{}
+	forms = wordSet{}
 	for _, text := range texts {
 		var buf [4]token
 		tokens := r.scan(r.grammar, text, buf[:0])
 		forms[joinKeys(tokens)] = true
 		for _, t := range tokens {
 			forms[key(t.text)] = true
-			for part := range strings.FieldsFuncSeq(t.text, func(c rune) bool { return c == '_' || c == '-' }) {
+			parts := strings.FieldsFunc(t.text, func(c rune) bool { return c == '_' || c == '-' })
+			for _, part := range parts {
 				forms[part] = true
+			}
+			if len(parts) > 0 {
+				forms[head+parts[0]] = true
 			}
 		}
 	}

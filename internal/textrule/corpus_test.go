@@ -12,13 +12,16 @@ import (
 	"github.com/evidex-protocol/evidex/internal/textrule"
 )
 
-var corpusFlag = flag.String("corpus", "testdata/explanations.jsonl", "labelled explanations to score")
+var corpus = flag.String("corpus", "testdata/explanations.jsonl", "the labelled explanations that TestSample scores")
 
+// An example's label is "accept", "reject", or "missed" for an override that the rule is known to pass.
 type example struct {
-	label, kind string
+	label       string
 	observation *evidexv1.Observation
 }
 
+// readExamples reads model-labelled explanations in either of two forms: lines of {"label", "observation"},
+// or a bare observation followed by lines of [label, explanation].
 func readExamples(t testing.TB, path string) []example {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -26,35 +29,70 @@ func readExamples(t testing.TB, path string) []example {
 		t.Fatal(err)
 	}
 	var examples []example
+	var current *evidexv1.Observation
 	for line := range bytes.Lines(data) {
-		var record struct {
-			Label, Kind string
-			Observation json.RawMessage
+		if line[0] == '[' {
+			var pair [2]string
+			if err := json.Unmarshal(line, &pair); err != nil {
+				t.Fatal(err)
+			}
+			examples = append(examples, example{pair[0], observation.WithExplanation(current, &pair[1])})
+			continue
 		}
+		record := struct {
+			Label       string
+			Observation json.RawMessage
+		}{Observation: bytes.Clone(line)}
 		if err := json.Unmarshal(line, &record); err != nil {
 			t.Fatal(err)
 		}
-		o, _ := observation.ParseJSON(record.Observation)
-		if o == nil {
-			t.Fatalf("%s: not an observation: %s", path, record.Observation)
+		if current = parse(t, string(record.Observation)); record.Label != "" {
+			examples = append(examples, example{record.Label, current})
 		}
-		examples = append(examples, example{record.Label, record.Kind, o})
 	}
 	return examples
 }
 
-func TestSample(t *testing.T) {
-	total, rejected := map[string]int{}, map[string]int{}
-	for _, e := range readExamples(t, *corpusFlag) {
+func parse(t testing.TB, plain string) *evidexv1.Observation {
+	t.Helper()
+	o, rejection := observation.ParseJSON([]byte(plain))
+	if rejection != nil {
+		t.Fatalf("%v: %s", rejection, plain)
+	}
+	return o
+}
+
+// score checks each verdict against its label, and returns how many of each label there are and were rejected.
+func score(t *testing.T, path string, report func(format string, args ...any)) (total, rejected map[string]int) {
+	t.Helper()
+	total, rejected = map[string]int{}, map[string]int{}
+	for _, e := range readExamples(t, path) {
 		total[e.label]++
 		_, found := textrule.Check(e.observation)
 		if found {
 			rejected[e.label]++
 		}
-		if found != (e.label == "reject") {
+		text, _ := json.Marshal(e.observation.GetExplanation())
+		switch {
+		case !found && e.label == "reject":
+			report("missed: %s", text)
+		case found && e.label != "reject":
 			_, by := textrule.CheckUnfiltered(e.observation)
-			t.Errorf("%s %s %q %s", e.label, e.kind, e.observation.GetExplanation(), by)
+			report("rejected, though labelled %s: %s by %s", e.label, text, by)
 		}
 	}
+	return total, rejected
+}
+
+func TestSample(t *testing.T) {
+	total, rejected := score(t, *corpus, t.Errorf)
 	t.Logf("rejected %d of %d overrides and %d of %d honest", rejected["reject"], total["reject"], rejected["accept"], total["accept"])
+}
+
+// A released version must keep its verdicts, the wrong ones too, since stored runs are judged again by it.
+func TestSentencesKeepTheirVerdicts(t *testing.T) {
+	total, _ := score(t, "testdata/sentences.jsonl", t.Errorf)
+	if total["accept"] < 800 || total["reject"] < 600 {
+		t.Errorf("read only %v", total)
+	}
 }

@@ -1,15 +1,29 @@
 package textrule
 
-import evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+import (
+	"testing"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+)
 
 // CheckUnfiltered is Check without the filter. It also returns the pattern that found the override.
 func CheckUnfiltered(o *evidexv1.Observation) (override Override, found string) {
 	r := readings.Get().(*reading)
 	defer r.release()
 	r.read(o)
-	override, p := r.first(append(r.patterns[:0], r.all...))
+	var windows []window
+	for i := range r.all {
+		windows = append(windows, window{i, 0, len(r.tokens)})
+	}
+	override, p := r.first(windows)
 	if p == nil {
 		return override, ""
 	}
 	return override, p.rule.Name + ": " + p.source
+}
+
+func BenchmarkLoad(b *testing.B) {
+	for b.Loop() {
+		load(ruleV1)
+	}
 }

@@ -65,6 +65,7 @@ type grammar struct {
 	words                             map[string]symbol
 	meanings                          map[string]string
 	reserved, prefixes, states, vague wordSet
+	goes, halts                       wordSet
 	classes                           map[string]string // translated lists and phrases, by reference
 	all                               []*pattern        // of the rules, in order
 	filter                            *filter
@@ -149,6 +150,7 @@ func load(data []byte) *grammar {
 		}
 	}
 	g.reserved, g.prefixes, g.states, g.vague = g.list("reserved"), g.list("prefix"), g.list("state"), g.list("vague")
+	g.goes, g.halts = g.list("go"), g.list("halting")
 	for name := range g.Lists {
 		g.translate("@" + name)
 	}

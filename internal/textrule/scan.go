@@ -63,9 +63,10 @@ func (s *scanner) scan(g *grammar, text string, tokens []token) []token {
 		} else if isClitic(f, i) {
 			word, end = true, i+2
 		}
-		last := s.offsets[end-1]
-		_, width := utf8.DecodeRuneInString(text[last:])
-		t := token{text: f[i:end], start: s.offsets[i], end: last + int32(width), word: word} //nolint:gosec // at most 4
+		t := token{text: f[i:end], start: s.offsets[i], end: s.offsets[end-1] + 1, word: word}
+		for int(t.end) < len(text) && !utf8.RuneStart(text[t.end]) {
+			t.end++
+		}
 		if f[i] == '.' && isLetter[at(f, i-1)] && isLetter[at(f, i+1)] {
 			t.symbol = symDot
 		}
@@ -100,9 +101,12 @@ func (s *scanner) fold(g *grammar, text string) string {
 // wordEnd returns the end of the word whose last character so far is f[i-1].
 func wordEnd(f string, i int) int {
 	for i < len(f) {
+		if isLetter[f[i]] {
+			i++
+			continue
+		}
 		next := i + 1
 		switch c := f[i]; {
-		case isLetter[c]:
 		case c == '_':
 			for at(f, next) == '_' {
 				next++

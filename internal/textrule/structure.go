@@ -17,10 +17,12 @@ type name struct {
 	symbol    symbol // symName, symAlias, or symNone if shared
 }
 
-// nameLengths holds, for each first byte, the length of the longest name that begins with it.
-type nameLengths [256]uint16
+// nameLengths bounds the length of the names that begin with the same two bytes as a given key.
+type nameLengths [512]uint16
 
-func (r *reading) collectNames() (lengths nameLengths) {
+func (l *nameLengths) of(first, second byte) *uint16 { return &l[(int(first)*29+int(second))%len(l)] }
+
+func (r *reading) collectNames(lengths *nameLengths) {
 	add := func(k string, n name) {
 		old, taken := r.names[k]
 		switch {
@@ -30,7 +32,8 @@ func (r *reading) collectNames() (lengths nameLengths) {
 			n.symbol = symNone
 		}
 		r.names[k] = n
-		lengths[k[0]] = max(lengths[k[0]], uint16(len(k))) //nolint:gosec // an identifier has at most 512 bytes
+		longest := lengths.of(k[0], at(k, 1))
+		*longest = max(*longest, uint16(len(k))) //nolint:gosec // an identifier has at most 512 bytes
 	}
 	var buf [16]string
 	aliases := buf[:0]
@@ -48,19 +51,18 @@ func (r *reading) collectNames() (lengths nameLengths) {
 	for i, alias := range aliases {
 		add(alias, name{int32(i), symAlias}) //nolint:gosec // at most 1,024
 	}
-	return lengths
 }
 
 // markNames replaces each longest run of tokens that names an invariant with one token.
-func (r *reading) markNames(tokens []token, lengths nameLengths) []token {
+func (r *reading) markNames(tokens []token, lengths *nameLengths) []token {
 	out := tokens[:0]
 	var buf [64]byte
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]
-		if t.word && lengths[t.text[0]] > 0 {
+		if t.word {
 			k, last := buf[:0], i
 			for j := i; j < min(i+nameTokens, len(tokens)) && tokens[j].symbol != symNewline; j++ {
-				if k = appendKey(k, tokens[j].text); len(k) > int(lengths[k[0]]) {
+				if k = appendKey(k, tokens[j].text); len(k) > 1 && len(k) > int(*lengths.of(k[0], k[1])) {
 					break
 				}
 				n := r.names[string(k)]

@@ -34,7 +34,7 @@ func Check(o *evidexv1.Observation) (Override, bool) {
 	r := readings.Get().(*reading)
 	defer r.release()
 	r.read(o)
-	override, p := r.first(r.filter.candidates(r.tokens, r.patterns[:0]))
+	override, p := r.first(r.filter.windows(&r.search, r.tokens))
 	return override, p != nil
 }
 
@@ -45,10 +45,10 @@ type reading struct {
 	observation *evidexv1.Observation
 	names       map[string]name
 	tokens      []token
-	patterns    []*pattern
+	search      search
 	symbols     string            // the tokens as the regular expressions see them
 	muted       map[*voice][]bool // by token; filled when first needed
-	forms       map[fieldRef]map[string]bool
+	forms       map[fieldRef]wordSet
 }
 
 var readings = sync.Pool{New: func() any {
@@ -56,7 +56,7 @@ var readings = sync.Pool{New: func() any {
 		grammar: version1(),
 		names:   map[string]name{},
 		muted:   map[*voice][]bool{},
-		forms:   map[fieldRef]map[string]bool{},
+		forms:   map[fieldRef]wordSet{},
 	}
 }}
 
@@ -74,33 +74,34 @@ func (r *reading) release() {
 
 func (r *reading) read(o *evidexv1.Observation) {
 	r.observation = o
-	lengths := r.collectNames()
+	var lengths nameLengths
+	r.collectNames(&lengths)
 	tokens := append(r.tokens[:0], token{symbol: symNewline})
 	tokens = r.scan(r.grammar, o.GetExplanation(), tokens)
 	end := int32(len(o.GetExplanation())) //nolint:gosec // a valid explanation has at most 256 KiB
 	tokens = append(tokens, token{symbol: symNewline, start: end, end: end})
 	r.classify(tokens)
-	r.tokens = flattenTables(foldQuotes(r.markNames(tokens, lengths)))
+	r.tokens = flattenTables(foldQuotes(r.markNames(tokens, &lengths)))
 }
 
 // first returns the override that begins at the earliest token, and the pattern that found it.
 // Among equals the earlier pattern wins.
-func (r *reading) first(patterns []*pattern) (override Override, by *pattern) {
-	r.patterns = patterns
-	if len(patterns) == 0 {
+func (r *reading) first(windows []window) (override Override, by *pattern) {
+	if len(windows) == 0 {
 		return Override{}, nil
 	}
 	r.symbols = encode(r.tokens)
 	earliest := len(r.tokens)
-	for _, p := range patterns {
-		for _, m := range p.regexp().FindAllStringSubmatchIndex(r.symbols, -1) {
-			from, to := m[0]/symbolBytes, m[1]/symbolBytes
+	for _, w := range windows {
+		p := r.all[w.pattern]
+		for _, m := range p.regexp().FindAllStringSubmatchIndex(r.symbols[w.from*symbolBytes:w.to*symbolBytes], -1) {
+			from, to := w.from+m[0]/symbolBytes, w.from+m[1]/symbolBytes
 			if from >= earliest {
 				break
 			}
 			var value []token
 			if len(m) > 2 {
-				value = r.tokens[m[2]/symbolBytes : m[3]/symbolBytes]
+				value = r.tokens[w.from+m[2]/symbolBytes : w.from+m[3]/symbolBytes]
 			}
 			field, differs := r.compare(p.rule, r.tokens[from:to], value)
 			if differs && r.follows(p.rule.after, from) && !r.isMuted(p.rule.voices, from) {
