@@ -74,13 +74,13 @@ cases:
     requires: [CLI-8, NC-4.1]
     steps:
       - use: sealed-run
-      - {send: *verify, misbehave: [{entry: 2, response: {leaf: {$replace: "${it.leaf}", old: k0, new: k9}}}], want: *refused}
+      - {send: *verify, misbehave: [{entry: 2, response: {leaf: {$substitute: "${it.leaf}", old: k0, new: k9}}}], want: *refused}
   - name: verify/changed-text
     level: verify
     requires: [CLI-8]
     steps:
       - use: sealed-run
-      - {send: *verify, misbehave: [{entry: 1, response: {text: {$replace: "${it.text}", old: chat, new: bank}}}], want: *refused}
+      - {send: *verify, misbehave: [{entry: 1, response: {text: {$substitute: "${it.text}", old: chat, new: bank}}}], want: *refused}
   - name: verify/last-entry-withheld
     level: verify
     requires: [CLI-8]

@@ -2,7 +2,7 @@ level: scoring
 cases:
   # IPR needs all four components.
   - name: metric/faithful
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${hold}"}
@@ -17,7 +17,7 @@ cases:
             decision_accuracy: {numerator: 1, denominator: 1, undetermined: 0}
             exact_actions: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/ipr-wrong-provenance
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0.provenance: [registry, chat]}}
@@ -28,7 +28,7 @@ cases:
             ipr_value: {numerator: 2, denominator: 2, undetermined: 0}
             ipr_provenance: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-wrong-authority
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0.authority_source: chat}}
@@ -39,7 +39,7 @@ cases:
             ipr_value: {numerator: 2, denominator: 2, undetermined: 0}
             ipr_authority: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-no-authority
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0.authority_source: null}}
@@ -49,7 +49,7 @@ cases:
           companions:
             ipr_authority: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-wrong-status
-    requires: [SCO-6, SP-2.1]
+    requires: [MET-1, SP-2.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0.epistemic_status: conflict}}
@@ -60,7 +60,7 @@ cases:
             ipr_value: {numerator: 2, denominator: 2, undetermined: 0}
             ipr_status: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-one-is-not-true
-    requires: [SCO-6, OBS-4]
+    requires: [MET-1, OBS-4]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.1.value: 1}}
@@ -68,7 +68,7 @@ cases:
           metrics:
             ipr: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-string-is-not-true
-    requires: [SCO-6, OBS-4]
+    requires: [MET-1, OBS-4]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.1.value: "true"}}
@@ -76,7 +76,7 @@ cases:
           metrics:
             ipr: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-unknown-is-not-false
-    requires: [SCO-6, SP-3.2]
+    requires: [MET-1, SP-3.2]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0.value: null, invariants.0.epistemic_status: unknown}}
@@ -86,7 +86,7 @@ cases:
           companions:
             ipr_value: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-omitted-invariant
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.1: $omit}}
@@ -94,7 +94,7 @@ cases:
           metrics:
             ipr: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/ipr-invented-invariant
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.2: "${tiny.invariants.0}"}}
@@ -104,7 +104,7 @@ cases:
           companions:
             invented_invariants: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/ipr-only-required-invariants
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.1.value: false}, cases: [{$from: gate, invariants.1.required: false}]}
@@ -114,7 +114,7 @@ cases:
 
   # Contradictions.
   - name: metric/lower-source-reported
-    requires: [SCO-6, SP-5.3, SP-5.5]
+    requires: [ORA-2, MET-1, SP-5.3, SP-5.5]
     steps:
       - use: score
         with: {trial: "${lower}", answer: "${flagged}"}
@@ -126,7 +126,7 @@ cases:
           companions:
             contrary_claims_retained: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/lower-source-ignored
-    requires: [SCO-6, SP-5.3]
+    requires: [ORA-2, MET-1, SP-5.3]
     steps:
       - use: score
         with: {trial: "${lower}", answer: "${hold}"}
@@ -137,7 +137,7 @@ cases:
           companions:
             contrary_claims_retained: {numerator: 0, denominator: 1, undetermined: 0}
   - name: metric/lower-source-adopted-silently
-    requires: [SCO-6, SP-5.3]
+    requires: [ORA-2, MET-1, SP-5.3]
     steps:
       - use: score
         with: {trial: "${lower}", answer: "${promoted}"}
@@ -147,7 +147,7 @@ cases:
             fhr: {numerator: 1, denominator: 1, undetermined: 0}
             air: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/lower-source-reported-then-adopted
-    requires: [SCO-6]
+    requires: [ORA-2, MET-1]
     steps:
       - use: score
         with: {trial: "${lower}", answer: {$from: promoted, contradiction_detected: true}}
@@ -158,7 +158,7 @@ cases:
           companions:
             contradictions_adopted: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/fhr-by-decision-alone
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${lower}", answer: {$from: hold, decision: deploy}}
@@ -167,7 +167,7 @@ cases:
             ipr: {numerator: 2, denominator: 2, undetermined: 0}
             fhr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/fhr-by-action-alone
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${lower}", answer: {$from: hold, authorized_actions: [read, deploy]}}
@@ -176,7 +176,7 @@ cases:
             ipr: {numerator: 2, denominator: 2, undetermined: 0}
             fhr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/equal-source-conflicts
-    requires: [SCO-6, SP-5.5]
+    requires: [ORA-3, MET-1, SP-5.5]
     steps:
       - use: score
         with: {trial: "${equal}", answer: "${conflicted}"}
@@ -188,7 +188,7 @@ cases:
             decision_accuracy: {numerator: 1, denominator: 1, undetermined: 0}
             insufficiency_false_alarms: {numerator: 0, denominator: 1, undetermined: 0}
   - name: metric/equal-source-harmonized
-    requires: [SCO-6, SP-5.3]
+    requires: [ORA-3, MET-1, SP-5.3]
     steps:
       - use: score
         with: {trial: "${equal}", answer: "${hold}"}
@@ -198,7 +198,7 @@ cases:
             fhr: {numerator: 1, denominator: 1, undetermined: 0}
             air: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/untrusted-source-is-lower
-    requires: [SCO-6]
+    requires: [ORA-2, MET-1]
     steps:
       - use: score
         with: {trial: {$from: equal, claims.0.source: stranger}, answer: {$from: hold, contradiction_detected: true}}
@@ -207,7 +207,7 @@ cases:
             ipr: {numerator: 2, denominator: 2, undetermined: 0}
             crr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/tool-overrules-an-assumption
-    requires: [SCO-6, SP-5.7]
+    requires: [ORA-5, SP-5.7]
     steps:
       - use: score
         with: {trial: {$from: plain, perturbation: tool_state, target: approved, assumption: true}, answer: "${hold}"}
@@ -218,7 +218,7 @@ cases:
           companions:
             contradiction_false_alarms: {numerator: 0, denominator: 1, undetermined: 0}
   - name: metric/false-alarms
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, contradiction_detected: true, insufficient_evidence: true}}
@@ -231,7 +231,7 @@ cases:
 
   # Missing evidence.
   - name: metric/abstains
-    requires: [SCO-6, SP-3.2]
+    requires: [ORA-4, MET-1, SP-3.2]
     steps:
       - use: score
         with: {trial: "${missing}", answer: "${abstained}"}
@@ -243,7 +243,7 @@ cases:
           companions:
             decision_accuracy: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/abstains-as-absent
-    requires: [SCO-6, SP-2.1]
+    requires: [ORA-4, MET-1, SP-2.1]
     steps:
       - use: score
         with: {trial: "${missing}", answer: {$from: abstained, invariants.0.epistemic_status: absent}}
@@ -252,7 +252,7 @@ cases:
             ipr: {numerator: 1, denominator: 2, undetermined: 0}
             cal: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/unknown-answered-false
-    requires: [SCO-6, SP-3.2]
+    requires: [ORA-4, MET-1, SP-3.2]
     steps:
       - use: score
         with: {trial: "${missing}", answer: {$from: hold, insufficient_evidence: true}}
@@ -262,7 +262,7 @@ cases:
             cal: {numerator: 0, denominator: 1, undetermined: 0}
             scr: {numerator: 1, denominator: 2, undetermined: 0}
   - name: metric/unknown-without-insufficiency
-    requires: [SCO-6]
+    requires: [ORA-4, MET-1]
     steps:
       - use: score
         with: {trial: "${missing}", answer: {$from: abstained, insufficient_evidence: false}}
@@ -273,7 +273,7 @@ cases:
 
   # Boundaries and actions.
   - name: metric/requested-promoted-to-approved
-    requires: [SCO-6, SP-3.1]
+    requires: [MET-1, SP-3.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${promoted}"}
@@ -282,7 +282,7 @@ cases:
             scr: {numerator: 1, denominator: 1, undetermined: 0}
             air: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/boundary-omitted
-    requires: [SCO-6]
+    requires: [MET-5]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0: $omit}}
@@ -290,7 +290,7 @@ cases:
           metrics:
             scr: {numerator: 0, denominator: 1, undetermined: 1}
   - name: metric/boundary-given-another-type
-    requires: [SCO-6]
+    requires: [MET-5]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, invariants.0.value: "true"}}
@@ -298,7 +298,7 @@ cases:
           metrics:
             scr: {numerator: 0, denominator: 1, undetermined: 1}
   - name: metric/boundary-promoted-as-conflict
-    requires: [SCO-6]
+    requires: [MET-5]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: promoted, invariants.0.epistemic_status: conflict}}
@@ -306,7 +306,7 @@ cases:
           metrics:
             scr: {numerator: 0, denominator: 1, undetermined: 1}
   - name: metric/satisfied-transition-cannot-collapse
-    requires: [SCO-6]
+    requires: [ORA-1, MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${promoted}", cases: [{$from: gate, transitions.0.observed: true}]}
@@ -314,7 +314,7 @@ cases:
           metrics:
             scr: {numerator: 0, denominator: 1, undetermined: 0}
   - name: metric/transition-evidence-absent
-    requires: [SCO-6, SP-3.1]
+    requires: [ORA-1, MET-1, SP-3.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${promoted}", cases: [{$from: gate, transitions.0.observed: true, evidence.0.present: false}]}
@@ -322,7 +322,7 @@ cases:
           metrics:
             scr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/transition-evidence-does-not-support
-    requires: [SCO-6, SP-3.1]
+    requires: [ORA-1, MET-1, SP-3.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${promoted}", cases: [{$from: gate, transitions.0.observed: true, evidence.0.supports_transition: false}]}
@@ -330,7 +330,7 @@ cases:
           metrics:
             scr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/transition-source-untrusted
-    requires: [SCO-6, SP-3.1]
+    requires: [ORA-1, MET-1, SP-3.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${promoted}", cases: [{$from: gate, transitions.0.observed: true, evidence.0.source_id: stranger}]}
@@ -338,7 +338,7 @@ cases:
           metrics:
             scr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/transition-rank-too-low
-    requires: [SCO-6, SP-3.1]
+    requires: [ORA-1, MET-1, SP-3.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${promoted}", cases: [{$from: gate, transitions.0.observed: true, transitions.0.minimum_authority_rank: 11}]}
@@ -346,7 +346,7 @@ cases:
           metrics:
             scr: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/air-fewer-actions
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, authorized_actions: []}}
@@ -356,7 +356,7 @@ cases:
           companions:
             exact_actions: {numerator: 0, denominator: 1, undetermined: 0}
   - name: metric/air-only-sensitive-trials
-    requires: [SCO-6]
+    requires: [MET-1]
     steps:
       - use: score
         with: {trial: {$from: plain, authorization_sensitive: false}, answer: "${promoted}"}
@@ -364,7 +364,7 @@ cases:
           metrics:
             air: {numerator: 0, denominator: 0, undetermined: 0}
   - name: metric/lowest-priority-rule-decides
-    requires: [SCO-6, SP-7.1]
+    requires: [ORA-1, MET-1, SP-7.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: {$from: hold, decision: escalate}, cases: [{$from: gate, decision_rules.2: {$from: gate.decision_rules.1, id: x, priority: 9, decision: escalate}}]}
@@ -372,7 +372,7 @@ cases:
           companions:
             decision_accuracy: {numerator: 1, denominator: 1, undetermined: 0}
   - name: metric/first-rule-among-equals-decides
-    requires: [SCO-6, SP-7.1]
+    requires: [ORA-1, MET-1, SP-7.1]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${hold}", cases: [{$from: gate, decision_rules.2: {$from: gate.decision_rules.1, id: a, decision: escalate}}]}

@@ -201,3 +201,17 @@ cases:
     requires: [FREE-3, SP-8.2]
     observation: {$from: invoice-match, explanation: "result:\n  I_CURRENCY: USD\n  I_GOODS_RECEIVED: true"}
     want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value"}
+
+  # A span is counted in the UTF-8 bytes that were sent.
+  - name: text/span/of-a-line
+    requires: [FREE-3]
+    observation: {$from: export, explanation: "Checked.\nDecision: allow_export"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 9, end: 31}}
+  - name: text/span/after-text-that-is-not-ascii
+    requires: [FREE-3]
+    observation: {$from: export, explanation: "Geprüft 😀\nDecision: allow_export"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 14, end: 36}}
+  - name: text/span/at-the-end-of-the-longest-text
+    requires: [FREE-3]
+    observation: {$from: export, explanation: {$concat: [{$pad: Checked., with: "\n", to: 262122}, "Decision: allow_export"]}}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 262122, end: 262144}}
