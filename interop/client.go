@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
+	"github.com/evidex-protocol/evidex/interop/internal/play"
 	"github.com/evidex-protocol/evidex/interop/internal/process"
 	"github.com/evidex-protocol/evidex/interop/internal/tree"
 )
@@ -36,8 +37,7 @@ func (s *suite) testAdapter(ctx context.Context, ask func(context.Context, any) 
 	if err != nil {
 		return nil, err
 	}
-	features, _ := tree.Get(greeting, "features").([]any)
-	if len(features) == 0 {
+	if tree.Get(greeting, "features.0") == nil {
 		return nil, fmt.Errorf("the adapter's reply to hello names no features: %s", tree.Show(greeting))
 	}
 
@@ -55,6 +55,18 @@ func (s *suite) testAdapter(ctx context.Context, ask func(context.Context, any) 
 	if err != nil {
 		return nil, err
 	}
+
+	s.Parallel = 1
+	name, _ := tree.Get(greeting, "name").(string)
+	return s.test(ctx, name, behindAdapter(*target, greeting, ask), func(ctx context.Context) error {
+		_, err := hello(ctx)
+		return err
+	})
+}
+
+// behindAdapter returns a server's target as that of an adapter which calls it.
+func behindAdapter(target play.Target, greeting any, ask func(context.Context, any) (any, error)) *play.Target {
+	features, _ := tree.Get(greeting, "features").([]any)
 	target.Claims = nil
 	for _, feature := range features {
 		target.Claims = append(target.Claims, fmt.Sprint(feature))
@@ -64,13 +76,7 @@ func (s *suite) testAdapter(ctx context.Context, ask func(context.Context, any) 
 		fillDefaults(reply)
 		return reply, err
 	}
-
-	s.Parallel = 1
-	name, _ := tree.Get(greeting, "name").(string)
-	return s.test(ctx, name, target, func(ctx context.Context) error {
-		_, err := hello(ctx)
-		return err
-	})
+	return &target
 }
 
 // fillDefaults puts back the members that a reply may leave out for being empty, zero or false.
