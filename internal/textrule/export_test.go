@@ -1,10 +1,6 @@
 package textrule
 
-import (
-	"testing"
-
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-)
+import evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 
 // CheckUnfiltered is Check without the filter. It also returns the pattern that found the override.
 func CheckUnfiltered(o *evidexv1.Observation) (override Override, found string) {
@@ -20,10 +16,4 @@ func CheckUnfiltered(o *evidexv1.Observation) (override Override, found string) 
 		return override, ""
 	}
 	return override, p.rule.Name + ": " + p.source
-}
-
-func BenchmarkLoad(b *testing.B) {
-	for b.Loop() {
-		load(ruleV1)
-	}
 }

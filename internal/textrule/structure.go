@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	nameTokens    = 16 // the longest run of tokens that can name an invariant
-	keyTokens     = 4  // the longest quotation that can be a key
-	headingTokens = 8  // how much of a table's heading is repeated for each cell
+	nameTokens    = 16  // the longest run of tokens that can name an invariant
+	keyTokens     = 4   // the longest quotation that can be a key
+	headingTokens = 8   // how much of a table's heading is repeated for each cell
+	headingBytes  = 512 // the longest token of such a heading
 )
 
 // A name is a way to refer to an invariant. One that two invariants share refers to neither.
@@ -108,7 +109,7 @@ func foldQuotes(tokens []token) []token {
 	return out
 }
 
-// flattenTables rewrites each cell in the body of a table as a line, "row column: cell".
+// flattenTables rewrites each cell in the body of a table as "row column: cell |".
 func flattenTables(tokens []token) []token {
 	if !slices.ContainsFunc(tokens, func(t token) bool { return t.symbol == symBar }) {
 		return tokens
@@ -130,9 +131,9 @@ func flattenTables(tokens []token) []token {
 					continue
 				}
 				if i > 0 {
-					out = append(out, row[0][:min(len(row[0]), headingTokens)]...)
+					out = append(out, heading(row[0])...)
 				}
-				for _, t := range headings[i][:min(len(headings[i]), headingTokens)] {
+				for _, t := range heading(headings[i]) {
 					t.start, t.end = cell[0].start, cell[0].end
 					out = append(out, t)
 				}
@@ -149,6 +150,15 @@ func flattenTables(tokens []token) []token {
 		rest = rest[n+1:]
 	}
 	return out
+}
+
+// heading returns what is repeated of a cell, which is bounded so that a table's size stays linear.
+func heading(cell []token) []token {
+	cell = cell[:min(len(cell), headingTokens)]
+	if slices.ContainsFunc(cell, func(t token) bool { return len(t.text) > headingBytes }) {
+		return nil
+	}
+	return cell
 }
 
 // cells splits a line at its bars, and returns nil if it has none.
