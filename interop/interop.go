@@ -126,18 +126,18 @@ type session struct {
 	halted string
 }
 
-// test runs the cases. Its error is a fault of the suite's own, or the end of ctx.
+// test runs the cases. It fails only if ctx ends.
 func (s *suite) test(ctx context.Context, implementation string, target *play.Target, alive func(context.Context) error) (*Report, error) {
 	started := time.Now()
 	session := &session{suite: s, target: target, alive: alive}
-	results, errs := make([]Result, len(s.cases)), make([]error, len(s.cases))
+	results := make([]Result, len(s.cases))
 	slots := make(chan struct{}, s.Parallel)
 	var running sync.WaitGroup
 	for i, k := range s.cases {
 		if !k.Restarts() {
 			slots <- struct{}{}
 			running.Go(func() {
-				results[i], errs[i] = session.play(ctx, k)
+				results[i] = session.play(ctx, k)
 				<-slots
 			})
 		}
@@ -145,10 +145,10 @@ func (s *suite) test(ctx context.Context, implementation string, target *play.Ta
 	running.Wait()
 	for i, k := range s.cases {
 		if k.Restarts() {
-			results[i], errs[i] = session.play(ctx, k)
+			results[i] = session.play(ctx, k)
 		}
 	}
-	if err := cmp.Or(ctx.Err(), errors.Join(errs...)); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	report := &Report{Implementation: implementation, Cases: results, Halted: session.halted, Seconds: time.Since(started).Seconds()}
@@ -157,7 +157,7 @@ func (s *suite) test(ctx context.Context, implementation string, target *play.Ta
 	return report, nil
 }
 
-func (s *session) play(ctx context.Context, k catalog.Case) (Result, error) {
+func (s *session) play(ctx context.Context, k catalog.Case) Result {
 	result := Result{Name: k.Name, Level: k.Level, Requires: k.Requires, Status: Skipped}
 	s.mu.Lock()
 	halted := s.halted != ""
@@ -165,10 +165,10 @@ func (s *session) play(ctx context.Context, k catalog.Case) (Result, error) {
 	switch {
 	case len(s.Run) > 0 && !s.run.match(k), s.skip.match(k):
 		result.Reason = "left out by --run or --skip"
-		return result, nil
+		return result
 	case halted || ctx.Err() != nil:
 		result.Reason = "the run was halted"
-		return result, nil
+		return result
 	}
 
 	started := time.Now()
@@ -179,19 +179,24 @@ func (s *session) play(ctx context.Context, k catalog.Case) (Result, error) {
 	result.Seconds = elapsed.Seconds()
 	if skip, ok := errors.AsType[play.Skip](err); ok {
 		result.Reason = string(skip)
-	} else if failure, ok := errors.AsType[*play.Failure](err); ok {
-		result.Status, result.Reason = Failed, failure.Error()
-		result.Failure = &Failure{Step: failure.Step, Request: failure.Request, Wanted: failure.Wanted, Got: failure.Got, Problems: failure.Problems}
-		if elapsed >= s.Timeout {
-			result.Failure.Problems = append(result.Failure.Problems, fmt.Sprintf("the case ran out of its %s; --timeout allows more", s.Timeout))
-		}
-		s.afterFailure(ctx, elapsed >= s.Timeout)
-	} else if err != nil {
-		return result, fmt.Errorf("case %s: %w", k.Name, err)
-	} else {
-		result.Status = Passed
+		return result
 	}
-	return result, nil
+	if err == nil {
+		result.Status = Passed
+		return result
+	}
+	failure, ok := errors.AsType[*play.Failure](err)
+	if !ok {
+		// Every case runs to its end against the reference, so a reply lacked what a later step needs.
+		failure = &play.Failure{Problems: []string{"an earlier reply left the case unable to go on: " + err.Error()}}
+	}
+	if elapsed >= s.Timeout {
+		failure.Problems = append(failure.Problems, fmt.Sprintf("the case ran out of its %s; --timeout allows more", s.Timeout))
+	}
+	result.Status, result.Reason = Failed, failure.Error()
+	result.Failure = &Failure{Step: failure.Step, Request: failure.Request, Wanted: failure.Wanted, Got: failure.Got, Problems: failure.Problems}
+	s.afterFailure(ctx, elapsed >= s.Timeout)
+	return result
 }
 
 func (s *session) afterFailure(ctx context.Context, timedOut bool) {

@@ -128,15 +128,16 @@ cases:
     steps:
       - {call: Validate, request: {items: [{observation: {$from: tiny, decision: {$hex: c328}}}]}, error: *undecodable}
 
+  # Empty items keep these two within any server's limit on bytes.
   - name: batch/items-at-the-limit
     requires: [CALL-7]
     steps:
       - use: open
-      - {use: fill, with: {count: "${capabilities.limits.max_batch_items}"}}
+      - {submit: {$list: {}, times: "${capabilities.limits.max_batch_items}"}, want: {$len: "${capabilities.limits.max_batch_items}"}}
   - name: batch/items-past-the-limit
     requires: [CALL-7, CALL-2]
     steps:
-      - {value: {$list: {observation: "${tiny}"}, times: {$sum: ["${capabilities.limits.max_batch_items}", 1]}}, save: items}
+      - {value: {$list: {}, times: {$sum: ["${capabilities.limits.max_batch_items}", 1]}}, save: items}
       - {call: Validate, request: {items: "${items}"}, error: INVALID_ARGUMENT BATCH_TOO_LARGE}
       - use: open
       - {submit: "${items}", error: INVALID_ARGUMENT BATCH_TOO_LARGE}

@@ -43,7 +43,8 @@ type Step struct {
 	Concurrently bool
 
 	// Request is the call's request or, when the client streams, a list of them. Unless it says
-	// otherwise, its run_id is the variable `run` and its request_id a new one.
+	// otherwise, its run_id is the variable `run` and its request_id a new one. With Send, it is what a
+	// failure shows in place of an encoded request.
 	Request any
 	// Pages follows page tokens to the end, checks each page's size, and joins the pages.
 	Pages bool

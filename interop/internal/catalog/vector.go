@@ -45,23 +45,23 @@ func fromVector(k Case) ([]Case, error) {
 	k.Vector = Vector{Typed: typed, JSON: plain, Want: want}
 	k.Steps = serverSteps(typed, plain, want)
 	derived := []Case{k}
-	derive := func(feature string, request tree.Map) {
+	derive := func(feature string, input any, request tree.Map) {
 		request["op"] = feature
 		adapted := Case{Name: feature + "/" + k.Name, Requires: k.Requires, Role: Client, Level: feature}
 		if k.Level != "exchange" {
 			adapted.Level, adapted.Needs = k.Level, []string{feature}
 		}
-		adapted.Steps = []Step{{Send: request, Want: reply}}
+		adapted.Steps = []Step{{Send: request, Request: input, Want: reply}}
 		derived = append(derived, adapted)
 	}
 	if plain != nil {
-		derive("validate", tree.Map{"data": tree.Map{"$base64": plain}})
+		derive("validate", plain, tree.Map{"data": tree.Map{"$base64": plain}})
 	}
 	if typed != nil {
-		derive("validate-binary", tree.Map{"data": tree.Map{"$base64": tree.Map{"$encode": typed, "as": "Observation"}}})
+		derive("validate-binary", typed, tree.Map{"data": tree.Map{"$base64": tree.Map{"$encode": typed, "as": "Observation"}}})
 	}
 	if typed != nil && plain != nil && digest != nil && slices.ContainsFunc(k.Requires, isDigestRule) {
-		derive("digest", tree.Map{"observation": typed})
+		derive("digest", typed, tree.Map{"observation": typed})
 	}
 	return derived, nil
 }

@@ -41,7 +41,12 @@ type Failure struct {
 	Problems []string
 }
 
-func (f *Failure) Error() string { return "step " + f.Step + ": " + strings.Join(f.Problems, "; ") }
+func (f *Failure) Error() string {
+	if f.Step == "" {
+		return strings.Join(f.Problems, "; ")
+	}
+	return "step " + f.Step + ": " + strings.Join(f.Problems, "; ")
+}
 
 // Skip is why a case cannot run against a target.
 type Skip string
@@ -49,7 +54,7 @@ type Skip string
 func (s Skip) Error() string { return string(s) }
 
 // Run returns nil if the target passes the case, a *Failure if it does not, and a Skip if the case
-// cannot tell. Any other error is a fault in the case.
+// cannot tell. Any other error means that a step could not be worked out from the replies before it.
 func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target) error {
 	for _, need := range k.Needs {
 		if !slices.Contains(target.Claims, need) {
@@ -62,7 +67,7 @@ func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	scope := (&tree.Scope{Variables: tree.Map{"unique": uniqueName()}, Fixtures: c.Fixtures}).With(target.Variables)
-	p := &Player{target: target, macros: c.Macros, scope: scope, as: "alice", started: map[string]*pending{}}
+	p := &Player{target: target, macros: c.Macros, scope: scope, as: "alice", started: map[string]*pending{}, submitted: new(any)}
 	if err := p.checkPrincipals(k.Steps); err != nil {
 		return err
 	}
@@ -82,6 +87,8 @@ type Player struct {
 	scope   *tree.Scope
 	as      string
 	started map[string]*pending
+	// submitted is the last Submit request, which is what a macro's result usually depends on.
+	submitted *any
 }
 
 // checkPrincipals skips a case before it stores anything, if it needs a token that is not at hand.
@@ -145,13 +152,16 @@ func (p *Player) step(ctx context.Context, step catalog.Step) (any, error) {
 	var err error
 	switch {
 	case step.Call != "":
-		o, err = p.call(ctx, step)
+		if o, err = p.call(ctx, step); step.Call == "Submit" {
+			*p.submitted = o.request
+		}
 	case step.Await != "":
 		o, err = p.await(step.Await)
 	case step.Send != nil:
 		o, err = p.send(ctx, step)
 	case step.Use != "":
 		o.result, err = p.use(ctx, step)
+		o.request = *p.submitted
 	case step.Check != "":
 		o, err = p.check(ctx, step)
 	case step.Each != nil:
@@ -256,7 +266,7 @@ func (p *Player) each(ctx context.Context, step catalog.Step) (any, error) {
 	var running sync.WaitGroup
 	for i, item := range items {
 		inner := *p
-		inner.scope = p.scope.With(tree.Map{"item": item})
+		inner.scope, inner.submitted = p.scope.With(tree.Map{"item": item}), new(any)
 		run := func() { results[i], errs[i] = inner.steps(ctx, step.Steps) }
 		if step.Concurrently {
 			running.Go(run)

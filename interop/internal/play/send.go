@@ -40,6 +40,9 @@ func (p *Player) send(ctx context.Context, step catalog.Step) (outcome, error) {
 	}
 	reply, err := p.target.Ask(ctx, request)
 	stop()
+	if step.Request != nil {
+		o.request = p.scope.Resolve(step.Request)
+	}
 	if err != nil {
 		o.problems = []string{err.Error()}
 		return o, nil
