@@ -1,0 +1,25 @@
+package report
+
+import (
+	"io"
+
+	"github.com/evidex-protocol/evidex/internal/score"
+)
+
+// WriteSideBySide writes the eight metrics for a terminal, with a column for each responder.
+func WriteSideBySide(w io.Writer, responders ...Baseline) error {
+	var t text
+	heading := []string{"METRIC", "BETTER"}
+	for _, r := range responders {
+		heading = append(heading, printable(r.Name))
+	}
+	t.row(heading...)
+	for _, f := range score.Metrics() {
+		cells := []string{fullLabel(f), better(f)}
+		for _, r := range responders {
+			cells = append(cells, rate(f.In(r.Figures))+" ("+fraction(f.In(r.Figures))+")")
+		}
+		t.row(cells...)
+	}
+	return t.flushTo(w)
+}
