@@ -11,6 +11,7 @@ import (
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/bundle"
 	"github.com/evidex-protocol/evidex/internal/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/store"
 )
 
 type transferService struct {
@@ -29,7 +30,7 @@ func (s transferService) ExportRun(request *evidexv1.ExportRunRequest, stream gr
 		if _, err := s.readableSuite(ctx, &evidexv1.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest}); err != nil {
 			return err
 		}
-		contents.Suite = s.suiteChunks(ctx, r.SuiteOwner, r.SuiteDigest)
+		contents.Suite = store.SuiteChunks(ctx, s.store, r.SuiteOwner, r.SuiteDigest)
 	}
 	if contents.Head, err = s.bundleHead(ctx, r); err != nil {
 		return err

@@ -51,7 +51,7 @@ func (s scoringService) DownloadSuite(request *evidexv1.DownloadSuiteRequest, st
 	if err != nil {
 		return err
 	}
-	for chunk, err := range s.suiteChunks(stream.Context(), found.Owner, found.Digest) {
+	for chunk, err := range store.SuiteChunks(stream.Context(), s.store, found.Owner, found.Digest) {
 		if err == nil {
 			err = stream.Send(&evidexv1.DownloadSuiteResponse{Chunk: chunk})
 		}

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -64,22 +63,10 @@ func describeSuite(found store.Suite) *evidexv1.SuiteInfo {
 	return info
 }
 
-// suiteChunks yields a stored suite's canonical form.
-func (s *Server) suiteChunks(ctx context.Context, owner, digest string) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		for n := 0; ; n++ {
-			chunk, err := s.store.SuiteChunk(ctx, owner, digest, n)
-			if errors.Is(err, store.ErrNotFound) || !yield(chunk, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
 // loadSuite checks no access.
 func (s *Server) loadSuite(ctx context.Context, owner, digest string) (*suite.Suite, error) {
 	return s.suites.Get(ownedID{owner, digest}, func() (*suite.Suite, error) {
-		next, stop := iter.Pull2(s.suiteChunks(ctx, owner, digest))
+		next, stop := iter.Pull2(store.SuiteChunks(ctx, s.store, owner, digest))
 		defer stop()
 		document := chunks.NewReader(func() ([]byte, error) {
 			if chunk, err, ok := next(); ok {

@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
+	"iter"
 	"slices"
 )
 
@@ -31,6 +33,18 @@ func (db *DB) PutSuite(ctx context.Context, suite Suite, document []byte) error 
 // SuiteChunk implements Suites.
 func (db *DB) SuiteChunk(ctx context.Context, owner, digest string, n int) ([]byte, error) {
 	return selectOne(ctx, db, column[[]byte], `SELECT chunk FROM suite_chunks WHERE owner = $1 AND digest = $2 AND ordinal = $3`, owner, digest, n)
+}
+
+// SuiteChunks yields a stored suite's document.
+func SuiteChunks(ctx context.Context, suites Suites, owner, digest string) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for n := 0; ; n++ {
+			chunk, err := suites.SuiteChunk(ctx, owner, digest, n)
+			if errors.Is(err, ErrNotFound) || !yield(chunk, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func (s *Suite) columns() []any {
