@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"regexp"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/client"
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/casefile"
 	"github.com/evidex-protocol/evidex/internal/suite"
 )
 
@@ -114,16 +113,9 @@ func resolveSuite(cmd *cobra.Command, c *client.Client, name string) (*evidexv1.
 }
 
 func readSuiteFile(path string) (*suite.Suite, error) {
-	file, err := os.Open(path)
+	s, err := casefile.ReadSuite(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the suite %q is neither a file nor a digest; make one with 'evidex suite build'", path)
-	} else if err != nil {
-		return nil, err
 	}
-	defer file.Close()
-	s, err := suite.Read(jsonfile.Text(file))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return s, nil
+	return s, err
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -98,5 +100,35 @@ func TestDigestsEqualUnisonsSignatures(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" || len(got) != 1944 {
 		t.Errorf("%d digests (-theirs +ours):\n%s", len(got), diff)
+	}
+}
+
+// serveProcess starts `evidex serve` on a data folder, and returns its address and a way to kill it.
+func serveProcess(t *testing.T, data string) (address string, kill func()) {
+	t.Helper()
+	server := exec.Command("evidex", "serve", "--listen", "127.0.0.1:0", "--data", data, "--json")
+	stdout, err := server.StdoutPipe()
+	if err != nil || server.Start() != nil {
+		t.Fatalf("the server did not start (%v)", err)
+	}
+	t.Cleanup(func() { crash(server) })
+	line, err := bufio.NewReader(stdout).ReadBytes('\n')
+	if err != nil {
+		t.Fatal(err)
+	}
+	return decodeLines[map[string]any](t, line)[0]["listen"].(string), func() { crash(server) }
+}
+
+func TestARestartedServerGivesUnisonsFigures(t *testing.T) {
+	suitePath, runs := unisonRuns(t)
+	data, ids := t.TempDir(), map[string]string{}
+	address, kill := serveProcess(t, data)
+	for _, records := range runs {
+		ids[records] = evidexJSON[map[string]any](t, "submit", "--server", address, "--suite", suitePath, records)[0]["run_id"].(string)
+	}
+	kill()
+	address, _ = serveProcess(t, data)
+	for _, records := range runs {
+		checkUnisonMetrics(t, records, "report", "--server", address, ids[records])
 	}
 }

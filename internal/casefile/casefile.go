@@ -1,5 +1,5 @@
-// Package casefile reads the files that a suite is built from: cases in JSON or YAML, folders of
-// them, and UNISON-StateBench plans. Its errors name the file, the line and the field.
+// Package casefile reads a suite's file and those that it is built from: cases in JSON or YAML,
+// folders of them, and UNISON-StateBench plans. Its errors name file, line and field.
 package casefile
 
 import (

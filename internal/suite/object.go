@@ -38,7 +38,7 @@ func readObject[T any](raw jsontext.Value, path string, fault *error, read func(
 		return v
 	}
 	if err := json.Unmarshal(raw, &o.members); err != nil {
-		*fault = syntaxError(err)
+		*fault = syntaxError(err, "")
 		return v
 	}
 	v = read(o)
@@ -59,10 +59,10 @@ func readObject[T any](raw jsontext.Value, path string, fault *error, read func(
 // plainName matches a member name that is safe to print as part of a path.
 var plainName = regexp.MustCompile(`^[A-Za-z_][\w-]{0,79}$`)
 
-func syntaxError(err error) error {
+func syntaxError(err error, advice string) error {
 	var syntax *jsontext.SyntacticError
 	if errors.As(err, &syntax) && syntax.Err != nil {
-		return &FieldError{Message: fmt.Sprintf("is not valid JSON: %v at %.200q (byte %d)", syntax.Err, syntax.JSONPointer, syntax.ByteOffset)}
+		return &FieldError{Message: fmt.Sprintf("is not valid JSON: %v at %.200q (byte %d)%s", syntax.Err, syntax.JSONPointer, syntax.ByteOffset, advice)}
 	}
 	return err
 }

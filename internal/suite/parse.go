@@ -21,7 +21,7 @@ func Parse(document []byte) (*Suite, error) { return Read(bytes.NewReader(docume
 func Read(r io.Reader) (*Suite, error) {
 	var d document
 	if err := d.read(jsontext.NewDecoder(r)); err != nil {
-		return nil, syntaxError(err)
+		return nil, syntaxError(err, notASuite)
 	}
 	return New(d.cases, d.trials, d.generator)
 }
