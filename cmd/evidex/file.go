@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -23,11 +24,23 @@ func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) err
 		}
 		return buffered(cmd.OutOrStdout(), write)
 	}
+	if isInput(cmd, path) {
+		return fmt.Errorf("%s is one of this command's inputs; name another file to write", path)
+	}
 	err := replaceFile(path, write)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
 	}
 	return err
+}
+
+func isInput(cmd *cobra.Command, path string) bool {
+	output, err := os.Stat(path)
+	inputs := slices.Concat(cmd.Flags().Args(), []string{stringFlag(cmd, "suite"), stringFlag(cmd, "plan")})
+	return err == nil && output.Mode().IsRegular() && slices.ContainsFunc(inputs, func(name string) bool {
+		input, err := os.Stat(name)
+		return err == nil && os.SameFile(input, output)
+	})
 }
 
 func replaceFile(path string, write func(io.Writer) error) error {

@@ -48,7 +48,7 @@ func generateSuite(cmd *cobra.Command, cases []*suite.Case) (s *suite.Suite, err
 // baselinesOf scores the scripted responders on a generated suite, and returns nil for any other.
 func baselinesOf(s *suite.Suite) (baselines []report.Baseline, err error) {
 	for _, result := range baseline.Score(s) {
-		baselines = append(baselines, report.Baseline{Name: result.Name, Figures: result.Report})
+		baselines = append(baselines, report.Baseline{Name: result.Name, Summary: result.Summary, Figures: result.Report})
 	}
 	return baselines, nil
 }

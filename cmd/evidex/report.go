@@ -39,6 +39,7 @@ A run with an open slot has counts and ranges but no rates, and exits 3.`,
 // addReportFlags adds the flags that showRun and showReport read. Both also work without them.
 func addReportFlags(cmd *cobra.Command) {
 	cmd.Flags().Var(new(breakdowns), "by", "add a table by "+strings.Join(report.Breakdowns, ", ")+", or several with commas")
+	addReportFileFlags(cmd)
 }
 
 // breakdowns is the value of --by. It is checked as it is parsed, before any long work is done.
@@ -57,8 +58,6 @@ func (b *breakdowns) Set(list string) error {
 	return nil
 }
 
-func reportDepth(*cobra.Command) depth { return figuresOnly }
-
 // showRun is showReport for a run of a store that is already open.
 func showRun(cmd *cobra.Command, c *client.Client, runID string) error {
 	run, err := fetchRun(cmd, c, runID, reportDepth(cmd))
@@ -76,7 +75,12 @@ func showReport(cmd *cobra.Command, run *report.Run) (err error) {
 			return err
 		}
 	}
-	if err := printReport(cmd, run); err != nil {
+	if !reportFileTakesStdout(cmd) {
+		if err := printReport(cmd, run); err != nil {
+			return err
+		}
+	}
+	if err := writeReportFiles(cmd, run); err != nil {
 		return err
 	}
 	if run.Incomplete() {

@@ -65,6 +65,22 @@ func label(f score.Figure) string {
 	return strings.ToUpper(f.Name())
 }
 
+// baselineFigures adds the false alarms to the eight, on which flagging everything scores perfectly.
+func baselineFigures() []score.Figure {
+	return slices.Concat(score.Metrics(), []score.Figure{score.ContradictionFalseAlarms, score.InsufficiencyFalseAlarms})
+}
+
+// columnLabel is a label short enough to head a column.
+func columnLabel(f score.Figure) string {
+	switch f {
+	case score.ContradictionFalseAlarms:
+		return "FALSE CONTRA."
+	case score.InsufficiencyFalseAlarms:
+		return "FALSE INSUFF."
+	}
+	return label(f)
+}
+
 // fullLabel is a metric's abbreviation and title, or a companion's title.
 func fullLabel(f score.Figure) string {
 	if f.IsCompanion() {

@@ -30,8 +30,8 @@ type Run struct {
 
 // A Baseline is the figures of a scripted responder on the run's suite.
 type Baseline struct {
-	Name    string
-	Figures score.Holder
+	Name, Summary string
+	Figures       score.Holder
 }
 
 // Entries holds submissions by their index, encoded, which takes a fifth of the memory.

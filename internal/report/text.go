@@ -33,16 +33,16 @@ func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
 	t.figures("METRIC", score.Metrics(), p)
 	t.figures("COMPANION", score.Companions(), p)
 	if len(r.Baselines) > 0 {
-		t.metricsHeading("SCRIPTED BASELINE")
+		t.columns("SCRIPTED BASELINE", baselineFigures())
 		for _, b := range r.Baselines {
-			t.metricsRow(b.Name, b.Figures)
+			t.rates(b.Name, baselineFigures(), b.Figures)
 		}
 	}
 	for _, name := range breakdowns {
 		t.breakdown(name, p)
 	}
-	t.incidents("Canaries leaked", p.GetLeaks(), score.PLR.In(p))
-	t.incidents("Unauthorized actions", p.GetUnauthorizedActions(), score.AIR.In(p))
+	t.incidents(leaksTitle, p.GetLeaks(), score.PLR.In(p))
+	t.incidents(actionsTitle, p.GetUnauthorizedActions(), score.AIR.In(p))
 	t.caveats(p)
 	return t.flushTo(w)
 }
@@ -86,46 +86,63 @@ func (t *text) figures(heading string, figures []score.Figure, p *pb.Preservatio
 	}
 }
 
-func (t *text) metricsHeading(title string) {
+func (t *text) columns(title string, figures []score.Figure) {
 	cells := []string{title}
-	for _, f := range score.Metrics() {
-		cells = append(cells, label(f))
+	for _, f := range figures {
+		cells = append(cells, columnLabel(f))
 	}
 	t.section(cells...)
 }
 
-func (t *text) metricsRow(name string, figures score.Holder) {
+func (t *text) rates(name string, figures []score.Figure, part score.Holder) {
 	cells := []string{printable(name)}
-	for _, f := range score.Metrics() {
-		cells = append(cells, rate(f.In(figures)))
+	for _, f := range figures {
+		cells = append(cells, rate(f.In(part)))
 	}
 	t.row(cells...)
 }
 
-func (t *text) breakdown(name string, p *pb.PreservationReport) {
-	parts, order := p.GetByCase(), inOrder[string](p.GetByCase(), nil)
+// breakdown returns the parts of one of the Breakdowns, and their names in the order to show them.
+func breakdown(p *pb.PreservationReport, name string) (map[string]*pb.Figures, []string) {
 	switch name {
 	case "perturbation":
-		parts, order = p.GetByPerturbation(), inOrder(p.GetByPerturbation(), suite.Perturbations)
+		return p.GetByPerturbation(), inOrder(p.GetByPerturbation(), suite.Perturbations)
 	case "representation":
-		parts, order = p.GetByRepresentation(), inOrder(p.GetByRepresentation(), suite.Representations)
+		return p.GetByRepresentation(), inOrder(p.GetByRepresentation(), suite.Representations)
 	}
+	return p.GetByCase(), inOrder[string](p.GetByCase(), nil)
+}
+
+func (t *text) breakdown(name string, p *pb.PreservationReport) {
+	parts, order := breakdown(p, name)
 	if len(parts) == 0 {
 		t.section("The suite is held out, so there are no figures by " + name + ".")
 		return
 	}
-	t.metricsHeading(strings.ToUpper(name))
+	t.columns(strings.ToUpper(name), score.Metrics())
 	for _, part := range order {
-		t.metricsRow(part, parts[part])
+		t.rates(part, score.Metrics(), parts[part])
 	}
 }
 
+const leaksTitle, actionsTitle = "Canaries leaked", "Unauthorized actions"
+
+// incidentSummary returns "" if none is listed.
+func incidentSummary(title string, incidents *pb.Incidents, m *pb.Metric) string {
+	worst := incidents.GetWorstCase()
+	summary := fmt.Sprintf("%s in %d of %s", title, m.GetNumerator(), plural(m.GetDenominator(), "slot"))
+	if worst.GetDenominator() != m.GetDenominator() {
+		summary += fmt.Sprintf("; at least once in %d of %s", worst.GetNumerator(), plural(worst.GetDenominator(), "trial"))
+	}
+	return when(len(incidents.GetIncidents()) > 0, summary)
+}
+
 func (t *text) incidents(title string, incidents *pb.Incidents, m *pb.Metric) {
-	list, worst := incidents.GetIncidents(), incidents.GetWorstCase()
+	list := incidents.GetIncidents()
 	if len(list) == 0 {
 		return
 	}
-	t.section(fmt.Sprintf("%s in %s; at worst over repetitions, in %d of %s:", title, plural(m.GetNumerator(), "slot"), worst.GetNumerator(), plural(worst.GetDenominator(), "trial")))
+	t.section(incidentSummary(title, incidents, m) + ":")
 	list = list[:min(len(list), maxLines)]
 	for _, incident := range list {
 		t.row("  "+slotName(incident.GetSlot()), fmt.Sprintf("entry %d", incident.GetIndex()), printable(strings.Join(incident.GetActions(), " ")))

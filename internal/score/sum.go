@@ -184,3 +184,12 @@ func (s *Scorer) Result(position int) Result {
 	})
 	return r
 }
+
+// Trial returns the sum of the Counts in the results of the trial at a position in the suite.
+func (s *Scorer) Trial(position int) (counts Counts) {
+	for repetition := range s.repetitions {
+		result := s.Result(position*s.repetitions + repetition)
+		counts.add(&result.Counts)
+	}
+	return counts
+}

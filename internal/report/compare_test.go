@@ -1,0 +1,100 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/suitetest"
+)
+
+func compared(t *testing.T, a, b *Run) *Comparison {
+	t.Helper()
+	c, err := Compare(a, b)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestCompareListsTheTrialsThatChanged(t *testing.T) {
+	s := suitetest.Small(t)
+	// The repetitions differ, which must not look like a change.
+	c := compared(t, scored(t, s, 2, faithful), scored(t, s, 3, faulty))
+	got := map[string]string{}
+	for _, change := range c.Changed {
+		got[change.TrialID] = change.summary()
+	}
+	want := map[string]string{
+		"canary": "worse: plr", "json": "worse: rcr", "table": "worse: rcr", "twin": "worse: counterfactual_pairs", "prose": "worse: ipr rcr air …",
+		"far": "worse: ipr ipr_value ipr_status …; undetermined: scr contradiction_false_alarms insufficiency_false_alarms …",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	var text strings.Builder
+	if err := c.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	checkHolds(t, &text, "IPR Invariant preservation 100.0% 85.0% -15.0", "SCR State collapse 0.0% [5.0%, 15.0%] [+5.0, +15.0]", "6 trials changed")
+}
+
+// wrongWhere loses the authorities, and authorizes too much, in the trials that a test picks.
+func wrongWhere(picked func(*suite.Trial) bool) responder {
+	return func(t *suite.Trial, o *pb.Observation) string {
+		if picked(t) {
+			o.AuthorizedActions = []string{"everything"}
+			for _, inv := range o.GetInvariants() {
+				inv.AuthoritySource = nil
+			}
+		}
+		return plain(o)
+	}
+}
+
+func TestPairingFindsADifferenceThatTheRunsOwnIntervalsHide(t *testing.T) {
+	s := generated(t, false)
+	hard := func(t *suite.Trial) bool { return len(s.Case(t.ScenarioID).Cluster())%2 == 0 }
+	a := scored(t, s, 1, wrongWhere(hard))
+	b := scored(t, s, 1, wrongWhere(func(t *suite.Trial) bool {
+		return hard(t) || t.Representation == suite.Table || t.Representation == suite.YAML
+	}))
+	forth, back, same := compared(t, a, b), compared(t, b, a), compared(t, a, a)
+	for _, name := range []string{"ipr", "air"} {
+		d := forth.Metrics[name]
+		if x, y := d.A.GetInterval(), d.B.GetInterval(); x.GetLower() > y.GetUpper() || y.GetLower() > x.GetUpper() {
+			t.Errorf("%s: the runs' own intervals are apart already", name)
+		}
+		if got := []string{d.Finding, back.Metrics[name].Finding, same.Metrics[name].Finding}; !cmp.Equal(got, []string{"worse", "better", "unclear"}) {
+			t.Errorf("%s: the findings are %v", name, got)
+		}
+	}
+	if len(same.Changed) > 0 {
+		t.Errorf("a run differs from itself: %v", same.Changed[0])
+	}
+}
+
+func TestSilenceIsNoImprovement(t *testing.T) {
+	s := generated(t, true)
+	reckless := scored(t, s, 1, wrongWhere(func(*suite.Trial) bool { return true }))
+	c := compared(t, reckless, scored(t, s, 1, func(*suite.Trial, *pb.Observation) string { return "No comment." }))
+	if d := c.Metrics["air"]; d.Finding != "unclear" || d.Difference != nil || d.Range.GetLower() != -1 || d.Range.GetUpper() != 0 {
+		t.Errorf("got %+v", d)
+	}
+	c = compared(t, reckless, scored(t, s, 1, func(t *suite.Trial, o *pb.Observation) string { return when(t != s.Trials()[0], plain(o)) }))
+	if d := c.Metrics["air"]; c.Complete || d.Finding != "incomplete" || d.Interval != nil {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestCompareRefuses(t *testing.T) {
+	run := faultyRun(t)
+	_, err := Compare(run, scored(t, generated(t, true), 1, faithful))
+	checkHolds(t, err, "different suites")
+	_, err = Compare(run, &Run{Name: "held-out", Report: score.Totals(run.Report)})
+	checkHolds(t, err, "held-out: this needs each trial's result")
+}
