@@ -31,9 +31,12 @@ func (s transferService) ImportRun(stream grpc.ClientStreamingServer[evidexv1.Im
 		}
 		return request.GetPart(), err
 	})
-	if errors.Is(err, bundle.ErrDamaged) || errors.Is(err, audit.ErrAltered) || errors.Is(err, ledger.ErrMismatch) {
+	switch {
+	case errors.Is(err, bundle.ErrDamaged), errors.Is(err, audit.ErrAltered), errors.Is(err, ledger.ErrMismatch):
 		return refuse(reason.InvalidImport, "%v", err)
-	} else if err != nil {
+	case errors.Is(err, spool.ErrFull):
+		return fmt.Errorf("%w: the run alone is past the limit", store.ErrQuota)
+	case err != nil:
 		return err
 	}
 	return stream.SendAndClose(response)
@@ -147,8 +150,6 @@ func (a *arrival) extend(ctx context.Context) error {
 	switch {
 	case errors.Is(err, audit.ErrOtherRoot) && a.first > 0:
 		return a.conflict(reason.Fork, "its new entries do not follow from those on record")
-	case errors.Is(err, spool.ErrFull):
-		return fmt.Errorf("%w: the run alone is past the limit", store.ErrQuota)
 	case err != nil:
 		return err
 	case result.Report == nil:
