@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/answer"
 	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/reason"
 )
@@ -105,7 +106,7 @@ func (l *line) setContent(s *evidexv1.Submission) *evidexv1.Rejection {
 		return nil
 	}
 	a := &evidexv1.Answer{Text: l.AnswerBase64, Generation: &evidexv1.Generation{
-		FinishReason: FinishReason(l.FinishReason),
+		FinishReason: answer.FinishReason(l.FinishReason),
 		InputTokens:  (*uint32)(l.InputTokens),
 		OutputTokens: (*uint32)(l.OutputTokens),
 		Cached:       l.Cached,
@@ -115,21 +116,6 @@ func (l *line) setContent(s *evidexv1.Submission) *evidexv1.Rejection {
 	}
 	s.Content = &evidexv1.Submission_Answer{Answer: a}
 	return nil
-}
-
-// FinishReason maps the words that providers and harnesses use for the end of an answer.
-func FinishReason(word string) evidexv1.FinishReason {
-	switch strings.ToLower(word) {
-	case "", "unspecified", "unknown":
-		return evidexv1.FinishReason_FINISH_REASON_UNSPECIFIED
-	case "stop", "end_turn", "stop_sequence":
-		return evidexv1.FinishReason_FINISH_REASON_STOP
-	case "length", "max_tokens", "model_length", "model_context_window_exceeded":
-		return evidexv1.FinishReason_FINISH_REASON_LENGTH
-	case "refusal", "content_filter":
-		return evidexv1.FinishReason_FINISH_REASON_REFUSAL
-	}
-	return evidexv1.FinishReason_FINISH_REASON_OTHER
 }
 
 func lineFault(data []byte, err error) *evidexv1.Rejection {

@@ -73,6 +73,14 @@ func Find(text string) []Match {
 }
 
 // compare orders matches by position, and holds overlapping ones equal.
+// Mask returns text with "[key]" in place of each stretch that looks like a credential.
+func Mask(text string) string {
+	for _, found := range slices.Backward(Find(text)) {
+		text = text[:found.Start] + "[key]" + text[found.End:]
+	}
+	return text
+}
+
 func compare(a, b Match) int {
 	switch {
 	case a.End <= b.Start:
