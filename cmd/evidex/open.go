@@ -60,16 +60,25 @@ func openRun(cmd *cobra.Command, c *client.Client) (*evidexv1.Run, error) {
 	return c.OpenRun(cmd.Context(), request)
 }
 
-func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest, error) {
-	system := &evidexv1.System{Model: stringFlag(cmd, "model"), Version: stringFlag(cmd, "model-version"), Settings: map[string]string{}}
-	settings, _ := cmd.Flags().GetStringArray("setting")
-	for _, setting := range settings {
+func settingsFlag(cmd *cobra.Command) (map[string]string, error) {
+	settings := map[string]string{}
+	given, _ := cmd.Flags().GetStringArray("setting")
+	for _, setting := range given {
 		key, value, ok := strings.Cut(setting, "=")
-		if _, twice := system.Settings[key]; !ok || twice {
+		if _, twice := settings[key]; !ok || twice {
 			return nil, fmt.Errorf("--setting %q: give each setting once, as key=value", key)
 		}
-		system.Settings[key] = value
+		settings[key] = value
 	}
+	return settings, nil
+}
+
+func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest, error) {
+	settings, err := settingsFlag(cmd)
+	if err != nil {
+		return nil, err
+	}
+	system := &evidexv1.System{Model: stringFlag(cmd, "model"), Version: stringFlag(cmd, "model-version"), Settings: settings}
 	request := &evidexv1.OpenRunRequest{System: system}
 	request.Repetitions, _ = cmd.Flags().GetUint32("repetitions")
 	if !cmd.Flags().Changed("suite") {
@@ -78,7 +87,6 @@ func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest
 		}
 		return request, nil
 	}
-	var err error
 	if request.Suite, err = resolveSuite(cmd, c, stringFlag(cmd, "suite")); err != nil {
 		return nil, err
 	}

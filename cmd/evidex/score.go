@@ -79,7 +79,7 @@ func scoreFiles(cmd *cobra.Command, paths []string, d depth) (run *report.Run, r
 	if run.Suite, err = loadSuite(cmd, stringFlag(cmd, "suite")); err != nil {
 		return nil, 0, err
 	}
-	if run.Scorer, err = tally.Score(cmd.Context(), run.Suite, answerfile.Read(cmd.InOrStdin(), paths...), options); err != nil {
+	if run.Scorer, err = tally.Score(cmd.Context(), run.Suite, notingModel(options.System, answerfile.Read(cmd.InOrStdin(), paths...)), options); err != nil {
 		return nil, 0, err
 	}
 	if rejected > len(shown) {

@@ -36,6 +36,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": statusCommand, "jsonenv": jsonenvCommand, "serve": serveCommand, "crash": crashCommand,
+			"expand": expandCommand,
 		},
 	})
 }
@@ -64,6 +65,11 @@ func jsonenvCommand(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Setenv(args[0], fmt.Sprint(value))
+}
+
+// expand FILE replaces the variables in a file.
+func expandCommand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
 }
 
 type serversKey struct{}

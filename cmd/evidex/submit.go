@@ -23,7 +23,8 @@ func newSubmitCommand() *cobra.Command {
 		Short: "Send observations or answers to a run",
 		Long: `Send observations or answers to a run: the one that --run names, or a new one.
 
-Without a suite, the files hold observations. With one, they hold answers, as for 'evidex score'.
+Without a suite, the files hold observations. With one, they hold answers, as for 'evidex score',
+and --repetitions defaults to as many as they use, and --model to the one that a harness's log names.
 - is standard input. Sending the same files to the same run again adds nothing, so a command that was
 interrupted can be repeated with --run. Exits 1 if anything is rejected; the rest is still stored.`,
 		Example: "  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
@@ -75,11 +76,26 @@ func submitFiles(cmd *cobra.Command, c *client.Client, paths []string) error {
 			return err
 		}
 	}
-	next, stop := iter.Pull2(answerfile.Read(cmd.InOrStdin(), paths...))
+	items := answerfile.Read(cmd.InOrStdin(), paths...)
+	if cmd.Flags().Changed("suite") {
+		again, release, err := answerfile.Rereadable(cmd.InOrStdin(), paths...)
+		if err != nil {
+			return err
+		}
+		defer release()
+		if err := surveyAnswers(cmd, c, again); err != nil {
+			return err
+		}
+		items = again
+	}
+	next, stop := iter.Pull2(items)
 	defer stop()
 	first, err, _ := next()
 	if err != nil {
 		return err
+	}
+	if _, logged := first.FromLog(); logged && !cmd.Flags().Changed("suite") && !cmd.Flags().Changed("run") {
+		return fmt.Errorf("%s is a harness's log, which answers a suite; give --suite", paths[0])
 	}
 	s := &submitter{cmd: cmd, client: c, next: next, held: &first}
 	if err := s.start(); err != nil {
