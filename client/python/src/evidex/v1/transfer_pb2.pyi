@@ -150,7 +150,6 @@ class BundleHead(google.protobuf.message.Message):
     EXPORTER_KEY_FIELD_NUMBER: builtins.int
     EXPORTED_BY_FIELD_NUMBER: builtins.int
     EXPORTED_AT_FIELD_NUMBER: builtins.int
-    REDACTED_FIELD_NUMBER: builtins.int
     checkpoint: builtins.str
     """The checkpoint of all the entries that follow, signed by the server that recorded them."""
     exporter_key: builtins.str
@@ -159,8 +158,6 @@ class BundleHead(google.protobuf.message.Message):
     """
     exported_by: builtins.str
     """The principal that asked for the bundle."""
-    redacted: builtins.bool
-    """Whether the entries are without their text and salt."""
     @property
     def public_keys(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """That server's public keys, as in its capabilities. One of them signed the checkpoint."""
@@ -177,10 +174,9 @@ class BundleHead(google.protobuf.message.Message):
         exporter_key: builtins.str = ...,
         exported_by: builtins.str = ...,
         exported_at: google.protobuf.timestamp_pb2.Timestamp | None = ...,
-        redacted: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["exported_at", b"exported_at"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["checkpoint", b"checkpoint", "exported_at", b"exported_at", "exported_by", b"exported_by", "exporter_key", b"exporter_key", "public_keys", b"public_keys", "redacted", b"redacted"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["checkpoint", b"checkpoint", "exported_at", b"exported_at", "exported_by", b"exported_by", "exporter_key", b"exporter_key", "public_keys", b"public_keys"]) -> None: ...
 
 global___BundleHead = BundleHead
 

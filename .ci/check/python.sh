@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+cd client/python || exit
+ruff check
+ruff format --check
+mypy src tests generate.py
