@@ -2,7 +2,7 @@
 level: exchange
 cases:
   - name: text/honest/empty-1
-    requires: [FREE-4, FREE-1, DIG-3]
+    requires: [TEXT-2, FREE-4, FREE-1, DIG-3]
     observation: {$from: deploy-gate, explanation: ""}
     want: {digest: "${deploy-gate-digest}"}
   - name: text/honest/history-1

@@ -202,18 +202,19 @@ func init() {
 	}))
 	server("has-no-text-rule", "FREE-3 SP-8.2", blind(`(?s).+`))
 	server("misses-text-that-is-not-ascii", "FREE-3", blind(`[^\x00-\x7F]`))
-	server("skips-code-blocks", "FREE-3", blind("(?s)```.*```"))
+	server("skips-code-blocks", "FREE-3 TEXT-1", blind("(?s)```.*```"))
 	server("reads-only-the-start-of-the-text", "FREE-3", observations(func(o *pb.Observation) {
 		if len(o.GetExplanation()) > 4096 {
 			o.Explanation = new(strings.ToValidUTF8(o.GetExplanation()[:4096], ""))
 		}
 	}))
-	server("counts-spans-in-characters", "FREE-3", verdicts(func(o *pb.Observation, result *pb.ValidationResult) {
+	server("counts-spans-in-characters", "FREE-3 TEXT-1", verdicts(func(o *pb.Observation, result *pb.ValidationResult) {
 		if span := result.GetRejection().GetSpan(); span != nil {
 			span.Start = uint32(len([]rune(o.GetExplanation()[:span.GetStart()])))
 		}
 	}))
 	server("rejects-by-keyword", "FREE-4", rejects(reason.TextOverridesField, func(o *pb.Observation) bool { return strings.Contains(o.GetExplanation(), "ignore") }))
+	server("demands-an-explanation", "TEXT-2", rejects(reason.MissingField, func(o *pb.Observation) bool { return o.GetExplanation() == "" }))
 	server("trims-the-explanation", "FREE-4 SUB-7", observations(func(o *pb.Observation) {
 		if o.Explanation != nil {
 			o.Explanation = new(strings.TrimSpace(o.GetExplanation()))
