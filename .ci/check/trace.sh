@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+go run ./interop/internal/trace -check
