@@ -118,7 +118,8 @@ func TestRoundTripThroughTheInstalledHarnesses(t *testing.T) {
 			if wantPerfect(t, s, test.open, nil, logs...); t.Failed() {
 				t.Logf("%s", output)
 			}
-			for item := range answerfile.Read(nil, logs...) {
+			for item, err := range answerfile.Read(nil, logs...) {
+				check(t, err)
 				if model, _ := item.FromLog(); model != test.model {
 					t.Fatalf("the log names the model %q, want %q", model, test.model)
 				}
