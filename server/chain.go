@@ -14,7 +14,7 @@ import (
 )
 
 // interceptors returns the one chain that every call passes: recovery, metrics, and then admit.
-func (s *Server) interceptors() []grpc.ServerOption {
+func (s *Server) interceptors() ([]grpc.UnaryServerInterceptor, []grpc.StreamServerInterceptor) {
 	onPanic := recovery.WithRecoveryHandlerContext(func(ctx context.Context, p any) error {
 		s.config.Logger.ErrorContext(ctx, "panic", "type", fmt.Sprintf("%T", p), "stack", string(debug.Stack()))
 		return status.Error(codes.Internal, internalMessage)
@@ -39,10 +39,8 @@ func (s *Server) interceptors() []grpc.ServerOption {
 			return handler(service, impatientStream{&middleware.WrappedServerStream{ServerStream: stream, WrappedContext: ctx}, s.config.StallTimeout})
 		})
 	}
-	return []grpc.ServerOption{
-		grpc.ChainUnaryInterceptor(recovery.UnaryServerInterceptor(onPanic), s.monitor.calls.UnaryServerInterceptor(), unary),
-		grpc.ChainStreamInterceptor(recovery.StreamServerInterceptor(onPanic), s.monitor.calls.StreamServerInterceptor(), streaming),
-	}
+	return []grpc.UnaryServerInterceptor{recovery.UnaryServerInterceptor(onPanic), s.monitor.calls.UnaryServerInterceptor(), unary},
+		[]grpc.StreamServerInterceptor{recovery.StreamServerInterceptor(onPanic), s.monitor.calls.StreamServerInterceptor(), streaming}
 }
 
 // isEvidex leaves out health and reflection, which tell nothing of any principal and need no token.

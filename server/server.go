@@ -53,6 +53,7 @@ type Server struct {
 	// public serves the network, and inner this process, through pipe. They differ only in TLS.
 	public, inner *grpc.Server
 	pipe          *bufconn.Listener
+	web           web
 
 	draining   chan struct{}
 	startDrain func()
@@ -103,12 +104,16 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 		transport = credentials.NewTLS(config.TLS)
 	}
 	s.public, s.inner = s.newGRPC(transport), s.newGRPC(insecure.NewCredentials())
+	s.web = s.newWeb()
 	go s.inner.Serve(s.pipe) //nolint:errcheck // A pipe fails only by being closed.
 	return s, nil
 }
 
 func (s *Server) newGRPC(transport credentials.TransportCredentials) *grpc.Server {
-	g := grpc.NewServer(append(s.interceptors(),
+	unary, stream := s.interceptors()
+	g := grpc.NewServer(
+		grpc.ChainUnaryInterceptor(unary...),
+		grpc.ChainStreamInterceptor(stream...),
 		grpc.Creds(transport),
 		grpc.ForceServerCodecV2(newBoundedCodec()),
 		grpc.MaxRecvMsgSize(maxRequestBytes),
@@ -116,17 +121,22 @@ func (s *Server) newGRPC(transport credentials.TransportCredentials) *grpc.Serve
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
 		grpc.WaitForHandlers(true),
-	)...)
-	evidexv1.RegisterExchangeServiceServer(g, exchangeService{Server: s})
-	evidexv1.RegisterLedgerServiceServer(g, ledgerService{Server: s})
-	evidexv1.RegisterScoringServiceServer(g, scoringService{Server: s})
-	evidexv1.RegisterTransferServiceServer(g, transferService{Server: s})
+	)
+	s.register(g)
 	for service := range g.GetServiceInfo() {
 		s.health.SetServingStatus(service, grpc_health_v1.HealthCheckResponse_SERVING)
 	}
 	grpc_health_v1.RegisterHealthServer(g, s.health)
 	reflection.Register(g)
 	return g
+}
+
+// register adds every service, to gRPC or to HTTP/JSON.
+func (s *Server) register(g grpc.ServiceRegistrar) {
+	evidexv1.RegisterExchangeServiceServer(g, exchangeService{Server: s})
+	evidexv1.RegisterLedgerServiceServer(g, ledgerService{Server: s})
+	evidexv1.RegisterScoringServiceServer(g, scoringService{Server: s})
+	evidexv1.RegisterTransferServiceServer(g, transferService{Server: s})
 }
 
 // Serve answers gRPC calls on the listener, and closes it. After Shutdown it returns nil. It fails at
@@ -184,11 +194,14 @@ func (s *Server) dialPipe(options ...grpc.DialOption) (*grpc.ClientConn, error) 
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.health.Shutdown()
 	s.startDrain()
+	var webCalls sync.WaitGroup
+	webCalls.Go(func() { s.web.shutdown(ctx) })
 	for _, g := range []*grpc.Server{s.public, s.inner} {
 		release := context.AfterFunc(ctx, g.Stop)
 		g.GracefulStop()
 		release()
 	}
+	webCalls.Wait()
 	return s.store.Close()
 }
 

@@ -28,12 +28,14 @@ func newServeCommand() *cobra.Command {
 Until 'evidex token create' is used, it serves loopback only, and every caller is the principal
 "local". Any other address needs TLS, and tokens or client certificates.`,
 		Example: `  evidex serve
+  evidex serve --http 127.0.0.1:7342
   evidex serve --listen :7341 --tls-cert server.pem --tls-key server.key --database postgres://evidex@db/evidex`,
 		Args: cobra.NoArgs,
 		RunE: serve,
 	}
 	flags := cmd.Flags()
 	flags.String("listen", "127.0.0.1:7341", "serve gRPC at this `host:port`")
+	flags.String("http", "", "also serve HTTP/JSON, with the same TLS and credentials, at this `host:port`")
 	flags.String("admin", "", "serve /metrics, /healthz and /readyz, with no credentials, at this `host:port`")
 	addDatabaseFlags(cmd)
 	addKeyFlag(cmd)
@@ -61,7 +63,7 @@ func serve(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	group, ctx := errgroup.WithContext(cmd.Context())
-	// The HTTP ports stay up while gRPC drains, so that /readyz can say so.
+	// The admin port stays up while gRPC drains, so that /readyz can say so.
 	drained, finishDrain := context.WithCancel(context.Background())
 	group.Go(func() error {
 		<-ctx.Done()
@@ -76,13 +78,24 @@ func serve(cmd *cobra.Command, _ []string) error {
 			return err
 		}
 		group.Go(func() error { return s.Serve(listener) })
+		if stringFlag(cmd, "http") != "" {
+			listener, err := listen(cmd, s, "http", addresses)
+			if err != nil {
+				return err
+			}
+			group.Go(func() error { return s.ServeJSON(listener) })
+		}
 		if stringFlag(cmd, "admin") != "" {
-			if listener, err = listen(cmd, nil, "admin", addresses); err != nil {
+			listener, err := listen(cmd, nil, "admin", addresses)
+			if err != nil {
 				return err
 			}
 			group.Go(func() error { return serveHTTP(drained, listener, s.AdminHandler()) })
 		}
 		line := "serving gRPC at " + addresses["listen"]
+		if addresses["http"] != "" {
+			line += ", HTTP/JSON at " + addresses["http"]
+		}
 		if addresses["admin"] != "" {
 			line += ", metrics at " + addresses["admin"]
 		}
