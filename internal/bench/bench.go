@@ -1,0 +1,181 @@
+// Package bench measures the reference server against the limit of its transport, both in one run,
+// and the verification of a large bundle. Each server is a second process on loopback, with a
+// temporary store. docs/performance.md has the figures.
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/store"
+)
+
+// Options shape a benchmark. All but DatabaseURL are required.
+type Options struct {
+	// Program is the path of evidex.
+	Program string
+	// DatabaseURL names a PostgreSQL database in which to make, and then drop, a schema.
+	DatabaseURL string
+
+	Observations, Batch, Clients, GOGC int
+}
+
+// IngestResult has rates in observations a second.
+type IngestResult struct {
+	Store        string  `json:"store"`
+	Observations int     `json:"observations"`
+	MeanBytes    int     `json:"mean_bytes"`
+	Batch        int     `json:"batch"`
+	Clients      int     `json:"clients"`
+	GOGC         int     `json:"gogc"`
+	Rate         float64 `json:"rate"`
+	Ceiling      float64 `json:"ceiling"`
+	Ratio        float64 `json:"ratio"`
+	// Latency is that of a call, in milliseconds.
+	Latency map[string]float64 `json:"latency_ms"`
+	// Growth is the time for each observation over the whole load, against that over its first tenth.
+	Growth  float64 `json:"growth"`
+	PeakMiB float64 `json:"peak_mib,omitzero"`
+}
+
+// Ingest sends one workload to the ceiling and then to the server, which authenticates, validates,
+// adds to the tree and syncs to disk.
+func Ingest(ctx context.Context, options Options) (*IngestResult, error) {
+	defer debug.SetGCPercent(debug.SetGCPercent(options.GOGC))
+	w, err := NewWorkload(options.Observations, false)
+	if err != nil {
+		return nil, err
+	}
+	result := &IngestResult{Store: "sqlite", Observations: w.Len(), MeanBytes: w.MeanBytes, Batch: options.Batch, Clients: options.Clients, GOGC: options.GOGC}
+	if options.DatabaseURL != "" {
+		result.Store = "postgres"
+	}
+	return result, withServer(ctx, w, options, func(server target, _ string) error {
+		ceiling := target{token: server.token, runID: server.runID}
+		if ceiling.process, err = options.start(ctx, "bench", "ceiling"); err != nil {
+			return err
+		}
+		most, err := ceiling.load(ctx, w, options)
+		if ceiling.stop(); err != nil {
+			return err
+		}
+		times, err := server.load(ctx, w, options)
+		if err != nil {
+			return err
+		}
+		result.Rate, result.Ceiling, result.Ratio = times.rate(), most.rate(), times.rate()/most.rate()
+		result.Latency, result.Growth, result.PeakMiB = times.latencies(), times.growth(), peakMiB(server.cmd.Process.Pid)
+		return nil
+	})
+}
+
+// VerifyResult describes one run of `evidex verify`.
+type VerifyResult struct {
+	Answers     int     `json:"answers"`
+	MeanBytes   int     `json:"mean_bytes"`
+	BundleBytes int64   `json:"bundle_bytes"`
+	Seconds     float64 `json:"seconds"`
+	PeakMiB     float64 `json:"peak_mib,omitzero"`
+}
+
+// Verify records raw answers, exports them, and times the verification of that bundle alone.
+func Verify(ctx context.Context, options Options) (*VerifyResult, error) {
+	w, err := NewWorkload(options.Observations, true)
+	if err != nil {
+		return nil, err
+	}
+	result := &VerifyResult{Answers: w.Len(), MeanBytes: w.MeanBytes}
+	return result, withServer(ctx, w, options, func(server target, dir string) error {
+		if _, err := server.load(ctx, w, options); err != nil {
+			return err
+		}
+		file := filepath.Join(dir, "run.evidex")
+		export := options.command(ctx, "export", "--server", server.address, server.runID, "-o", file)
+		export.Env = append(export.Env, "EVIDEX_TOKEN="+server.token)
+		if output, err := export.CombinedOutput(); err != nil {
+			return fmt.Errorf("exporting: %w: %s", err, output)
+		}
+		server.stop()
+		info, err := os.Stat(file)
+		if err != nil {
+			return err
+		}
+		result.BundleBytes = info.Size()
+		return result.measure(ctx, options, "verify", "--data", dir, file)
+	})
+}
+
+func (r *VerifyResult) measure(ctx context.Context, options Options, args ...string) error {
+	cmd, began := options.command(ctx, args...), time.Now()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	go func() { done <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-done:
+			r.Seconds = time.Since(began).Seconds()
+			return err
+		case <-time.After(20 * time.Millisecond):
+			r.PeakMiB = max(r.PeakMiB, peakMiB(cmd.Process.Pid))
+		}
+	}
+}
+
+// withServer calls use with a new server, its data folder, and an open run for the workload.
+func withServer(ctx context.Context, w *Workload, options Options, use func(server target, dir string) error) (err error) {
+	dir, err := os.MkdirTemp("", "evidex-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if options.DatabaseURL != "" {
+		url, drop, failure := store.Scratch(ctx, options.DatabaseURL)
+		if failure != nil {
+			return failure
+		}
+		defer func() { err = errors.Join(err, drop()) }()
+		options.DatabaseURL = url
+	}
+	token, err := options.command(ctx, "token", "create", "bench", "--data", dir).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("creating a token: %w: %s", err, token)
+	}
+	server := target{token: strings.TrimSpace(string(token)), keeps: true}
+	if server.process, err = options.start(ctx, "serve", "--data", dir); err != nil {
+		return err
+	}
+	defer server.stop()
+	if server.runID, err = server.openRun(ctx, w); err != nil {
+		return err
+	}
+	return use(server, dir)
+}
+
+func (t target) openRun(ctx context.Context, w *Workload) (string, error) {
+	conn, err := t.dial()
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close()
+	ctx = t.authorize(ctx)
+	upload, err := evidexv1.NewScoringServiceClient(conn).UploadSuite(ctx)
+	if err != nil {
+		return "", err
+	}
+	_ = upload.Send(&evidexv1.UploadSuiteRequest{Chunk: w.Suite.Canonical()}) // The stream's status says why it failed.
+	uploaded, err := upload.CloseAndRecv()
+	if err != nil {
+		return "", err
+	}
+	opened, err := evidexv1.NewExchangeServiceClient(conn).OpenRun(ctx, &evidexv1.OpenRunRequest{RequestId: "bench", Suite: uploaded.GetSuite().GetRef(), Repetitions: w.Repetitions})
+	return opened.GetRun().GetDeclaration().GetRunId(), err
+}
