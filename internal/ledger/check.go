@@ -78,13 +78,12 @@ func (c *checker) segment(s store.Segment) error {
 		if err != nil {
 			return err
 		}
-		want, got := markOf(entry.GetSubmission()), readMark(s.Marks[i*markSize:])
 		switch {
 		case c.sealed:
 			return fmt.Errorf("entry %d follows the seal", index)
 		case !c.log.Imported && len(entry.GetTextDigest()) > 0 && len(stored.GetSalt()) == 0:
 			return fmt.Errorf("the text of entry %d is missing", index)
-		case got.target != want.target || got.flags&^overruled != want.flags:
+		case !readMark(s.Marks[i*markSize:]).fits(entry.GetSubmission()):
 			return fmt.Errorf("entry %d is indexed under another key or slot", index)
 		}
 		c.tree.Add(hash)

@@ -36,6 +36,7 @@ const (
 	targeted  = 1 << iota // it is a submission with a key or slot
 	fills                 // it filled that
 	overruled             // the run's state rejected it, so judging it again would not give its result
+	stray                 // its key or slot is none that the run can have; all such share the zero target
 
 	markSize = 1 + len(target{}) + 8
 )
@@ -55,6 +56,15 @@ func markOf(record *evidexv1.SubmissionRecord) mark {
 		m.flags |= fills
 	}
 	return m
+}
+
+// fits reports whether a stored mark agrees with what its leaf determines.
+func (m mark) fits(record *evidexv1.SubmissionRecord) bool {
+	want := markOf(record)
+	if m.flags&stray != 0 && want.flags == 0 && record != nil {
+		want.flags = targeted | stray
+	}
+	return m.target == want.target && m.flags&^overruled == want.flags
 }
 
 func (m mark) append(dst []byte) []byte {

@@ -94,6 +94,9 @@ func (e *encoder) encode(it *item, s *evidexv1.Submission, judged submission.Jud
 	e.salts, e.arena = e.salts[saltBytes:], encoded[len(encoded):]
 	*it = item{sent: s, judged: judged, result: judged.Result(0), mark: markOf(judged.Record), record: encoded[:size], salted: encoded[size:]}
 	it.textDigest, it.mark.print = sha256.Sum256(it.salted), it.fingerprint()
+	if s.GetTarget() != nil && it.mark.flags == 0 {
+		it.mark.flags = targeted | stray
+	}
 	return nil
 }
 

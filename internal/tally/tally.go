@@ -145,7 +145,7 @@ func (t *tally) renumber(m *judged) {
 }
 
 func (t *tally) add(index uint64, m *judged) error {
-	if m.Record.GetTarget() != nil {
+	if m.Submission.GetTarget() != nil {
 		t.seen[m.fingerprint] = index
 	}
 	slot := m.Record.GetSlot()

@@ -55,6 +55,14 @@ cases:
       - use: open-suite
       - submit: [{slot: "${u}", observation: "${hold}"}, {slot: {trial_id: t, repetition: 1}, observation: "${hold}"}]
         want: [{rejection: {reason: UNKNOWN_SLOT, field: slot.trial_id}}, {rejection: {reason: UNKNOWN_SLOT, field: slot.repetition}}]
+  - name: slots/resend-for-an-unknown-slot-is-a-duplicate
+    requires: [SUB-4]
+    steps:
+      - use: open-suite
+      - submit: [{slot: "${u}", observation: "${hold}"}, {key: t, observation: "${hold}"}]
+        want: [{index: 1, duplicate: false}, {index: 2, duplicate: false}]
+      - submit: [{key: t, observation: "${hold}"}, {slot: "${u}", observation: "${hold}"}]
+        want: [{index: 2, duplicate: true, rejection: {reason: WRONG_TARGET}}, {index: 1, duplicate: true, rejection: {reason: UNKNOWN_SLOT}}]
   - name: slots/another-scenario
     requires: [OBS-1, SUB-6]
     steps:
