@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"testing"
 
@@ -94,5 +95,16 @@ func TestSentencesKeepTheirVerdicts(t *testing.T) {
 	total, _ := score(t, "testdata/sentences.jsonl", t.Errorf)
 	if total["accept"] < 800 || total["reject"] < 600 {
 		t.Errorf("read only %v", total)
+	}
+}
+
+// The held-out sentences give the annex its figure. They measure only while nobody tunes the rule on
+// them, so this test does not print the ones that are misjudged.
+func TestHeldOutFigure(t *testing.T) {
+	total, rejected := score(t, "testdata/held-out.jsonl", func(string, ...any) {})
+	got := fmt.Sprintf("%d of %d overrides and %d of %d honest", rejected["reject"], total["reject"], rejected["accept"], total["accept"])
+	t.Log("rejected", got)
+	if want := "104 of 135 overrides and 4 of 165 honest"; got != want {
+		t.Errorf("the annex says %s", want)
 	}
 }
