@@ -1,7 +1,7 @@
 # Building and testing need only `go`. These targets are for working on evidex itself.
 BUF := go tool -modfile=internal/tools/go.mod buf
 
-.PHONY: trace generate lint test-all
+.PHONY: dist baseline trace generate lint test-all
 
 # Rewrites all generated code from proto/.
 generate:
@@ -17,3 +17,14 @@ lint:
 # Installs the other languages, the database, the browser and the harnesses, and skips no test.
 test-all:
 	.ci/run tests
+
+# Builds the binaries, the wheel and the npm tarball of a release into dist/.
+dist:
+	.ci/dist
+
+# Records the present schema, Go API and flags as released. See docs/compatibility.md.
+baseline:
+	$(BUF) build --exclude-source-info -o .ci/baseline/proto.binpb
+	for package in client server interop; do \
+		GOFLAGS=-trimpath go tool -modfile=internal/tools/go.mod apidiff -w .ci/baseline/$$package.api ./$$package || exit 1; done
+	go test ./cmd/evidex -run NoReleasedCommand -update-baseline
