@@ -154,7 +154,7 @@ func (u *unchecked) UnmarshalJSON(data []byte) error {
 
 // text returns the content of a string, and any other value as it is written.
 func (u unchecked) text() []byte {
-	if text, err := jsontext.AppendUnquote(nil, u); err == nil {
+	if text, err := jsontext.AppendUnquote(make([]byte, 0, len(u)), u); err == nil {
 		return text
 	}
 	return u

@@ -14,8 +14,7 @@ func ParseJSON(data []byte) (*evidexv1.Observation, *evidexv1.Rejection) {
 	if len(data) > MaxBytes {
 		return nil, tooLarge("the JSON has %d bytes", len(data), MaxBytes)
 	}
-	p := newParser(data)
-	defer p.release()
+	p := &parser{text: string(data)}
 	o := &evidexv1.Observation{}
 	r := p.observation(o)
 	if r == nil && p.atEnd() {
@@ -47,6 +46,7 @@ func (p *parser) observation(o *evidexv1.Observation) *evidexv1.Rejection {
 		case "scenario_id":
 			o.ScenarioId, r = p.string()
 		case "invariants":
+			o.Invariants = make([]*evidexv1.Invariant, 0, 4)
 			r = p.array(func() *evidexv1.Rejection {
 				inv := &evidexv1.Invariant{}
 				o.Invariants = append(o.Invariants, inv)
@@ -120,11 +120,14 @@ func (p *parser) status() (evidexv1.EpistemicStatus, *evidexv1.Rejection) {
 
 // object reads an object of the given shape, calling read for each member that is not null.
 func (p *parser) object(s shape, read func(member string) *evidexv1.Rejection) *evidexv1.Rejection {
-	if _, r := p.next('{', "an object"); r != nil {
-		return r
+	if !p.skip("{") {
+		return p.wrongType("an object")
 	}
 	var named, filled uint
-	for !p.skip('}') {
+	for !p.skip("}") {
+		if named != 0 && !p.skip(",") {
+			return brokenSyntax()
+		}
 		name, r := p.string()
 		if r != nil {
 			return r
@@ -133,11 +136,11 @@ func (p *parser) object(s shape, read func(member string) *evidexv1.Rejection) *
 		if i < 0 {
 			return s.unknown(name)
 		}
-		if named&(1<<i) != 0 {
+		if named&(1<<i) != 0 || !p.skip(":") {
 			return brokenSyntax()
 		}
 		named |= 1 << i
-		if p.skip('n') {
+		if p.skip("null") {
 			continue
 		}
 		filled |= 1 << i

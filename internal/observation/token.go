@@ -1,13 +1,10 @@
 package observation
 
 import (
-	"bytes"
-	"errors"
-	"io"
+	"cmp"
 	"math/big"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -15,70 +12,51 @@ import (
 	"github.com/evidex-protocol/evidex/internal/reason"
 )
 
-// parser reads the JSON tokens of one observation. Its methods return a rejection whose path is
-// relative to the value being read.
+// parser reads the JSON tokens of one observation, in half the time that a general decoder takes. It
+// accepts only valid JSON, and leaves it to CheckSyntax to say what is wrong with anything else. Its
+// methods return a rejection whose path is relative to the value being read.
 type parser struct {
-	decoder jsontext.Decoder
-	input   bytes.Buffer
-	text    string // one copy of the input, which all strings without escapes share
-}
-
-var parsers = sync.Pool{New: func() any { return new(parser) }}
-
-func newParser(data []byte) *parser {
-	p := parsers.Get().(*parser)
-	p.input, p.text = *bytes.NewBuffer(data), string(data)
-	// object finds repeated names itself, with a bit mask, which is cheaper than the decoder's set.
-	p.decoder.Reset(&p.input, jsontext.AllowDuplicateNames(true))
-	return p
-}
-
-func (p *parser) release() {
-	p.input, p.text = bytes.Buffer{}, ""
-	p.decoder.Reset(&p.input)
-	parsers.Put(p)
+	text string // one copy of the input, which all strings without escapes share
+	at   int
 }
 
 // brokenSyntax stops the parser. CheckSyntax then says what is wrong.
 func brokenSyntax() *evidexv1.Rejection { return &evidexv1.Rejection{Reason: reason.InvalidJSON} }
 
-func (p *parser) atEnd() bool {
-	_, err := p.decoder.ReadToken()
-	return errors.Is(err, io.EOF)
+// peek passes white space and returns the next byte, or zero at the end.
+func (p *parser) peek() byte {
+	for ; p.at < len(p.text); p.at++ {
+		if c := p.text[p.at]; c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return c
+		}
+	}
+	return 0
 }
 
-// skip consumes the next token if it is of the given kind.
-func (p *parser) skip(kind jsontext.Kind) bool {
-	if p.decoder.PeekKind() != kind {
+func (p *parser) atEnd() bool { return p.peek() == 0 && p.at == len(p.text) }
+
+// skip consumes the next token if it is the given punctuation or literal.
+func (p *parser) skip(token string) bool {
+	if p.peek() != token[0] || len(token) > 1 && !strings.HasPrefix(p.text[p.at:], token) {
 		return false
 	}
-	_, err := p.decoder.ReadToken()
-	return err == nil
+	p.at += len(token)
+	return true
 }
 
-func (p *parser) next(kind jsontext.Kind, want string) (jsontext.Token, *evidexv1.Rejection) {
-	token, err := p.decoder.ReadToken()
-	if err != nil {
-		return token, brokenSyntax()
-	}
-	if token.Kind() != kind {
-		return token, wrongType(token.Kind(), want)
-	}
-	return token, nil
-}
-
-func wrongType(got jsontext.Kind, want string) *evidexv1.Rejection {
-	found := map[jsontext.Kind]string{
-		'n': "null", 't': "a boolean", 'f': "a boolean", '"': "a string", '0': "a number", '{': "an object", '[': "an array",
-	}
-	return reason.Reject(reason.WrongType, "", "this is %s; write %s", found[got], want)
+func (p *parser) wrongType(want string) *evidexv1.Rejection {
+	found := map[byte]string{'n': "null", 't': "a boolean", 'f': "a boolean", '"': "a string", '{': "an object", '[': "an array"}
+	return reason.Reject(reason.WrongType, "", "this is %s; write %s", cmp.Or(found[p.peek()], "a number"), want)
 }
 
 func (p *parser) array(read func() *evidexv1.Rejection) *evidexv1.Rejection {
-	if _, r := p.next('[', "an array"); r != nil {
-		return r
+	if !p.skip("[") {
+		return p.wrongType("an array")
 	}
-	for i := 0; !p.skip(']'); i++ {
+	for i := 0; !p.skip("]"); i++ {
+		if i > 0 && !p.skip(",") {
+			return brokenSyntax()
+		}
 		if r := read(); r != nil {
 			return at(i, r)
 		}
@@ -95,32 +73,52 @@ func (p *parser) strings() (list []string, r *evidexv1.Rejection) {
 	return list, r
 }
 
+// literal marks the bytes that stand for themselves in a string and need no check of their encoding.
+var literal = func() (table [256]bool) {
+	for c := ' '; c < 0x80; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 func (p *parser) string() (string, *evidexv1.Rejection) {
-	raw, err := p.decoder.ReadValue()
+	if p.peek() != '"' {
+		return "", p.wrongType("a string")
+	}
+	text, end := p.text[p.at:], 1
+	for end < len(text) && literal[text[end]] {
+		end++
+	}
+	if end < len(text) && text[end] == '"' {
+		p.at += end + 1
+		return text[1:end], nil
+	}
+	for ; end < len(text) && text[end] != '"'; end++ {
+		if text[end] == '\\' {
+			end++
+		}
+	}
+	end = min(end+1, len(text))
+	unquoted, err := jsontext.AppendUnquote(nil, text[:end])
 	if err != nil {
 		return "", brokenSyntax()
 	}
-	if raw[0] != '"' {
-		return "", wrongType(raw.Kind(), "a string")
-	}
-	if bytes.IndexByte(raw, '\\') < 0 {
-		end := int(p.decoder.InputOffset())
-		return p.text[end-len(raw)+1 : end-1], nil
-	}
-	unquoted, _ := jsontext.AppendUnquote(nil, raw) // The decoder has checked the string.
+	p.at += end
 	return string(unquoted), nil
 }
 
 func (p *parser) bool() (bool, *evidexv1.Rejection) {
-	if p.skip('f') {
+	if p.skip("false") {
 		return false, nil
 	}
-	_, r := p.next('t', "true or false")
-	return true, r
+	if p.skip("true") {
+		return true, nil
+	}
+	return false, p.wrongType("true or false")
 }
 
 func (p *parser) value() (*evidexv1.Value, *evidexv1.Rejection) {
-	switch p.decoder.PeekKind() {
+	switch p.peek() {
 	case 't', 'f':
 		b, r := p.bool()
 		return Bool(b), r
@@ -128,11 +126,13 @@ func (p *parser) value() (*evidexv1.Value, *evidexv1.Rejection) {
 		s, r := p.string()
 		return String(s), r
 	}
-	token, r := p.next('0', "a boolean, a number or a string")
-	if r != nil {
-		return nil, r
+	rest := p.text[p.at:]
+	number := rest[:len(rest)-len(strings.TrimLeft(rest, "+-.0123456789Ee"))]
+	if !jsontext.Value(number).IsValid() {
+		return nil, p.wrongType("a boolean, a number or a string")
 	}
-	f, r := ParseNumber(token.String())
+	p.at += len(number)
+	f, r := ParseNumber(number)
 	return Number(f), r
 }
 

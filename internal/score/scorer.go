@@ -111,14 +111,17 @@ func (s *Scorer) Resize(repetitions uint32) error {
 	if n == s.repetitions {
 		return nil
 	}
-	slots, first := make([]slot, trials*n), make(map[int]outcome, len(s.first))
+	slots, first := s.slots, make(map[int]outcome, len(s.first))
+	if n > s.repetitions { // Shrinking moves each trial's slots towards the start, which is safe in place.
+		slots = make([]slot, trials*n)
+	}
 	for trial := range trials {
 		copy(slots[trial*n:(trial+1)*n], s.slots[trial*s.repetitions:(trial+1)*s.repetitions])
 	}
 	for i, answer := range s.first {
 		first[i/s.repetitions*n+i%s.repetitions] = answer
 	}
-	s.slots, s.first, s.repetitions = slots, first, n
+	s.slots, s.first, s.repetitions = slots[:trials*n], first, n
 	return nil
 }
 

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"iter"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/answer"
 	"github.com/evidex-protocol/evidex/internal/answerfile"
@@ -28,7 +30,8 @@ var ErrOtherSuite = errors.New("these are answers to another suite")
 type Options struct {
 	// Repetitions is the number of slots for each trial. Zero means as many as the answers use.
 	Repetitions uint32
-	System      *pb.System
+	// System takes its model from a harness's log, if it has none.
+	System *pb.System
 	// Rejected is told of each message that is refused, in order.
 	Rejected func(answerfile.Place, *pb.Rejection)
 	// Entered is given each submission that would get an entry, in order.
@@ -37,6 +40,7 @@ type Options struct {
 
 // Score judges and grades the items on all processors, in memory that does not grow with their size.
 func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item, error], options Options) (*score.Scorer, error) {
+	options.System = cmp.Or(proto.CloneOf(options.System), &pb.System{})
 	declaration := &pb.RunDeclaration{
 		Kind: pb.RunKind_RUN_KIND_OBSERVATIONS, Suite: &pb.SuiteRef{Digest: s.Digest()}, System: options.System,
 		Repetitions: max(1, options.Repetitions),
@@ -49,7 +53,7 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 	t := &tally{
 		Options: options, scorer: scorer, slots: s.Slots(options.Repetitions),
 		used: declaration.GetRepetitions(), room: declaration.GetRepetitions(),
-		seen: map[fingerprint]uint64{}, moved: map[foreignEntry]uint64{},
+		sent: newHistory(), moved: map[foreignEntry]uint64{},
 	}
 	if options.Repetitions == 0 {
 		t.slots.Repetitions = uint32(score.MaxSlots / len(s.Trials()))
@@ -76,8 +80,8 @@ type tally struct {
 
 	// used is the repetitions that the answers need so far, and room those that the scorer has.
 	used, room uint32
-	// seen gives the entry of each submission, and moved that of each line written from another run.
-	seen  map[fingerprint]uint64
+	sent       history
+	// moved gives the entry here of each line that was written from another run.
 	moved map[foreignEntry]uint64
 
 	matched  bool
@@ -93,18 +97,25 @@ type foreignEntry struct {
 type judged struct {
 	answerfile.Message
 	submission.Judged
-	place       answerfile.Place
+	item        answerfile.Item
 	fault       *pb.Rejection // why the item holds no submission
 	graded      score.Graded
 	fingerprint fingerprint
 }
 
 func (t *tally) judge(item answerfile.Item) judged {
-	m := judged{place: item.Place}
-	if m.Message, m.fault = item.Decode(); m.fault == nil {
-		t.grade(&m, submission.Judge(m.Submission, t.slots))
-		m.fingerprint = fingerprintOf(m.Judged)
+	m := judged{item: item}
+	var guessed bool
+	if m.Message, guessed = item.Guess(); guessed {
+		m.Judged = submission.Judge(m.Submission, t.slots)
 	}
+	if !m.Fills() {
+		if m.Message, m.fault = item.Decode(); m.fault != nil {
+			return m
+		}
+		m.Judged = submission.Judge(m.Submission, t.slots)
+	}
+	m.graded, m.fingerprint = t.scorer.Grade(m.Record), fingerprintOf(m.Judged)
 	return m
 }
 
@@ -113,18 +124,19 @@ func (t *tally) grade(m *judged, j submission.Judged) {
 }
 
 func (t *tally) enter(m *judged) error {
-	t.noteTrial(m)
+	t.survey(m)
 	if m.fault != nil {
-		t.reject(m.place, m.fault)
+		t.reject(m.item.Place, m.fault)
 		return nil
 	}
 	if m.Submission.Supersedes != nil && m.RunID != "" {
 		t.renumber(m)
 	}
-	index, duplicate := t.seen[m.fingerprint]
+	filledBy, _ := t.scorer.Standing(m.Record.GetSlot())
+	index, duplicate := t.sent.find(m.Record.GetSlot(), m.fingerprint, filledBy)
 	if !duplicate {
 		index = t.scorer.Size()
-		if err := t.add(index, m); err != nil {
+		if err := t.add(index, m, filledBy); err != nil {
 			return err
 		}
 	}
@@ -144,18 +156,14 @@ func (t *tally) renumber(m *judged) {
 	m.fingerprint = fingerprintOf(m.Judged)
 }
 
-func (t *tally) add(index uint64, m *judged) error {
-	if m.Submission.GetTarget() != nil {
-		t.seen[m.fingerprint] = index
-	}
+func (t *tally) add(index uint64, m *judged, filledBy uint64) error {
 	slot := m.Record.GetSlot()
 	if t.used = max(t.used, slot.GetRepetition()+1); t.used > t.room {
-		t.room = min(max(t.used, t.room+t.room/2), t.slots.Repetitions)
+		t.room = min(max(t.used, t.room+t.room/4), t.slots.Repetitions)
 		if err := t.scorer.Resize(t.room); err != nil {
 			return err
 		}
 	}
-	filledBy, _ := t.scorer.Standing(slot)
 	if r := m.CheckHistory(filledBy, false); r != nil {
 		if r.GetReason() == reason.Conflict {
 			r.Message = `an earlier message has another answer for this slot; if this is a further try, give it the next "repetition"`
@@ -163,8 +171,9 @@ func (t *tally) add(index uint64, m *judged) error {
 		t.grade(m, m.Reject(m.Submission, r))
 	}
 	if m.Record.GetVerdict() == pb.Verdict_VERDICT_REJECTED {
-		t.reject(m.place, m.Text.GetRejection())
+		t.reject(m.item.Place, m.Text.GetRejection())
 	}
+	t.sent.add(index, m, filledBy)
 	if t.Entered != nil {
 		t.Entered(index, m.Judged)
 	}
@@ -177,7 +186,11 @@ func (t *tally) reject(place answerfile.Place, r *pb.Rejection) {
 	}
 }
 
-func (t *tally) noteTrial(m *judged) {
+// survey notes what a message says of the whole run.
+func (t *tally) survey(m *judged) {
+	if model, _ := m.item.FromLog(); t.System.GetModel() == "" {
+		t.System.Model = model
+	}
 	if t.matched {
 		return
 	}
@@ -193,10 +206,10 @@ func (t *tally) mismatch(s *suite.Suite) string {
 		return "there are none"
 	case m.Submission.GetSlot() != nil:
 		return fmt.Sprintf("%s names the trial %s, while this suite's have ids like %s",
-			m.place, reason.Quote(m.Submission.GetSlot().GetTrialId()), reason.Quote(s.Trials()[0].ID))
+			m.item.Place, reason.Quote(m.Submission.GetSlot().GetTrialId()), reason.Quote(s.Trials()[0].ID))
 	case m.fault != nil:
-		return "no message names a trial, and the first is " + m.place.Describe(m.fault)
+		return "no message names a trial, and the first is " + m.item.Describe(m.fault)
 	default:
-		return fmt.Sprintf(`no message in %s has a "trial_id"`, m.place.File)
+		return fmt.Sprintf(`no message in %s has a "trial_id"`, m.item.File)
 	}
 }
