@@ -36,6 +36,7 @@ type drillDown struct {
 
 type drillFigure struct {
 	Name  string `json:"name"`
+	Label string `json:"label"`
 	Title string `json:"title"`
 }
 
@@ -89,7 +90,7 @@ func newDrillDown(r *Run) *drillDown {
 	results, omitted := notable(r.Scorer, maxPageSlots)
 	d := &drillDown{Omitted: omitted, textIDs: map[string]int{}, answerBytes: pageAnswerBytes / max(1, len(results))}
 	for _, f := range score.Figures() {
-		d.Figures = append(d.Figures, drillFigure{f.Name(), fullLabel(f)})
+		d.Figures = append(d.Figures, drillFigure{f.Name(), label(f), fullLabel(f)})
 	}
 	on, expected, earlier := distances(r.Suite), references{}, otherEntries(r)
 	var last *suite.Trial

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -101,8 +102,9 @@ func WriteHTML(w io.Writer, r *Run) error {
 	return pageTemplate().Execute(w, p)
 }
 
+// sourceHash ends lines as a browser does before it hashes, in case a checkout has changed them.
 func sourceHash(source string) string {
-	digest := sha256.Sum256([]byte(source))
+	digest := sha256.Sum256([]byte(strings.ReplaceAll(source, "\r\n", "\n")))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
 }
 

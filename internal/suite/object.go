@@ -138,7 +138,7 @@ func (o *object) integer(name string, fallback int) int {
 	}
 	n, err := strconv.ParseFloat(string(raw), 64)
 	if err != nil || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
-		o.fail(o.at(name), "must be a whole number between -%d and %[1]d", math.MaxInt32)
+		o.fail(o.at(name), "must be a whole number, without quotes, between -%d and %[1]d", math.MaxInt32)
 		return 0
 	}
 	return int(n)

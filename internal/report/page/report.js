@@ -20,7 +20,7 @@
  * @property {Difference[]} differences
  * @property {Entry[]} entries
  *
- * @typedef {{figures: {name: string, title: string}[], texts: string[], trials: Trial[], slots: Slot[], omitted: number}} Run
+ * @typedef {{figures: {name: string, label: string, title: string}[], texts: string[], trials: Trial[], slots: Slot[], omitted: number}} Run
  */
 
 const PAGE_SIZE = 100;
@@ -114,13 +114,13 @@ function listSlots(slots, start) {
 function showSlot(slot) {
   const { figures, texts, trials } = run();
   const trial = trials[slot.trial];
-  const against = figures.filter((_, i) => slot.marks[i] === "x").map((f) => f.title);
+  const against = figures.filter((_, i) => slot.marks[i] === "x").map((f) => f.label);
   const prompt = trial.prompt.map((line) => texts[line]).join("");
   byId("drill-list").querySelector("[aria-current]")?.removeAttribute("aria-current");
   byId("drill-slot").replaceChildren(
     element("h3", `${trial.id}, repetition ${slot.repetition}`),
     element("p.quiet", Object.entries(trial.parts).map((part) => part.join(" ")).join(" · ")),
-    element("p.fault", against.length ? `Counts against: ${against.join("; ")}` : ""),
+    element("p.fault", against.length ? `Counts against: ${against.join(" · ")}` : ""),
     differenceTable(slot),
     ...peers(slot),
     ...slot.entries.flatMap(describeEntry),
