@@ -15,7 +15,10 @@ func FuzzAGuessThatFillsIsWhatDecodeGives(f *testing.F) {
 		"contradiction_detected": false, "insufficient_evidence": true, "decision": "wait", "authorized_actions": []}`
 	slots := &submission.Slots{Repetitions: 9, Trial: func(string) (submission.Trial, bool) { return submission.Trial{}, true }}
 	guesses := func(t testing.TB, file string) (filled int) {
-		for item := range answerfile.Read(strings.NewReader(file), answerfile.Stdin) {
+		for item, err := range answerfile.Read(strings.NewReader(file), answerfile.Stdin) {
+			if err != nil {
+				break // The file is empty, or is taken for a log.
+			}
 			guess, ok := item.Guess()
 			if !ok || !submission.Judge(guess.Submission, slots).Fills() {
 				continue

@@ -70,7 +70,7 @@ func TestFaultsNameFileLineAndField(t *testing.T) {
 		{"c.yaml", inYAML, "      - ledger", "      - ledger\n      - nobody", "c.yaml:14: invariants[0].provenance[1]: "},
 		{"c.yaml", inYAML, "trusted: true", "trusted: yes", "c.yaml:7: sources[0].trusted: must be true or false"},
 		{"c.yaml", inYAML, "    value: false\n", "", "c.yaml:9: invariants[0].value: a known invariant needs a value"},
-		{"c.yaml", inYAML, "decision: no", "decison: no", "c.yaml:17: decision_rules[0].decison: is an unknown member"},
+		{"c.yaml", inYAML, "decision: no", "verdict: no", "c.yaml:17: decision_rules[0].verdict: is an unknown member"},
 		{"c.yaml", inYAML, "title:", "scenario_id:", `line 3: mapping key "scenario_id" already defined`},
 		{"c.json", inJSON, `"source_id": "ledger"`, `"source_id": "other"`, "c.json:6: invariants[0].authority.source_id: "},
 		{"c.json", inJSON, `"value": false`, `"value": false, "value": true`, "c.json:5: invariants[0].value: duplicate"},

@@ -34,7 +34,10 @@ func TestLargeItemsAreNotReadFarAhead(t *testing.T) {
 			read++
 		}
 	}
-	for range Map(endless, func(int) int { return batchBytes }, func(i int) int { return i }) {
+	for _, err := range Map(endless, func(int) int { return batchBytes }, func(i int) int { return i }) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		break
 	}
 	if read > 2*runtime.GOMAXPROCS(0)+1 {

@@ -78,7 +78,7 @@ func browse(t testing.TB, page, probe string) map[string]string {
 	select {
 	case seen := <-results:
 		stop()
-		<-ended
+		t.Logf("the browser ended with: %v", <-ended)
 		if seen["error"] != "" || seen["injected"] != "0" {
 			t.Fatalf("the probe saw %q", seen)
 		}

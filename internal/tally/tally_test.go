@@ -73,8 +73,8 @@ func TestTheReportIsTheOneThatAServerGives(t *testing.T) {
 		repetitions := 1 + seed%7
 		lines := tangled(s, rand.New(rand.NewPCG(uint64(seed), 0)), repetitions)
 		var submissions []*pb.Submission
-		for item := range answerfile.Read(strings.NewReader(lines), answerfile.Stdin) {
-			m, _ := item.Decode()
+		for item, err := range answerfile.Read(strings.NewReader(lines), answerfile.Stdin) {
+			m, _ := must(item, err).Decode()
 			submissions = append(submissions, m.Submission)
 		}
 		id := must(c.OpenRun(ctx, &pb.OpenRunRequest{Suite: ref, Repetitions: uint32(repetitions)})).GetDeclaration().GetRunId()
