@@ -1,11 +1,10 @@
 # Building and testing need only `go`. These targets are for working on evidex itself.
-BUF := go tool -modfile=internal/tools/go.mod buf
 
 .PHONY: dist baseline trace generate lint test-all
 
-# Rewrites all generated code from proto/.
+# Rewrites all generated code from proto/, in every language. It needs Python and Node.js too.
 generate:
-	$(BUF) generate
+	.ci/generate
 
 # Rewrites docs/traceability.md, and fails if a requirement is not accounted for.
 trace:

@@ -5,5 +5,7 @@ buf format --diff --exit-code
 
 fresh=$(mktemp -d)
 trap 'rm -rf "$fresh"' EXIT
-buf generate --output "$fresh"
-diff -r "$fresh/gen" gen || { echo "gen/ is stale; run 'make generate'" && exit 1; }
+.ci/generate "$fresh"
+for path in gen internal/schema/proto.zip client/python/src/evidex/{v1,_blocking.py} client/typescript/src/gen; do
+  diff --recursive --brief --exclude __pycache__ "$fresh/$path" "$path" || { echo "$path is stale; run 'make generate'" && exit 1; }
+done

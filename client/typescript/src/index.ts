@@ -1,0 +1,13 @@
+/**
+ * A client of the evidex protocol, through which AI-evaluation labs exchange evidence.
+ * A rejected submission is a result, not an error. A call that fails throws a CallError.
+ */
+export { type Checkpoint, openCheckpoint } from "./checkpoint.js";
+export { Client, type RunOptions, type Suite } from "./client.js";
+export type { ClientOptions } from "./connection.js";
+export { CallError, EvidexError, VerificationError } from "./errors.js";
+export { type Claim, type Invariant, type Observation, type Scalar, scoringDigest } from "./observation.js";
+export { type Metric, Report, type Row } from "./report.js";
+export type { Rejection, Result, Stored, Verdict } from "./result.js";
+export { Run } from "./run.js";
+export { type Generation, type Submission, type Submittable, Task } from "./submission.js";
