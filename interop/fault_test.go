@@ -65,6 +65,9 @@ func withFault(t *testing.T, target play.Target, f fault.Fault) (*play.Target, c
 // TestEachFaultIsCaught also shows that it is caught for the right reason: by a case that cites the
 // requirement broken, that the same target passes without the fault, and that did not just time out.
 func TestEachFaultIsCaught(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it repeats cases that the other tests run")
+	}
 	cases, err := catalog.Embedded()
 	if err != nil {
 		t.Fatal(err)

@@ -215,14 +215,17 @@ func TestAServerThatAnswersWithEmptyMessages(t *testing.T) {
 
 func TestBadAdapters(t *testing.T) {
 	const hello = `read line; echo '{"name":"x","features":["calls"]}'; `
-	for name, c := range map[string]struct{ script, want string }{
-		"logs on standard output": {hello + `read line; echo starting`, "logs belong on standard error"},
-		"exits":                   {hello + `read line; echo out of cheese >&2; exit 7`, "out of cheese"},
-		"hangs":                   {hello + `read line; sleep 60`, "did not reply in time"},
+	for name, c := range map[string]struct {
+		script, want string
+		timeout      time.Duration
+	}{
+		"logs on standard output": {hello + `read line; echo starting`, "logs belong on standard error", patience},
+		"exits":                   {hello + `read line; echo out of cheese >&2; exit 7`, "out of cheese", patience},
+		"hangs":                   {hello + `read line; sleep 60`, "did not reply in time", time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			options := Options{Run: []string{"client/opens-a-run"}, Timeout: time.Second}
+			options := Options{Run: []string{"client/opens-a-run"}, Timeout: c.timeout}
 			report, err := TestClient(t.Context(), []string{testenv.Tool(t, "sh"), "-c", c.script}, options)
 			if err != nil {
 				t.Fatal(err)

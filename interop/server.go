@@ -59,8 +59,7 @@ func TestServer(ctx context.Context, target Target, options Options) (*Report, e
 }
 
 func (s *suite) testRemote(ctx context.Context, r *remote, launched *launchedServer) (*Report, error) {
-	timeout := min(s.Timeout, probeTimeout)
-	target, err := r.meet(ctx, timeout)
+	target, err := r.meet(ctx, probeTimeout)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +68,7 @@ func (s *suite) testRemote(ctx context.Context, r *remote, launched *launchedSer
 	}
 	implementation, _ := tree.Get(target.Variables, "capabilities.implementation").(string)
 	return s.test(ctx, implementation, target, func(ctx context.Context) error {
-		_, err := r.capabilities(ctx, target.Tokens["alice"], timeout)
+		_, err := r.capabilities(ctx, target.Tokens["alice"], min(s.Timeout, probeTimeout))
 		if !unreachable(err) {
 			return nil
 		}
