@@ -38,7 +38,7 @@ cases:
     steps:
       - {call: OpenRun, request: &request {request_id: "${unique}", system: {model: m, settings: {a: "1", b: "2", c: "3"}}}, save: first, want: {run: {size: 1}}}
       - {call: OpenRun, request: *request, want: "${first}"}
-  - name: open/repeated-request-shows-the-present-size
+  - name: retry/open-shows-the-present-size
     requires: [RUN-2]
     steps:
       - {call: OpenRun, request: *request, want: {run: {declaration: {run_id: {$save: run}}}}}

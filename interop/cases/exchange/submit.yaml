@@ -123,6 +123,12 @@ cases:
       - use: open
       - submit: [{key: k, observation: "${invalid}"}, {key: k, observation: "${tiny}"}]
       - {submit: [{key: k, observation: "${invalid}"}], want: [{index: 1, duplicate: true, rejection: {reason: MISSING_FIELD}}]}
+  - name: retry/rejected-for-its-target
+    requires: [SUB-4]
+    steps:
+      - use: open
+      - submit: &astray [{key: a b, observation: "${tiny}"}, {slot: {trial_id: t}, observation: "${tiny}"}]
+      - {submit: *astray, want: [{index: 1, duplicate: true}, {index: 2, duplicate: true}]}
   - name: retry/new-attempt-is-no-duplicate
     requires: [SUB-4, SUB-2]
     steps:

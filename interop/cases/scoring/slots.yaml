@@ -55,6 +55,12 @@ cases:
       - use: open-suite
       - submit: [{slot: "${u}", observation: "${hold}"}, {slot: {trial_id: t, repetition: 1}, observation: "${hold}"}]
         want: [{rejection: {reason: UNKNOWN_SLOT, field: slot.trial_id}}, {rejection: {reason: UNKNOWN_SLOT, field: slot.repetition}}]
+  - name: slots/resend-for-an-unknown-one
+    requires: [SUB-4]
+    steps:
+      - use: open-suite
+      - each: [false, true]
+        steps: [{submit: [{slot: "${u}", observation: "${hold}"}], want: [{verdict: REJECTED, index: 1, duplicate: "${item}"}]}]
   - name: slots/resend-for-an-unknown-slot-is-a-duplicate
     requires: [SUB-4]
     steps:
