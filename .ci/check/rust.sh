@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+cd interop/rust || exit
+cargo fmt --check
+cargo clippy --quiet --locked -- --deny warnings
