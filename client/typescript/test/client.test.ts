@@ -1,4 +1,5 @@
-// What the conformance cases leave out. The tests need `evidex` on PATH; `go test ./interop/matrix` builds it and runs them.
+// What the conformance cases leave out. The tests need `evidex` on PATH;
+// `go test ./interop/internal/matrix` builds it and runs them.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";

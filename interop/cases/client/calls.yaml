@@ -39,6 +39,15 @@ cases:
       - submit: [{key: a, observation: "${varied}"}, {key: b, observation: "${invalid}"}]
       - send: {op: list, run_id: "${run}"}
         want: {submissions: [{index: 1, key: a, verdict: accepted, observation: "${varied}"}, {index: 2, key: b, verdict: rejected}]}
+  # Some UTF-8 decoders, JavaScript's among them, take it for a byte order mark.
+  - name: client/keeps-a-leading-zero-width-no-break-space
+    requires: [CLI-9]
+    needs: [calls]
+    steps:
+      - use: open
+      - {value: {$from: varied, decision: "\uFEFFd", invariants.0.value: "\uFEFF"}, save: marked}
+      - send: {op: submit, run_id: "${run}", submissions: [{key: k, observation: "${marked}"}]}
+      - {send: {op: list, run_id: "${run}"}, want: {submissions: [{observation: "${marked}"}]}}
   - name: client/reports-each-result
     requires: [CLI-7, CLI-4]
     needs: [calls]
