@@ -1,3 +1,5 @@
+//go:build unix
+
 package tally_test
 
 import (
@@ -8,7 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -28,39 +30,50 @@ var answers = flag.Int("answers", 100_000, "the number of answers that Benchmark
 // pythonLoop times itself, so that starting the interpreter is not held against it.
 const pythonLoop = `
 import json, sys, time
-start = time.perf_counter()
+wall, cpu = time.perf_counter(), time.process_time()
 for line in open(sys.argv[1], encoding="utf-8"):
     json.loads(line)
-print(time.perf_counter() - start, end="")`
+print(time.perf_counter() - wall, time.process_time() - cpu)`
+
+type seconds struct{ wall, cpu float64 }
+
+func now() seconds {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only on a bad argument.
+	return seconds{float64(time.Now().UnixNano()) / 1e9, float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9}
+}
 
 // BenchmarkScore reports the speed of scoring a file, from its bytes to the report, as a multiple of
-// the speed at which Python only parses it. sys-MiB is all the memory that the process has taken.
+// the speed at which Python only parses it: by the clock, and by processor time, which other work on
+// the machine disturbs less. sys-MiB is all the memory that the process has taken.
 func BenchmarkScore(b *testing.B) {
 	s, python := suitetest.Small(b), testenv.Tool(b, "python3")
 	for _, content := range []string{"observation", "explained", "answer"} {
 		b.Run(content, func(b *testing.B) {
 			path := writeAnswers(b, s, content)
-			var ours, theirs float64
+			var ours, theirs seconds
 			for b.Loop() {
-				start := time.Now()
+				start := now()
 				scorer, err := tally.Score(b.Context(), s, answerfile.Read(nil, path), tally.Options{})
 				if err != nil || scorer.Report().GetVerdicts().GetAccepted() != uint64(*answers) {
 					b.Fatalf("not all answers were accepted (%v)", err)
 				}
-				ours += time.Since(start).Seconds()
+				end := now()
 				b.StopTimer()
+				var loop seconds
 				output, _ := exec.Command(python, "-c", pythonLoop, path).Output()
-				seconds, err := strconv.ParseFloat(string(output), 64)
-				if err != nil {
+				if _, err := fmt.Sscan(string(output), &loop.wall, &loop.cpu); err != nil {
 					b.Fatal(err)
 				}
-				theirs += seconds
+				ours = seconds{ours.wall + end.wall - start.wall, ours.cpu + end.cpu - start.cpu}
+				theirs = seconds{theirs.wall + loop.wall, theirs.cpu + loop.cpu}
 				b.StartTimer()
 			}
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
-			b.ReportMetric(theirs/ours, "x-python")
-			b.ReportMetric(float64(*answers*b.N)/ours, "answers/s")
+			b.ReportMetric(theirs.wall/ours.wall, "x-python")
+			b.ReportMetric(theirs.cpu/ours.cpu, "x-python-per-core")
+			b.ReportMetric(float64(*answers*b.N)/ours.wall, "answers/s")
 			b.ReportMetric(float64(memory.Sys>>20), "sys-MiB")
 		})
 	}
