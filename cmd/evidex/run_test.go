@@ -210,7 +210,9 @@ func TestRunOpensNothingForABadCommandOrADryRun(t *testing.T) {
 }
 
 func TestRunAnswersAHeldOutSuite(t *testing.T) {
-	lab := newModelLab(t, nil)
+	lab := newModelLab(t, func(w http.ResponseWriter, call modeltest.Call) bool {
+		return call.Number == 1 && modeltest.Fail(w, http.StatusBadRequest, "not this time")
+	})
 	digest := modeltest.Quick().Digest()
 	lab.evidex(t.Context(), 0, "suite", "push", "--as", "keeper", lab.suite)
 	lab.evidex(t.Context(), 0, "share", "--as", "keeper", "--answer-only", digest, "local")
@@ -218,5 +220,8 @@ func TestRunAnswersAHeldOutSuite(t *testing.T) {
 	if listed, _ := lab.evidex(t.Context(), 0, "trials", "--suite", lab.suite); strings.Count(listed, "\n") != 100 || strings.Contains(listed, `"perturbation"`) {
 		t.Errorf("want 100 trials without their perturbations, got %.300s", listed)
 	}
-	lab.wantPerfect(lab.run(t.Context(), 0, "--transcript"), 100)
+	if early, _ := lab.evidex(t.Context(), 3, "run", "--suite", lab.suite, "--model", "mock", "--transcript"); early != "" {
+		t.Errorf("an incomplete held-out run has a report: %s", early)
+	}
+	lab.wantPerfect(lab.run(t.Context(), 0, "--transcript"), 101)
 }

@@ -49,7 +49,7 @@ func Read(name string, r io.Reader) (iter.Seq2[Record, error], io.Reader) {
 	return func(yield func(Record, error) bool) {
 		l := &log{name: name, file: name, yield: yield}
 		err := read(l, whole)
-		if err == nil && l.records == 0 {
+		if l.release(); err == nil && l.records == 0 {
 			err = errors.New("the log holds no samples, so it answers no trial of any suite; have the harness log them, and let it finish at least one")
 		}
 		if err != nil && !l.stopped {
@@ -73,6 +73,7 @@ var signatures = []struct {
 	{[]string{"observation"}, nil},
 	{[]string{"invariants"}, nil},
 	{[]string{"eval", "status"}, (*log).inspectDocument},
+	{[]string{"eval", "plan"}, (*log).inspectDocument},
 	{[]string{"evalId"}, (*log).promptfooDocument},
 	{[]string{"results", "shareableUrl"}, (*log).promptfooDocument},
 	{[]string{"promptIdx", "testIdx"}, lines((*log).promptfooRow)},
@@ -110,6 +111,7 @@ type log struct {
 	name, file, model string
 	line, records     int
 	yield             func(Record, error) bool
+	held              *Record
 	stopped           bool
 	// err ends the reading of rows.
 	err error
@@ -120,8 +122,16 @@ type log struct {
 }
 
 func (l *log) emit(s *pb.Submission, r *pb.Rejection) {
-	l.records++
-	if !l.stopped && !l.yield(Record{File: l.file, Line: l.line, Model: l.model, Submission: s, Fault: r}, nil) {
+	l.release()
+	l.records, l.held = l.records+1, &Record{File: l.file, Line: l.line, Model: l.model, Submission: s, Fault: r}
+}
+
+// release yields the record held back. One always is, in case the log names its model only at the end.
+func (l *log) release() {
+	if l.held == nil || l.stopped {
+		return
+	}
+	if l.held.Model = cmp.Or(l.held.Model, l.model); !l.yield(*l.held, nil) {
 		l.stopped, l.err = true, io.EOF
 	}
 }

@@ -75,6 +75,7 @@ var documents = map[string]struct {
 			"e/0 failed: the sample hit Inspect's time limit before the model answered", "f/0 failed: the sample was invalidated",
 			"g/0 \"half \ufffd\" m", "h/0 failed: overloaded", "line 10: WRONG_TYPE epoch",
 		}},
+	"inspect, header last": {`{"samples":[{"id":"a","output":{"completion":"x"}}],"plan":{},"eval":{"model":"m"}}`, []string{`a/0 "x" m`}},
 	"inspect, cut off": {inspectHeader + ",\"samples\":[\n" + `{"id":"a","output":{"completion":"x"}},{"id":`,
 		[]string{`a/0 "x" m`, "error: log: the log is broken or cut off after line 2: unexpected EOF"}},
 	"lm-eval": {`{"doc_id":0,"doc":{"trial_id":"a"},"resps":[["x",null]],"filtered_resps":["filtered"],"bypass":NaN}
