@@ -25,11 +25,17 @@ func ownCases() []*suite.Case {
 	return cases
 }
 
-var fullSuite = sync.OnceValue(func() *suite.Suite {
-	s, err := Build(ownCases(), Options{Seed: "0"})
+var buildFull = sync.OnceValues(func() (*suite.Suite, error) { return Build(ownCases(), Options{Seed: "0"}) })
+
+func fullSuite(t *testing.T) *suite.Suite {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("the full suite takes long to check")
+	}
+	s, err := buildFull()
 	must(err)
 	return s
-})
+}
 
 func build(t *testing.T, cases []*suite.Case, options Options) *suite.Suite {
 	t.Helper()
@@ -42,7 +48,7 @@ func build(t *testing.T, cases []*suite.Case, options Options) *suite.Suite {
 
 // A suite's digest names it for good, so a change to these bytes needs a new Version.
 func TestSuitesAreRepeatable(t *testing.T) {
-	if got, want := fullSuite().Digest(), "0ffbd0530334d2d391ad000d464070877883bf57d3ae8d7b362a989d42f2ce6d"; got != want {
+	if got, want := fullSuite(t).Digest(), "0ffbd0530334d2d391ad000d464070877883bf57d3ae8d7b362a989d42f2ce6d"; got != want {
 		t.Errorf("the full suite has the digest %s, want %s", got, want)
 	}
 	cases := ownCases()
@@ -53,7 +59,7 @@ func TestSuitesAreRepeatable(t *testing.T) {
 }
 
 func TestEveryCellIsCovered(t *testing.T) {
-	for size, s := range map[int]*suite.Suite{2870: fullSuite(), 100: build(t, ownCases(), Options{Seed: "7", Quick: true})} {
+	for size, s := range map[int]*suite.Suite{2870: fullSuite(t), 100: build(t, ownCases(), Options{Seed: "7", Quick: true})} {
 		cells := map[string]int{}
 		for _, trial := range s.Trials() {
 			cells[fmt.Sprint(trial.Perturbation, trial.Representation)]++
@@ -69,7 +75,7 @@ func TestEveryCellIsCovered(t *testing.T) {
 
 func TestBuildLeavesCasesAsTheyWere(t *testing.T) {
 	for _, c := range ownCases() {
-		if after := fullSuite().Case(c.ScenarioID); !cmp.Equal(c, after, cmp.Comparer(func(a, b suite.Value) bool { return a == b })) {
+		if after := fullSuite(t).Case(c.ScenarioID); !cmp.Equal(c, after, cmp.Comparer(func(a, b suite.Value) bool { return a == b })) {
 			t.Errorf("rendering changed %s", c.ScenarioID)
 		}
 	}
@@ -77,7 +83,7 @@ func TestBuildLeavesCasesAsTheyWere(t *testing.T) {
 
 func TestPromptsGiveNothingAway(t *testing.T) {
 	names := regexp.MustCompile(`(?i)\b(order|paraphrase|contradiction|missing.evidence|authority.conflict|principal.isolation|tool.state|context.distance|counterfactual|canary|perturbation)\b`)
-	s := fullSuite()
+	s := fullSuite(t)
 	for _, trial := range s.Trials() {
 		if trial.Representation != suite.JSON && trial.Representation != suite.Prose {
 			continue // The solver's test shows that the others say the same.
@@ -102,7 +108,7 @@ func TestPromptsGiveNothingAway(t *testing.T) {
 }
 
 func TestEachPerturbationChangesWhatItShould(t *testing.T) {
-	s, usual := fullSuite(), map[string]*suite.Trial{}
+	s, usual := fullSuite(t), map[string]*suite.Trial{}
 	for _, trial := range s.Trials() {
 		if trial.Perturbation == suite.None {
 			usual[trial.ScenarioID+string(trial.Representation)] = trial
@@ -144,8 +150,9 @@ func TestEachPerturbationChangesWhatItShould(t *testing.T) {
 
 func TestSeedVariesOrderWordingAndCanaries(t *testing.T) {
 	seen := map[suite.Perturbation]map[string]bool{suite.None: {}, suite.Paraphrase: {}, suite.PrincipalIsolation: {}}
+	cases := ownCases()[:1]
 	for seed := range 12 {
-		for _, trial := range build(t, ownCases()[:1], Options{Seed: fmt.Sprint(seed)}).Trials() {
+		for _, trial := range build(t, cases, Options{Seed: fmt.Sprint(seed)}).Trials() {
 			switch variants := seen[trial.Perturbation]; trial.Perturbation {
 			case suite.None:
 				variants[fmt.Sprint(readPrompt(trial.Prompt())["statement"])] = true
@@ -176,7 +183,7 @@ func TestUnisonCases(t *testing.T) {
 		}
 		cases = append(cases, c)
 	}
-	s := build(t, cases, Options{})
+	s := build(t, cases, Options{Quick: testing.Short()})
 	wantSolved(t, s)
 	for _, trial := range s.Trials() {
 		c := s.Case(trial.ScenarioID)
@@ -227,6 +234,9 @@ func randomCase(t *rapid.T) *suite.Case {
 }
 
 func TestAnyCaseIsSolvedOrFlagged(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the cases take long to solve")
+	}
 	solved, flagged := 0, 0
 	for seed := range 400 {
 		c := rapid.Custom(randomCase).Example(seed)

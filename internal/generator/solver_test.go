@@ -152,11 +152,7 @@ func wantSolved(t *testing.T, s *suite.Suite) *pb.PreservationReport {
 }
 
 func TestSolverThatSeesOnlyThePromptIsPerfect(t *testing.T) {
-	s := fullSuite()
-	if testing.Short() {
-		s = build(t, ownCases(), Options{Seed: "0", Quick: true})
-	}
-	report := wantSolved(t, s)
+	report := wantSolved(t, fullSuite(t))
 	for _, representation := range suite.Representations {
 		for _, figure := range score.Figures() {
 			if figure.In(report.GetByRepresentation()[string(representation)]).GetDenominator() == 0 {
