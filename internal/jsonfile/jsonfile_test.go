@@ -69,7 +69,10 @@ func BenchmarkValuesHostile(b *testing.B) {
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
 				b.SetBytes(int64(size))
 				for b.Loop() {
-					for range Values(strings.NewReader(file)) { //nolint:revive // Splitting is the work.
+					for _, err := range Values(strings.NewReader(file)) {
+						if err != nil {
+							b.Fatal(err)
+						}
 					}
 				}
 			})

@@ -184,7 +184,9 @@ func TestEachScoringFieldChangesTheDigest(t *testing.T) {
 			func() { first.Id += "x" },
 			func() { first.Provenance = append(first.Provenance, "x") },
 			func() { first.AuthoritySource = new("x") },
-			func() { first.EpistemicStatus, first.Value = evidexv1.EpistemicStatus_EPISTEMIC_STATUS_KNOWN, String("x") },
+			func() {
+				first.EpistemicStatus, first.Value = evidexv1.EpistemicStatus_EPISTEMIC_STATUS_KNOWN, String("x")
+			},
 		}[field]()
 		if Digest(other) == Digest(o) {
 			return fmt.Errorf("change %d went unnoticed", field)
