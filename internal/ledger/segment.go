@@ -18,8 +18,8 @@ import (
 //
 //	Hashes  each leaf's hash, 32 bytes
 //	Marks   each entry's mark, markSize bytes
-//	Leaves  one S2 block of each leaf, preceded by its length as a varint
-//	Texts   one S2 block of each entry's salt and then text, each preceded by its length
+//	Leaves  one Snappy block of each leaf, preceded by its length as a varint
+//	Texts   one Snappy block of each entry's salt and then text, each preceded by its length
 //
 // A segment is cut at these sizes, so that reading one entry never costs much more than a page.
 const (
@@ -79,7 +79,7 @@ func (b *batch) cut() {
 }
 
 func (r *rawBlocks) compress(block []byte) []byte {
-	r.compressed = s2.Encode(r.compressed[:cap(r.compressed)], block)
+	r.compressed = s2.EncodeSnappy(r.compressed[:cap(r.compressed)], block)
 	return append([]byte(nil), r.compressed...)
 }
 
