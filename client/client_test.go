@@ -71,8 +71,8 @@ func TestPipelinedResultsKeepTheOrderOfTheSubmissions(t *testing.T) {
 
 	trust := client.Trust{Keys: must(c.Capabilities(t.Context())).GetPublicKeys()}
 	head := must(c.Checkpoint(t.Context(), runID, trust))
-	for entry := range c.Entries(t.Context(), runID, 199) {
-		must(0, c.VerifyEntry(t.Context(), runID, entry, head))
+	for entry, err := range c.Entries(t.Context(), runID, 199) {
+		must(0, c.VerifyEntry(t.Context(), runID, must(entry, err), head))
 		entry.Leaf[len(entry.GetLeaf())-1] ^= 1
 		if err := c.VerifyEntry(t.Context(), runID, entry, head); !errors.Is(err, client.ErrUnverified) {
 			t.Errorf("a changed entry: %v", err)

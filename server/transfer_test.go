@@ -153,11 +153,11 @@ func TestAFaultyImportStoresNothing(t *testing.T) {
 	if _, err := importFile(t, bob, whole[:len(whole)-3]); err == nil {
 		t.Error("a bundle with a broken manifest was imported")
 	}
-	for run := range bob.Runs(t.Context()) {
-		t.Errorf("stored: %v", run)
+	for run, err := range bob.Runs(t.Context()) {
+		t.Errorf("stored: %v, %v", run, err)
 	}
-	for suite := range bob.Suites(t.Context()) {
-		t.Errorf("stored: %v", suite)
+	for suite, err := range bob.Suites(t.Context()) {
+		t.Errorf("stored: %v, %v", suite, err)
 	}
 }
 

@@ -72,7 +72,6 @@ func Find(text string) []Match {
 	return found
 }
 
-// compare orders matches by position, and holds overlapping ones equal.
 // Mask returns text with "[key]" in place of each stretch that looks like a credential.
 func Mask(text string) string {
 	for _, found := range slices.Backward(Find(text)) {
@@ -81,6 +80,7 @@ func Mask(text string) string {
 	return text
 }
 
+// compare orders matches by position, and holds overlapping ones equal.
 func compare(a, b Match) int {
 	switch {
 	case a.End <= b.Start:

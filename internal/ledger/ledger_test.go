@@ -102,8 +102,8 @@ func TestProofsHoldAcrossSegmentsOfAnySize(t *testing.T) {
 				t.Errorf("from %d to %d: %v", older.Size, newer.Size, err)
 			}
 			index := dice.Uint64N(older.Size)
-			for entry := range f.Entries(ctx, f.id, index, index+1, false) {
-				if err := newer.CheckInclusion(index, entry.GetLeaf(), must(f.InclusionProof(ctx, f.id, index, newer.Size))); err != nil {
+			for entry, err := range f.Entries(ctx, f.id, index, index+1, false) {
+				if err := newer.CheckInclusion(index, must(entry, err).GetLeaf(), must(f.InclusionProof(ctx, f.id, index, newer.Size))); err != nil {
 					t.Errorf("entry %d in %d: %v", index, newer.Size, err)
 				}
 			}

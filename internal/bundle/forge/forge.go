@@ -156,7 +156,8 @@ func (r *Run) Bundle(changes ...func(*bundle.Contents)) []byte {
 func EditEntries(edit func([]*evidexv1.LogEntry) []*evidexv1.LogEntry) func(*bundle.Contents) {
 	return func(c *bundle.Contents) {
 		var entries []*evidexv1.LogEntry
-		for entry := range c.Entries {
+		for entry, err := range c.Entries {
+			check(err)
 			entries = append(entries, entry)
 		}
 		c.Entries = All(edit(entries)...)
