@@ -62,6 +62,9 @@ func (d Document) fault(offset int64, pointer jsontext.Pointer, cause string) er
 	if path := Path(pointer); path != "" {
 		cause = path + ": " + cause
 	}
+	if d.Name == "" { // It came from no file, so it has no lines to speak of.
+		return errors.New(cause)
+	}
 	return fmt.Errorf("%s:%d: %s", d.Name, d.LineAt(offset), cause)
 }
 

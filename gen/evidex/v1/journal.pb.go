@@ -627,7 +627,13 @@ type RunEvidence struct {
 	Imported bool `protobuf:"varint,9,opt,name=imported,proto3" json:"imported,omitempty"`
 	// For an imported run, the verifier key that signed it, if this server trusts that key. Empty means
 	// that its provenance is not established.
-	TrustedKey    string `protobuf:"bytes,10,opt,name=trusted_key,json=trustedKey,proto3" json:"trusted_key,omitempty"`
+	TrustedKey string `protobuf:"bytes,10,opt,name=trusted_key,json=trustedKey,proto3" json:"trusted_key,omitempty"`
+	// The digest of the run's suite, or of an admission run's case set, in hex. Empty without either.
+	SuiteDigest string `protobuf:"bytes,11,opt,name=suite_digest,json=suiteDigest,proto3" json:"suite_digest,omitempty"`
+	// How many times the run asks each trial or case.
+	Repetitions uint32 `protobuf:"varint,12,opt,name=repetitions,proto3" json:"repetitions,omitempty"`
+	// Whether it is a copy that lacks some entry's text, so that not every verdict could be checked.
+	Redacted      bool `protobuf:"varint,13,opt,name=redacted,proto3" json:"redacted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -730,6 +736,27 @@ func (x *RunEvidence) GetTrustedKey() string {
 		return x.TrustedKey
 	}
 	return ""
+}
+
+func (x *RunEvidence) GetSuiteDigest() string {
+	if x != nil {
+		return x.SuiteDigest
+	}
+	return ""
+}
+
+func (x *RunEvidence) GetRepetitions() uint32 {
+	if x != nil {
+		return x.Repetitions
+	}
+	return 0
+}
+
+func (x *RunEvidence) GetRedacted() bool {
+	if x != nil {
+		return x.Redacted
+	}
+	return false
 }
 
 // The result of holding evidence against a profile. Even a PASS permits nothing.
@@ -1325,7 +1352,7 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"observedAt\x12*\n" +
 	"\x03run\x18\x04 \x01(\v2\x16.evidex.v1.RunEvidenceH\x00R\x03run\x12+\n" +
 	"\x06stance\x18\x05 \x01(\x0e2\x11.evidex.v1.StanceH\x00R\x06stanceB\b\n" +
-	"\x06source\"\xc4\x04\n" +
+	"\x06source\"\xa5\x05\n" +
 	"\vRunEvidence\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12;\n" +
 	"\vdeclaration\x18\x02 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
@@ -1338,7 +1365,10 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\bimported\x18\t \x01(\bR\bimported\x12\x1f\n" +
 	"\vtrusted_key\x18\n" +
 	" \x01(\tR\n" +
-	"trustedKey\x1aM\n" +
+	"trustedKey\x12!\n" +
+	"\fsuite_digest\x18\v \x01(\tR\vsuiteDigest\x12 \n" +
+	"\vrepetitions\x18\f \x01(\rR\vrepetitions\x12\x1a\n" +
+	"\bredacted\x18\r \x01(\bR\bredacted\x1aM\n" +
 	"\fFiguresEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
 	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\x1aR\n" +

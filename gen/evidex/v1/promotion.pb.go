@@ -1291,7 +1291,7 @@ type ExplainResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The record, all that it rests on and all that rests on it, by index.
 	Links []*ChainLink `protobuf:"bytes,1,rep,name=links,proto3" json:"links,omitempty"`
-	// Whether later records were left out to bound the response.
+	// Whether records were left out to bound the response.
 	Truncated     bool `protobuf:"varint,2,opt,name=truncated,proto3" json:"truncated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1354,6 +1354,8 @@ type ChainLink struct {
 	EndedBy *uint64 `protobuf:"varint,4,opt,name=ended_by,json=endedBy,proto3,oneof" json:"ended_by,omitempty"`
 	// For an execution record, its latest state.
 	ExecutionState ExecutionState `protobuf:"varint,5,opt,name=execution_state,json=executionState,proto3,enum=evidex.v1.ExecutionState" json:"execution_state,omitempty"`
+	// Why the record is not current, for people.
+	StandingDetail string `protobuf:"bytes,6,opt,name=standing_detail,json=standingDetail,proto3" json:"standing_detail,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
@@ -1421,6 +1423,13 @@ func (x *ChainLink) GetExecutionState() ExecutionState {
 		return x.ExecutionState
 	}
 	return ExecutionState_EXECUTION_STATE_UNSPECIFIED
+}
+
+func (x *ChainLink) GetStandingDetail() string {
+	if x != nil {
+		return x.StandingDetail
+	}
+	return ""
 }
 
 var File_evidex_v1_promotion_proto protoreflect.FileDescriptor
@@ -1523,13 +1532,14 @@ const file_evidex_v1_promotion_proto_rawDesc = "" +
 	"\x06record\"[\n" +
 	"\x0fExplainResponse\x12*\n" +
 	"\x05links\x18\x01 \x03(\v2\x14.evidex.v1.ChainLinkR\x05links\x12\x1c\n" +
-	"\ttruncated\x18\x02 \x01(\bR\ttruncated\"\xf0\x01\n" +
+	"\ttruncated\x18\x02 \x01(\bR\ttruncated\"\x99\x02\n" +
 	"\tChainLink\x12-\n" +
 	"\x05entry\x18\x01 \x01(\v2\x17.evidex.v1.JournalEntryR\x05entry\x12\x12\n" +
 	"\x04rule\x18\x02 \x01(\tR\x04rule\x12/\n" +
 	"\bstanding\x18\x03 \x01(\x0e2\x13.evidex.v1.StandingR\bstanding\x12\x1e\n" +
 	"\bended_by\x18\x04 \x01(\x04H\x00R\aendedBy\x88\x01\x01\x12B\n" +
-	"\x0fexecution_state\x18\x05 \x01(\x0e2\x19.evidex.v1.ExecutionStateR\x0eexecutionStateB\v\n" +
+	"\x0fexecution_state\x18\x05 \x01(\x0e2\x19.evidex.v1.ExecutionStateR\x0eexecutionState\x12'\n" +
+	"\x0fstanding_detail\x18\x06 \x01(\tR\x0estandingDetailB\v\n" +
 	"\t_ended_by*\x93\x01\n" +
 	"\bStanding\x12\x18\n" +
 	"\x14STANDING_UNSPECIFIED\x10\x00\x12\x14\n" +

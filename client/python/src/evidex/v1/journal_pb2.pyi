@@ -317,6 +317,9 @@ class RunEvidence(google.protobuf.message.Message):
     CRITICAL_FAILURES_FIELD_NUMBER: builtins.int
     IMPORTED_FIELD_NUMBER: builtins.int
     TRUSTED_KEY_FIELD_NUMBER: builtins.int
+    SUITE_DIGEST_FIELD_NUMBER: builtins.int
+    REPETITIONS_FIELD_NUMBER: builtins.int
+    REDACTED_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """The id under which this server holds the run."""
     size: builtins.int
@@ -333,6 +336,12 @@ class RunEvidence(google.protobuf.message.Message):
     """For an imported run, the verifier key that signed it, if this server trusts that key. Empty means
     that its provenance is not established.
     """
+    suite_digest: builtins.str
+    """The digest of the run's suite, or of an admission run's case set, in hex. Empty without either."""
+    repetitions: builtins.int
+    """How many times the run asks each trial or case."""
+    redacted: builtins.bool
+    """Whether it is a copy that lacks some entry's text, so that not every verdict could be checked."""
     @property
     def declaration(self) -> evidex.v1.run_pb2.RunDeclaration:
         """The run's entry 0."""
@@ -358,9 +367,12 @@ class RunEvidence(google.protobuf.message.Message):
         critical_failures: builtins.int = ...,
         imported: builtins.bool = ...,
         trusted_key: builtins.str = ...,
+        suite_digest: builtins.str = ...,
+        repetitions: builtins.int = ...,
+        redacted: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["declaration", b"declaration"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["complete", b"complete", "critical_failures", b"critical_failures", "declaration", b"declaration", "figures", b"figures", "first_figures", b"first_figures", "imported", b"imported", "run_id", b"run_id", "sealed", b"sealed", "size", b"size", "trusted_key", b"trusted_key"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["complete", b"complete", "critical_failures", b"critical_failures", "declaration", b"declaration", "figures", b"figures", "first_figures", b"first_figures", "imported", b"imported", "redacted", b"redacted", "repetitions", b"repetitions", "run_id", b"run_id", "sealed", b"sealed", "size", b"size", "suite_digest", b"suite_digest", "trusted_key", b"trusted_key"]) -> None: ...
 
 global___RunEvidence = RunEvidence
 

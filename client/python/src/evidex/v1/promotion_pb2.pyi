@@ -570,7 +570,7 @@ class ExplainResponse(google.protobuf.message.Message):
     LINKS_FIELD_NUMBER: builtins.int
     TRUNCATED_FIELD_NUMBER: builtins.int
     truncated: builtins.bool
-    """Whether later records were left out to bound the response."""
+    """Whether records were left out to bound the response."""
     @property
     def links(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ChainLink]:
         """The record, all that it rests on and all that rests on it, by index."""
@@ -596,6 +596,7 @@ class ChainLink(google.protobuf.message.Message):
     STANDING_FIELD_NUMBER: builtins.int
     ENDED_BY_FIELD_NUMBER: builtins.int
     EXECUTION_STATE_FIELD_NUMBER: builtins.int
+    STANDING_DETAIL_FIELD_NUMBER: builtins.int
     rule: builtins.str
     """The rule that was applied in making it, for people."""
     standing: global___Standing.ValueType
@@ -604,6 +605,8 @@ class ChainLink(google.protobuf.message.Message):
     """The later record that superseded, contradicted or used it."""
     execution_state: evidex.v1.journal_pb2.ExecutionState.ValueType
     """For an execution record, its latest state."""
+    standing_detail: builtins.str
+    """Why the record is not current, for people."""
     @property
     def entry(self) -> global___JournalEntry:
         """The record, unchanged by anything since."""
@@ -616,9 +619,10 @@ class ChainLink(google.protobuf.message.Message):
         standing: global___Standing.ValueType = ...,
         ended_by: builtins.int | None = ...,
         execution_state: evidex.v1.journal_pb2.ExecutionState.ValueType = ...,
+        standing_detail: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_ended_by", b"_ended_by", "ended_by", b"ended_by", "entry", b"entry"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_ended_by", b"_ended_by", "ended_by", b"ended_by", "entry", b"entry", "execution_state", b"execution_state", "rule", b"rule", "standing", b"standing"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_ended_by", b"_ended_by", "ended_by", b"ended_by", "entry", b"entry", "execution_state", b"execution_state", "rule", b"rule", "standing", b"standing", "standing_detail", b"standing_detail"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_ended_by", b"_ended_by"]) -> typing.Literal["ended_by"] | None: ...
 
 global___ChainLink = ChainLink
