@@ -48,31 +48,36 @@ func insert[K, V comparable](sets *map[K]map[V]bool, key K, member V) {
 	(*sets)[key][member] = true
 }
 
-// Restore takes into account a receipt that was found authentic before and has been kept since.
-func (h *History) Restore(data []byte) {
+// Recall returns a result that a History can use, for a receipt that was found authentic before and
+// has been kept safe since. The result never qualifies.
+func Recall(data []byte) *Result {
 	result := new(Verifier).Verify(data)
-	result.Authentic = result.Receipt != nil
-	h.Add(result)
+	result.Authentic, result.Findings = result.Receipt != nil, nil
+	return result
 }
 
-// Review adds to a result what the history knows of its receipt. That can stop the receipt from
+// Against returns what the history knows against relying on a receipt. That can stop the receipt from
 // qualifying, but never changes its validity or status.
-func (h *History) Review(result *Result) {
+func (h *History) Against(result *Result) []Finding {
 	if !result.Authentic {
-		return
+		return nil
 	}
-	r, found := result.Receipt, (*findings)(&result.Findings)
-	contents := h.contents[r.place(r.ID).name]
-	if len(contents) > 1 || len(contents) == 1 && !contents[result.content] {
+	var found findings
+	r := result.Receipt
+	if contents := h.contents[r.place(r.ID).name]; len(contents) > 1 || len(contents) == 1 && !contents[result.content] {
 		found.add(Disqualifies, "RECEIPT_MUTATED", "the issuer has signed different receipts with the id %.200q", r.ID)
 	}
-	if successors := slices.Sorted(maps.Keys(h.successors[r.place(r.ID)])); len(successors) > 0 {
-		result.SupersededBy = successors
+	if successors := h.successorsOf(r); len(successors) > 0 {
 		found.add(Disqualifies, "SUPERSEDED", "the receipt is superseded by %.200q", successors[0])
 		if h.succeedsItself(r) {
 			found.add(Disqualifies, "SUPERSESSION_CYCLE", "the receipt is among its own successors")
 		}
 	}
+	return found
+}
+
+func (h *History) successorsOf(r *Receipt) []string {
+	return slices.Sorted(maps.Keys(h.successors[r.place(r.ID)]))
 }
 
 func (h *History) succeedsItself(r *Receipt) bool {
@@ -97,8 +102,12 @@ func (v *Verifier) VerifyAll(receipts [][]byte) []*Result {
 		h.Add(results[i])
 	}
 	for _, result := range results {
-		h.Review(result)
-		if r := result.Receipt; result.Authentic && r.Supersedes != "" && h.contents[r.place(r.Supersedes).name] == nil {
+		if !result.Authentic {
+			continue
+		}
+		r := result.Receipt
+		result.Findings, result.SupersededBy = append(result.Findings, h.Against(result)...), h.successorsOf(r)
+		if r.Supersedes != "" && h.contents[r.place(r.Supersedes).name] == nil {
 			(*findings)(&result.Findings).add(Notes, "PREDECESSOR_NOT_PRESENTED", "its predecessor %.200q was not presented", r.Supersedes)
 		}
 	}

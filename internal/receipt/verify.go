@@ -63,7 +63,7 @@ type Result struct {
 	Status Status
 	// Findings are in the order of the checks.
 	Findings []Finding
-	// SupersededBy lists the successors that a History knows.
+	// SupersededBy lists the successors among the receipts verified with it.
 	SupersededBy []string
 
 	content    Digest
@@ -77,7 +77,7 @@ func (r *Result) Qualifies() (qualifies, asked bool) {
 }
 
 // Verify checks a compact JWS or a bare payload on its own. To take other receipts into account, use
-// a History.
+// VerifyAll or a History.
 func (v *Verifier) Verify(data []byte) *Result {
 	result := &Result{statusOnly: v.StatusOnly}
 	var found findings
