@@ -52,13 +52,14 @@ type Options struct {
 
 // A Client is safe for concurrent use.
 type Client struct {
-	conn     *retryConn
-	close    func() error
-	exchange evidexv1.ExchangeServiceClient
-	ledger   evidexv1.LedgerServiceClient
-	scoring  evidexv1.ScoringServiceClient
-	transfer evidexv1.TransferServiceClient
-	limits   atomic.Pointer[evidexv1.Limits]
+	conn      *retryConn
+	close     func() error
+	exchange  evidexv1.ExchangeServiceClient
+	ledger    evidexv1.LedgerServiceClient
+	scoring   evidexv1.ScoringServiceClient
+	transfer  evidexv1.TransferServiceClient
+	promotion evidexv1.PromotionServiceClient
+	limits    atomic.Pointer[evidexv1.Limits]
 }
 
 // Dial returns a client of the server at address, a host:port. It connects at the first call.
@@ -94,12 +95,13 @@ func New(conn grpc.ClientConnInterface, options Options) *Client {
 	options.InFlight = max(options.InFlight, 1)
 	retrying := &retryConn{conn: conn, options: options}
 	return &Client{
-		conn:     retrying,
-		close:    func() error { return nil },
-		exchange: evidexv1.NewExchangeServiceClient(retrying),
-		ledger:   evidexv1.NewLedgerServiceClient(retrying),
-		scoring:  evidexv1.NewScoringServiceClient(retrying),
-		transfer: evidexv1.NewTransferServiceClient(retrying),
+		conn:      retrying,
+		close:     func() error { return nil },
+		exchange:  evidexv1.NewExchangeServiceClient(retrying),
+		ledger:    evidexv1.NewLedgerServiceClient(retrying),
+		scoring:   evidexv1.NewScoringServiceClient(retrying),
+		transfer:  evidexv1.NewTransferServiceClient(retrying),
+		promotion: evidexv1.NewPromotionServiceClient(retrying),
 	}
 }
 

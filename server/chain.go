@@ -57,7 +57,7 @@ func (s *Server) admit(ctx context.Context, method string, call func(context.Con
 		err = s.throttle.call(name)
 	}
 	if err == nil {
-		err = call(context.WithValue(ctx, callerKey{}, name))
+		err = call(withCaller(ctx, name))
 	}
 	sent, hidden := toStatus(err)
 	finish(name, sent, hidden)
@@ -65,6 +65,10 @@ func (s *Server) admit(ctx context.Context, method string, call func(context.Con
 }
 
 type callerKey struct{}
+
+func withCaller(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, callerKey{}, name)
+}
 
 // caller returns the principal of the call that a handler is serving.
 func caller(ctx context.Context) string { return ctx.Value(callerKey{}).(string) }

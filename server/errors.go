@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/protoadapt"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/evidex-protocol/evidex/internal/journal"
 	"github.com/evidex-protocol/evidex/internal/ledger"
 	"github.com/evidex-protocol/evidex/internal/reason"
 	"github.com/evidex-protocol/evidex/internal/store"
@@ -42,6 +43,21 @@ var codeOf = map[string]codes.Code{
 	reason.OutOfRange:       codes.OutOfRange,
 	reason.RateLimited:      codes.ResourceExhausted,
 	reason.StorageLimit:     codes.ResourceExhausted,
+
+	reason.InvalidProfile:        codes.InvalidArgument,
+	reason.InvalidPolicy:         codes.InvalidArgument,
+	reason.RecordNotFound:        codes.NotFound,
+	reason.NotGranted:            codes.PermissionDenied,
+	reason.WrongPrincipal:        codes.PermissionDenied,
+	reason.WrongAction:           codes.PermissionDenied,
+	reason.JournalOnly:           codes.FailedPrecondition,
+	reason.NotAJournal:           codes.FailedPrecondition,
+	reason.WrongWitness:          codes.FailedPrecondition,
+	reason.NoPolicy:              codes.FailedPrecondition,
+	reason.AuthorizationUsed:     codes.FailedPrecondition,
+	reason.AuthorizationExpired:  codes.FailedPrecondition,
+	reason.AuthorizationOutdated: codes.FailedPrecondition,
+	reason.OutcomeFinal:          codes.FailedPrecondition,
 }
 
 // refuse returns the error of a call that fails for one of the protocol's reasons.
@@ -69,6 +85,9 @@ const internalMessage = "the server failed; its log says why"
 func toStatus(err error) (sent, hidden error) {
 	if _, ok := status.FromError(err); ok {
 		return err, nil
+	}
+	if refusal, ok := errors.AsType[*journal.Refusal](err); ok {
+		return newStatus(refusal.Reason, refusal.Message), nil
 	}
 	if open, ok := errors.AsType[ledger.SlotsOpenError](err); ok {
 		return refuse(reason.SlotsOpen, "%v; fill them, or abandon them, which leaves the run incomplete", open), nil

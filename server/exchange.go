@@ -26,7 +26,7 @@ func (s exchangeService) GetCapabilities(ctx context.Context, _ *evidexv1.GetCap
 	return &evidexv1.GetCapabilitiesResponse{
 		Implementation: strings.TrimSpace("evidex " + s.config.Version),
 		Principal:      caller(ctx),
-		Levels:         []evidexv1.Level{evidexv1.Level_LEVEL_EXCHANGE, evidexv1.Level_LEVEL_LEDGER, evidexv1.Level_LEVEL_SCORING},
+		Levels:         []evidexv1.Level{evidexv1.Level_LEVEL_EXCHANGE, evidexv1.Level_LEVEL_LEDGER, evidexv1.Level_LEVEL_SCORING, evidexv1.Level_LEVEL_PROMOTION},
 		Features:       []string{"unknown-fields", "durable", "transfer"},
 		Limits: &evidexv1.Limits{
 			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
@@ -149,8 +149,8 @@ func (s exchangeService) Submit(ctx context.Context, request *evidexv1.SubmitReq
 
 // judgeOf returns the function that judges a run's submissions.
 func (s *Server) judgeOf(ctx context.Context, r *run) (func(*evidexv1.Submission) submission.Judged, error) {
-	if r.Imported {
-		return nil, errReadOnly
+	if err := r.checkAppendable(); err != nil {
+		return nil, err
 	}
 	answered, err := s.suiteOf(ctx, r)
 	if err != nil {

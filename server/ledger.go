@@ -25,8 +25,8 @@ func (s ledgerService) SealRun(ctx context.Context, request *evidexv1.SealRunReq
 	if err != nil {
 		return nil, err
 	}
-	if r.Imported {
-		return nil, errReadOnly
+	if err := r.checkAppendable(); err != nil {
+		return nil, err
 	}
 	trials, err := s.trialsOf(ctx, r)
 	if err != nil {

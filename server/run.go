@@ -26,6 +26,8 @@ type run struct {
 // The kinds of log in the store.
 const (
 	runLogs = "run"
+	// A journal's request id is its name.
+	journalLogs = "journal"
 	// A copy has an id of its own, which callers never see. Its request id is the original's run id.
 	copyLogs = "copy"
 )
@@ -99,6 +101,17 @@ func (s *Server) ownedRun(ctx context.Context, id string) (*run, error) {
 // writableRun is ownedRun without a query, for a caller that needs only what never changes.
 func (s *Server) writableRun(ctx context.Context, id string) (*run, error) {
 	return s.writable.Get(ownedID{caller(ctx), id}, func() (*run, error) { return s.ownedRun(ctx, id) })
+}
+
+// checkAppendable refuses a submission or a seal for a copy or a journal.
+func (r *run) checkAppendable() error {
+	switch {
+	case r.Imported:
+		return errReadOnly
+	case r.Kind == journalLogs:
+		return refuse(reason.JournalOnly, "this run is a journal, which takes no submission and no seal; open a run for them")
+	}
+	return nil
 }
 
 // readableRun is visibleRun for a call that shows entries, which say whether a canary leaked.

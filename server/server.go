@@ -47,6 +47,7 @@ type Server struct {
 	writable *cache.Cache[ownedID, *run]
 	suites   *cache.Cache[ownedID, *suite.Suite]
 	reports  *cache.Cache[reportID, *evidexv1.Report]
+	journals *cache.Cache[string, *journalTail]
 	// heavy bounds the work whose memory grows with a suite or a run.
 	heavy chan struct{}
 
@@ -94,6 +95,7 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 		writable: cache.New[ownedID, *run](time.Minute),
 		suites:   cache.New[ownedID, *suite.Suite](time.Minute),
 		reports:  cache.New[reportID, *evidexv1.Report](10 * time.Second),
+		journals: cache.New[string, *journalTail](time.Minute),
 		heavy:    make(chan struct{}, 4),
 		pipe:     bufconn.Listen(1 << 20),
 		draining: make(chan struct{}),
@@ -137,6 +139,7 @@ func (s *Server) register(g grpc.ServiceRegistrar) {
 	evidexv1.RegisterLedgerServiceServer(g, ledgerService{Server: s})
 	evidexv1.RegisterScoringServiceServer(g, scoringService{Server: s})
 	evidexv1.RegisterTransferServiceServer(g, transferService{Server: s})
+	evidexv1.RegisterPromotionServiceServer(g, promotionService{Server: s})
 }
 
 // Serve answers gRPC calls on the listener, and closes it. After Shutdown it returns nil. It fails at

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/answer"
+	"github.com/evidex-protocol/evidex/internal/journal"
 	"github.com/evidex-protocol/evidex/internal/oracle"
 	"github.com/evidex-protocol/evidex/internal/plainjson"
 	"github.com/evidex-protocol/evidex/internal/reason"
@@ -25,6 +27,7 @@ func checkVersions(d *evidexv1.RunDeclaration) error {
 		have.Extractor, have.Oracle, have.Scorer = answer.Version, oracle.Version, score.Version
 	}
 	switch v := d.GetVersions(); {
+	case isJournal(d):
 	case d.GetKind() != evidexv1.RunKind_RUN_KIND_OBSERVATIONS:
 		return fmt.Errorf("this release cannot judge a run of the kind %s", plainjson.EnumName(d.GetKind()))
 	case !proto.Equal(v, have):
@@ -34,6 +37,10 @@ func checkVersions(d *evidexv1.RunDeclaration) error {
 	return nil
 }
 
+func isJournal(d *evidexv1.RunDeclaration) bool {
+	return d.GetKind() == evidexv1.RunKind_RUN_KIND_PROMOTIONS && d.GetSuite() == nil && d.GetAdmissionPlan() == nil
+}
+
 // replay does again what the recording server did, and compares.
 type replay struct {
 	slots   *submission.Slots
@@ -41,6 +48,8 @@ type replay struct {
 	scorer  *score.Scorer
 	// keys gives the entry that fills each key. The scorer knows the same of slots.
 	keys map[keyHash]uint64
+	// journal is nil unless the run is one.
+	journal *journal.Journal
 }
 
 type keyHash [16]byte
@@ -51,6 +60,10 @@ func newReplay(s *suite.Suite, d *evidexv1.RunDeclaration) (*replay, error) {
 		return nil, err
 	}
 	r := &replay{heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
+	if isJournal(d) {
+		r.journal = new(journal.Journal)
+		return r, r.journal.Extend(&evidexv1.Entry{Body: &evidexv1.Entry_Declaration{Declaration: d}})
+	}
 	if s != nil {
 		r.slots = s.Slots(d.GetRepetitions())
 	}
@@ -136,6 +149,8 @@ func (r *replay) checkTyped(j submission.Judged) error {
 // follow takes the next entry, and returns what is wrong with it.
 func (r *replay) follow(e *examined, sealed bool) error {
 	switch seal := e.entry.GetSeal(); {
+	case r.journal != nil:
+		return cmp.Or(r.journal.Extend(e.entry), r.scorer.AddEntry(e.entry))
 	case sealed:
 		return errors.New("follows the seal")
 	case seal != nil && seal.GetAbandonedSlots() != r.scorer.Open():

@@ -78,6 +78,24 @@ const (
 	SignerChanged = "SIGNER_CHANGED"
 )
 
+// Why a step of promotion is refused.
+const (
+	InvalidProfile        = "INVALID_PROFILE"
+	InvalidPolicy         = "INVALID_POLICY"
+	JournalOnly           = "JOURNAL_ONLY"
+	NotAJournal           = "NOT_A_JOURNAL"
+	RecordNotFound        = "RECORD_NOT_FOUND"
+	WrongWitness          = "WRONG_WITNESS"
+	NoPolicy              = "NO_POLICY"
+	NotGranted            = "NOT_GRANTED"
+	WrongPrincipal        = "WRONG_PRINCIPAL"
+	WrongAction           = "WRONG_ACTION"
+	AuthorizationUsed     = "AUTHORIZATION_USED"
+	AuthorizationExpired  = "AUTHORIZATION_EXPIRED"
+	AuthorizationOutdated = "AUTHORIZATION_OUTDATED"
+	OutcomeFinal          = "OUTCOME_FINAL"
+)
+
 // Reject builds a rejection. The message should say what is wrong and what to do about it.
 func Reject(code, field, format string, args ...any) *evidexv1.Rejection {
 	return &evidexv1.Rejection{Reason: code, Field: field, Message: fmt.Sprintf(format, args...)}
