@@ -36,7 +36,7 @@ func writeFile(cmd *cobra.Command, path string, write func(io.Writer) error) err
 
 func isInput(cmd *cobra.Command, path string) bool {
 	output, err := os.Stat(path)
-	inputs := slices.Concat(cmd.Flags().Args(), []string{stringFlag(cmd, "suite"), stringFlag(cmd, "plan")})
+	inputs := slices.Concat(cmd.Flags().Args(), []string{stringFlag(cmd, "suite"), stringFlag(cmd, "plan"), stringFlag(cmd, "profile"), stringFlag(cmd, "action-file"), stringFlag(cmd, "context-file")})
 	return err == nil && output.Mode().IsRegular() && slices.ContainsFunc(inputs, func(name string) bool {
 		input, err := os.Stat(name)
 		return err == nil && os.SameFile(input, output)

@@ -65,10 +65,16 @@ func importFailure(cmd *cobra.Command, err error) error {
 	return err
 }
 
+func warnOfProvenance(cmd *cobra.Command, run *evidexv1.Run) {
+	if origin := run.GetImported(); origin != nil && !origin.GetTrusted() {
+		cmd.PrintErrf("warning: the run's provenance is not established; if this is that lab's key, run: evidex key trust %s\n", printable(origin.GetSigningKey()))
+	}
+}
+
 func printImport(cmd *cobra.Command, imported *evidexv1.ImportRunResponse, warn bool) error {
 	run := imported.GetRun()
-	if origin := run.GetImported(); warn && origin != nil && !origin.GetTrusted() {
-		cmd.PrintErrf("warning: the run's provenance is not established; if this is that lab's key, run: evidex key trust %s\n", printable(origin.GetSigningKey()))
+	if warn {
+		warnOfProvenance(cmd, run)
 	}
 	fields := runFields(run)
 	fields["added"] = imported.GetAdded()

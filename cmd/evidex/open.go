@@ -90,7 +90,8 @@ func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest
 	if request.Suite, err = resolveSuite(cmd, c, stringFlag(cmd, "suite")); err != nil {
 		return nil, err
 	}
-	return request, nil
+	request.Thresholds, err = declaredThresholds(cmd, request.GetSuite().GetDigest())
+	return request, err
 }
 
 var suiteName = regexp.MustCompile(`^(?:([A-Za-z0-9][\w.@-]*)/)?(?:sha256:)?([0-9a-fA-F]{64})$`)

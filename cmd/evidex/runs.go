@@ -56,6 +56,8 @@ func runState(run *evidexv1.Run) string {
 	state := "open"
 	if run.GetSealed() {
 		state = "sealed"
+	} else if run.GetDeclaration().GetKind() == evidexv1.RunKind_RUN_KIND_PROMOTIONS {
+		state = "journal"
 	}
 	if run.GetImported() != nil {
 		state += ", imported"

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/journal"
+	"github.com/evidex-protocol/evidex/internal/plainjson"
+	"github.com/evidex-protocol/evidex/internal/receipt"
+)
+
+func init() { register(newExplainCommand) }
+
+func newExplainCommand() *cobra.Command {
+	return withJournal(&cobra.Command{
+		Use:   "explain (INDEX | RECEIPT)",
+		Short: "Show what a record rests on and what rests on it, with the rule of each step",
+		Long: `Show what a record rests on and what rests on it, with the rule that was applied at each step.
+
+RECEIPT is a receipt's file or its id. Each record is shown as it was made, and how it stands now.`,
+		Example: "  evidex explain release.jws",
+		Args:    cobra.ExactArgs(1),
+	}, explain)
+}
+
+func explain(cmd *cobra.Command, j journalClient, args []string) error {
+	request, err := explainRequest(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	if request.JournalId, err = j.id(); err != nil {
+		return err
+	}
+	chain, err := j.Explain(cmd.Context(), request)
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, link := range chain.GetLinks() {
+		lines = append(lines, linkLines(link)...)
+	}
+	if chain.GetTruncated() {
+		lines = append(lines, "The chain is cut short; explain one of its later records to see more.")
+	}
+	return printResult(cmd, chain, "%s", strings.Join(lines, "\n"))
+}
+
+func explainRequest(cmd *cobra.Command, name string) (*evidexv1.ExplainRequest, error) {
+	if index, err := strconv.ParseUint(name, 10, 64); err == nil {
+		return &evidexv1.ExplainRequest{Record: &evidexv1.ExplainRequest_Index{Index: index}}, nil
+	}
+	if _, err := os.Stat(name); err == nil || !receipt.IsURI(name) {
+		data, err := readReceipt(cmd, name)
+		if err != nil {
+			return nil, err
+		}
+		r, err := receipt.Parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		name = r.ID
+	}
+	return &evidexv1.ExplainRequest{Record: &evidexv1.ExplainRequest_ReceiptId{ReceiptId: name}}, nil
+}
+
+func linkLines(link *evidexv1.ChainLink) []string {
+	entry := link.GetEntry()
+	now := plainjson.EnumName(link.GetStanding())
+	if state := link.GetExecutionState(); state != evidexv1.ExecutionState_EXECUTION_STATE_UNSPECIFIED {
+		now = plainjson.EnumName(state)
+	} else if detail := link.GetStandingDetail(); detail != "" {
+		now += ": " + printable(detail)
+	}
+	lines := []string{
+		headline(entry),
+		fmt.Sprintf("    made  %s by %s", entry.GetRecordedAt().AsTime().Format(time.RFC3339), printable(entry.GetRecord().GetCaller())),
+		"    rule  " + printable(link.GetRule()),
+		"    now   " + now,
+	}
+	for _, line := range details(entry.GetRecord()) {
+		lines = append(lines, "      "+line)
+	}
+	return lines
+}
+
+// headline says in one line what an entry of a journal records.
+func headline(entry *evidexv1.JournalEntry) string {
+	return fmt.Sprintf("%s %d: %s", journal.Kind(entry.GetRecord()), entry.GetIndex(), printable(gist(entry.GetRecord())))
+}
+
+func gist(record *evidexv1.JournalRecord) string {
+	switch body := record.GetBody().(type) {
+	case *evidexv1.JournalRecord_Policy:
+		return "digest " + body.Policy.GetDigest()
+	case *evidexv1.JournalRecord_Evidence:
+		if run := body.Evidence.GetRun(); run != nil {
+			return fmt.Sprintf("the first %d entries of run %s", run.GetSize(), cmp.Or(run.GetDeclaration().GetOrigin(), run.GetRunId()))
+		}
+		return fmt.Sprintf("%s with digest %s, %s", body.Evidence.GetEvidenceClass(), body.Evidence.GetDigest(), plainjson.EnumName(body.Evidence.GetStance()))
+	case *evidexv1.JournalRecord_Qualification:
+		q := body.Qualification
+		said := fmt.Sprintf("%s, receipt %s", strings.ToUpper(plainjson.EnumName(q.GetStatus())), q.GetReceiptId())
+		if q.Supersedes != nil {
+			said += fmt.Sprintf(", superseding %d", q.GetSupersedes())
+		}
+		return said
+	case *evidexv1.JournalRecord_Authorization:
+		a := body.Authorization
+		said := fmt.Sprintf("%s to %s for action %s", plainjson.EnumName(a.GetDecision()), a.GetPrincipal(), a.GetActionDigest())
+		if a.GetExpiresAt() != nil {
+			said += " until " + a.GetExpiresAt().AsTime().Format(time.RFC3339)
+		}
+		return said
+	case *evidexv1.JournalRecord_Execution:
+		return fmt.Sprintf("started on authorization %d", body.Execution.GetAuthorization())
+	case *evidexv1.JournalRecord_Outcome:
+		return fmt.Sprintf("execution %d %s", body.Outcome.GetExecution(), plainjson.EnumName(body.Outcome.GetState()))
+	}
+	return "upgrade evidex to read it"
+}
+
+// details lists a qualification's conditions, or the reasons for a denial.
+func details(record *evidexv1.JournalRecord) (lines []string) {
+	q := record.GetQualification()
+	for _, c := range q.GetConditions() {
+		line := fmt.Sprintf("%-13s  %-11s  %s", strings.ToUpper(plainjson.EnumName(c.GetStatus())), printable(c.GetName()), printable(c.GetDetail()))
+		if c.GetDeclaredInAdvance() {
+			line += " [declared in advance]"
+		} else if c.GetThreshold() != nil {
+			line += " [chosen afterwards]"
+		}
+		if c.Evidence != nil && len(q.GetEvidence()) > 1 {
+			line += fmt.Sprintf(" [evidence %d]", c.GetEvidence())
+		}
+		lines = append(lines, line)
+	}
+	for _, d := range record.GetAuthorization().GetDenials() {
+		line := printable(d.GetCode() + ": " + d.GetMessage())
+		if d.GetRule() != "" {
+			line += fmt.Sprintf(" [rule %s]", printable(d.GetRule()))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
