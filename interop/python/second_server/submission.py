@@ -47,6 +47,7 @@ def _fingerprint(sent: pb.Submission) -> bytes:
     """Is equal for submissions that step 1 holds to be the same."""
     same = pb.Submission()
     same.CopyFrom(sent)
+    _drop_empty_generation(same)
     if sent.HasField("observation_json"):
         with suppress(Rejected):
             same.observation.CopyFrom(plainjson.decode(sent.observation_json))
@@ -55,6 +56,11 @@ def _fingerprint(sent: pb.Submission) -> bytes:
             if value.HasField("number_value"):
                 value.number_value += 0.0  # Turns negative zero into zero.
     return sha256(same.SerializeToString(deterministic=True)).digest()
+
+
+def _drop_empty_generation(submission: pb.Submission) -> None:
+    if submission.HasField("answer") and not submission.answer.generation.ByteSize():
+        submission.answer.ClearField("generation")
 
 
 def _judge(run: Run, sent: pb.Submission, rule: Rule) -> _Judgement:
@@ -153,6 +159,8 @@ def _record(run: Run, sent: pb.Submission, judgement: _Judgement) -> pb.Submissi
         stored.extracted.CopyFrom(record.observation)
     elif judgement.observation:
         stored.submission.observation.CopyFrom(judgement.observation)
+    if judgement.verdict in FILLING:
+        _drop_empty_generation(stored.submission)
     run.submissions.append(stored)
     return result
 
