@@ -108,8 +108,14 @@ func (it *item) fingerprint() uint64 {
 		sum := submission.Fingerprint(it.sent)
 		return binary.BigEndian.Uint64(sum[:])
 	}
+	record := it.record
+	if o := submission.WithoutNegativeZero(it.judged.Record.GetObservation()); o != it.judged.Record.GetObservation() {
+		same := proto.CloneOf(it.judged.Record)
+		same.Observation = o
+		record, _ = proto.MarshalOptions{Deterministic: true}.Marshal(same) // Its strings have been encoded once.
+	}
 	var digest xxhash.Digest
-	digest.ResetWithSeed(xxhash.Sum64(it.record))
+	digest.ResetWithSeed(xxhash.Sum64(record))
 	_, _ = digest.Write(it.salted[saltBytes:])
 	return digest.Sum64()
 }

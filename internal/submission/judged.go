@@ -122,6 +122,10 @@ func Fingerprint(s *evidexv1.Submission) [sha256.Size]byte {
 			s.Content = &evidexv1.Submission_Observation{Observation: o}
 		}
 	}
+	if o := WithoutNegativeZero(s.GetObservation()); o != s.GetObservation() {
+		s = proto.CloneOf(s)
+		s.Content = &evidexv1.Submission_Observation{Observation: o}
+	}
 	if g := s.GetAnswer().GetGeneration(); g != nil && proto.Size(g) == 0 {
 		s = proto.CloneOf(s)
 		s.GetAnswer().Generation = nil

@@ -3,6 +3,7 @@ package python_test
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -107,6 +108,11 @@ func compareKeys(t *testing.T, p *pair, d dice, topics []topic) {
 		r := p.open(t, p.principals[0], &pb.OpenRunRequest{RequestId: fmt.Sprint("keys-", n)})
 		about := pick(d, topics...)
 		observations := []plain{about.plain, about.plain, about.plain, d.vary(about.plain, 2)}
+		for _, zero := range []float64{0, math.Copysign(0, -1)} {
+			o := about.plain
+			o.Invariants = []invariant{{ID: "count", Value: zero, Status: "known", Provenance: []string{}}}
+			observations = append(observations, o)
+		}
 		observations[1].Explanation, observations[2].Explanation = new(string), d.explain(about)
 		for round := range 12 {
 			if round == 9 {

@@ -109,6 +109,20 @@ cases:
       - use: open
       - submit: [{key: a, observation: "${tiny}"}]
       - {submit: [{key: a, observation_json: " ${tiny-bytes}\n"}], want: [{index: 1, duplicate: true}]}
+  - name: retry/negative-zero-is-zero
+    requires: [SUB-4, OBS-4]
+    steps:
+      - use: open
+      - submit:
+          - {key: a, observation: {$from: tiny, invariants.0.value: -0.0}}
+          - {key: b, observation: {$from: tiny, invariants.0.contrary_claims: [{source: q, value: 0}]}}
+          - {key: c, observation: {$from: invalid, invariants.0.value: 0}}
+        want: [{verdict: ACCEPTED}, {verdict: ACCEPTED}, {verdict: REJECTED}]
+      - submit:
+          - {key: a, observation: {$from: tiny, invariants.0.value: 0}}
+          - {key: b, observation: {$from: tiny, invariants.0.contrary_claims: [{source: q, value: -0.0}]}}
+          - {key: c, observation: {$from: invalid, invariants.0.value: -0.0}}
+        want: [{index: 1, duplicate: true}, {index: 2, duplicate: true}, {index: 3, duplicate: true}]
   - name: retry/concurrently
     requires: [SUB-4]
     steps:

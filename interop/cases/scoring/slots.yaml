@@ -25,6 +25,13 @@ cases:
       - each: [first try, retry]
         steps: [{call: OpenRun, request: {request_id: "${unique}", suite: "${ref}"}, want: {run: {declaration: {ordinal: 2}}}}]
       - {use: open-on-ref, want: {run: {declaration: {ordinal: 3}}}}
+  - name: slots/empty-generation-is-none
+    requires: [SUB-4, SUB-7]
+    steps:
+      - use: open-suite
+      - submit: [{slot: "${t}", answer: {text: pass, generation: {}}}, {slot: "${t}", answer: {text: pass}}]
+        want: [{verdict: MALFORMED, index: 1}, {index: 1, duplicate: true}]
+      - {call: ListSubmissions, want: {submissions: [{submission: {answer: {generation: null}}}]}}
   - name: slots/bad-threshold
     requires: [SCO-3]
     steps:
