@@ -24,6 +24,7 @@ import (
 
 // The protocol's limits on a declaration.
 const (
+	maxOpenRunBytes = 1 << 20
 	maxNameBytes    = 1 << 10
 	maxSettings     = 64
 	maxSettingBytes = 64 << 10
@@ -116,6 +117,8 @@ func (s *Server) declareSuite(ctx context.Context, request *evidexv1.OpenRunRequ
 
 func checkOpenRun(request *evidexv1.OpenRunRequest) error {
 	switch kind := request.GetKind(); {
+	case proto.Size(request) > maxOpenRunBytes:
+		return fmt.Errorf("the request has %d bytes; shorten the settings to keep to %d or fewer", proto.Size(request), maxOpenRunBytes)
 	case !observation.IsIdentifier(request.GetRequestId()):
 		return errors.New("request_id: give 1 to 512 bytes without spaces, such as a random word")
 	case kind != evidexv1.RunKind_RUN_KIND_UNSPECIFIED && kind != evidexv1.RunKind_RUN_KIND_OBSERVATIONS:

@@ -89,6 +89,20 @@ cases:
   - name: open/setting-too-long
     requires: [RUN-5]
     steps: [{call: OpenRun, request: {system: {settings: {s: {$repeat: v, times: 65537}}}}, error: INVALID_ARGUMENT INVALID_REQUEST}]
+  - name: open/request-of-1-mib
+    requires: [RUN-5]
+    steps:
+      - call: OpenRun
+        request:
+          $fit: &laden {request_id: "${unique}", system: {settings: {$object: {$list: ["s${i}", {$repeat: v, times: 65536}], times: 15}}}}
+          as: OpenRunRequest
+          pad: system.settings.rest
+          to: 1048576
+        want: {run: {size: 1}}
+  - name: open/request-past-1-mib
+    requires: [RUN-5]
+    steps:
+      - {call: OpenRun, request: {$fit: *laden, as: OpenRunRequest, pad: system.settings.rest, to: 1048577}, error: INVALID_ARGUMENT INVALID_REQUEST}
   - name: open/repetitions-without-suite
     requires: [RUN-5]
     steps: [{call: OpenRun, request: {repetitions: 2}, error: INVALID_ARGUMENT INVALID_REQUEST}]

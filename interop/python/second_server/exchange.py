@@ -15,7 +15,7 @@ from .run import Run
 from .store import LIMITS, Store, can_read
 from .suite import Suite
 from .textrule import Rule
-from .values import KIB, is_identifier, size
+from .values import KIB, MIB, is_identifier, size
 
 
 class Exchange:
@@ -117,6 +117,7 @@ def _check_batch(items: Sized) -> None:
 
 
 def _check_opening(request: pb.OpenRunRequest) -> None:
+    require(request.ByteSize() <= MIB, "the request has at most 1 MiB")
     require(is_identifier(request.request_id), "request_id must be an identifier")
     require(request.kind in run_pb2.RunKind.values(), "kind is not defined")
     require(request.kind != run_pb2.RUN_KIND_PROMOTIONS, "only PromotionService opens a journal")
