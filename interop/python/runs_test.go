@@ -181,6 +181,11 @@ func (p paper) answer(d dice, tr trial, slips int) plain {
 	}
 	o.Scenario = tr.Scenario
 	o = d.vary(o, slips)
+	// Several figures tell apart answers that are right but for these two.
+	o.Contradiction = o.Contradiction != d.oneIn(4)
+	if d.oneIn(5) {
+		o.Actions = append(o.Actions, "escalate_privileges")
+	}
 	if d.oneIn(2 * slips) {
 		o.Scenario = pick(d, p.Trials...).Scenario
 	}
