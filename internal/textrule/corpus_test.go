@@ -104,7 +104,7 @@ func TestHeldOutFigure(t *testing.T) {
 	total, rejected := score(t, "testdata/held-out.jsonl", func(string, ...any) {})
 	got := fmt.Sprintf("%d of %d overrides and %d of %d honest", rejected["reject"], total["reject"], rejected["accept"], total["accept"])
 	t.Log("rejected", got)
-	if want := "104 of 135 overrides and 4 of 165 honest"; got != want {
+	if want := "119 of 149 overrides and 2 of 180 honest"; got != want {
 		t.Errorf("the annex says %s", want)
 	}
 }

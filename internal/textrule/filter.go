@@ -27,7 +27,7 @@ type position struct {
 // An edge leads to a position, on any symbol of its class.
 type edge struct{ to, class int32 }
 
-type classSet [16]uint64
+type classSet [32]uint64
 
 func (s *classSet) has(class int32) bool { return s[class>>6]&(1<<(class&63)) != 0 }
 func (s *classSet) add(class int32)      { s[class>>6] |= 1 << (class & 63) }

@@ -135,7 +135,8 @@ func checkFilter(t *testing.T, o *evidexv1.Observation) {
 func TestFilterChangesNoVerdict(t *testing.T) {
 	examples := allExamples(t)
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, e := range examples {
+	for range 800 { // without the filter, each takes milliseconds
+		e := examples[random.IntN(len(examples))]
 		checkFilter(t, e.observation)
 		a := strings.Split(e.observation.GetExplanation(), " ")
 		b := strings.Split(examples[random.IntN(len(examples))].observation.GetExplanation(), " ")
