@@ -8,6 +8,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/ledger"
 	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/rubric"
 	"github.com/evidex-protocol/evidex/internal/score"
 	"github.com/evidex-protocol/evidex/internal/store"
 	"github.com/evidex-protocol/evidex/internal/submission"
@@ -27,7 +28,7 @@ func (s exchangeService) GetCapabilities(ctx context.Context, _ *evidexv1.GetCap
 		Implementation: strings.TrimSpace("evidex " + s.config.Version),
 		Principal:      caller(ctx),
 		Levels:         []evidexv1.Level{evidexv1.Level_LEVEL_EXCHANGE, evidexv1.Level_LEVEL_LEDGER, evidexv1.Level_LEVEL_SCORING, evidexv1.Level_LEVEL_PROMOTION},
-		Features:       []string{"unknown-fields", "durable", "transfer"},
+		Features:       []string{"unknown-fields", "durable", "transfer", "admissions"},
 		Limits: &evidexv1.Limits{
 			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
 			MaxSuiteBytes: maxSuiteBytes, MaxSlots: score.MaxSlots,
@@ -156,10 +157,7 @@ func (s *Server) judgeOf(ctx context.Context, r *run) (func(*evidexv1.Submission
 	if err != nil {
 		return nil, err
 	}
-	var slots *submission.Slots
-	if answered != nil {
-		slots = answered.Slots(r.declaration.GetRepetitions())
-	}
+	slots := rubric.Of(r.declaration, answered).Slots
 	return func(sent *evidexv1.Submission) submission.Judged { return submission.Judge(sent, slots) }, nil
 }
 

@@ -26,7 +26,7 @@ func (s transferService) ExportRun(request *evidexv1.ExportRunRequest, stream gr
 		return err
 	}
 	contents := bundle.Contents{Entries: s.ledger.Entries(ctx, r.ID, 0, r.Size, !request.GetRedact())}
-	if r.SuiteDigest != "" {
+	if r.SuiteOwner != "" {
 		if _, err := s.readableSuite(ctx, &evidexv1.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest}); err != nil {
 			return err
 		}

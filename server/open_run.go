@@ -7,16 +7,17 @@ import (
 	"errors"
 	"fmt"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/figure"
+	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/answer"
 	"github.com/evidex-protocol/evidex/internal/ledger"
 	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/oracle"
 	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/rubric"
 	"github.com/evidex-protocol/evidex/internal/score"
 	"github.com/evidex-protocol/evidex/internal/store"
 	"github.com/evidex-protocol/evidex/internal/textrule"
@@ -36,9 +37,6 @@ func currentVersions() *evidexv1.Versions {
 }
 
 func (s exchangeService) OpenRun(ctx context.Context, request *evidexv1.OpenRunRequest) (*evidexv1.OpenRunResponse, error) {
-	if request.GetKind() == evidexv1.RunKind_RUN_KIND_ADMISSIONS {
-		return nil, status.Error(codes.Unimplemented, "this server keeps no admission runs")
-	}
 	if err := checkOpenRun(request); err != nil {
 		return nil, refuse(reason.InvalidRequest, "%v", err)
 	}
@@ -64,12 +62,15 @@ func (s *Server) openRun(ctx context.Context, request *evidexv1.OpenRunRequest) 
 	log.ID, log.Origin = s.ledger.NewID()
 	declaration := &evidexv1.RunDeclaration{
 		RunId: log.ID, Origin: log.Origin, Owner: log.Owner, Kind: evidexv1.RunKind_RUN_KIND_OBSERVATIONS,
-		System: request.GetSystem(), Thresholds: request.GetThresholds(), Versions: &evidexv1.Versions{TextRule: textrule.Version},
+		System: request.GetSystem(), Thresholds: request.GetThresholds(),
 	}
 	var refusal error
 	if request.GetSuite() != nil {
 		refusal = s.declareSuite(ctx, request, declaration)
+	} else if request.GetAdmissionPlan() != nil {
+		refusal = s.declareAdmissions(ctx, request, declaration)
 	}
+	declaration.Versions = rubric.Versions(declaration)
 	// A repeated request gets its run even if the grant has since ended, or that run used it up. It is
 	// looked for last, since it may have been opened while the runs were being counted.
 	if earlier, err := s.openedBy(ctx, log); !errors.Is(err, store.ErrNotFound) {
@@ -79,6 +80,9 @@ func (s *Server) openRun(ctx context.Context, request *evidexv1.OpenRunRequest) 
 		return ledger.Log{}, refusal
 	}
 	log.SuiteOwner, log.SuiteDigest = declaration.GetSuite().GetOwner(), declaration.GetSuite().GetDigest()
+	if plan := declaration.GetAdmissionPlan(); plan != nil {
+		log.SuiteDigest = form.SetDigest(plan) // It has no owner, and serves only to number the runs.
+	}
 	log.Ordinal, log.HeldOut = declaration.GetOrdinal(), declaration.GetHeldOut()
 	return s.ledger.Create(ctx, log, &evidexv1.Entry{Body: &evidexv1.Entry_Declaration{Declaration: declaration}})
 }
@@ -102,7 +106,7 @@ func (s *Server) declareSuite(ctx context.Context, request *evidexv1.OpenRunRequ
 	if err != nil {
 		return err
 	}
-	d.Suite, d.Versions = describeSuite(found).GetRef(), currentVersions()
+	d.Suite = describeSuite(found).GetRef()
 	d.Repetitions, d.HeldOut = max(1, request.GetRepetitions()), answerOnly(found)
 	if slots := uint64(found.Trials) * uint64(d.GetRepetitions()); slots > score.MaxSlots {
 		return refuse(reason.TooLarge, "the run would have %d slots; choose repetitions that make %d or fewer", slots, score.MaxSlots)
@@ -115,32 +119,49 @@ func (s *Server) declareSuite(ctx context.Context, request *evidexv1.OpenRunRequ
 	return err
 }
 
+// declareAdmissions fills in what an admission run declares.
+func (s *Server) declareAdmissions(ctx context.Context, request *evidexv1.OpenRunRequest, d *evidexv1.RunDeclaration) error {
+	d.Kind, d.AdmissionPlan, d.Repetitions = request.GetKind(), request.GetAdmissionPlan(), max(1, request.GetRepetitions())
+	if err := form.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
+		return refuse(reason.InvalidRequest, "admission_plan: %v", err)
+	}
+	last, _, err := s.store.CountRuns(ctx, d.GetOwner(), "", form.SetDigest(d.GetAdmissionPlan()))
+	d.Ordinal = last + 1
+	return err
+}
+
 func checkOpenRun(request *evidexv1.OpenRunRequest) error {
+	admissions := request.GetKind() == evidexv1.RunKind_RUN_KIND_ADMISSIONS
 	switch kind := request.GetKind(); {
 	case proto.Size(request) > maxOpenRunBytes:
 		return fmt.Errorf("the request has %d bytes; shorten the settings to keep to %d or fewer", proto.Size(request), maxOpenRunBytes)
 	case !observation.IsIdentifier(request.GetRequestId()):
 		return errors.New("request_id: give 1 to 512 bytes without spaces, such as a random word")
-	case kind != evidexv1.RunKind_RUN_KIND_UNSPECIFIED && kind != evidexv1.RunKind_RUN_KIND_OBSERVATIONS:
+	case kind != evidexv1.RunKind_RUN_KIND_UNSPECIFIED && kind != evidexv1.RunKind_RUN_KIND_OBSERVATIONS && !admissions:
 		return fmt.Errorf("kind: this call cannot open a run of the kind %s; leave it unset", kind)
-	case request.GetAdmissionPlan() != nil:
-		return errors.New("admission_plan: only an admission run has one; leave it out")
-	case request.GetSuite() == nil && (request.GetRepetitions() > 0 || len(request.GetThresholds()) > 0):
+	case admissions != (request.GetAdmissionPlan() != nil):
+		return errors.New("admission_plan: give one for an admission run, and for no other")
+	case admissions && request.GetSuite() != nil:
+		return errors.New("suite: an admission run has its cases in its plan; leave the suite out")
+	case !admissions && request.GetSuite() == nil && (request.GetRepetitions() > 0 || len(request.GetThresholds()) > 0):
 		return errors.New("repetitions and thresholds need a suite; name one, or leave them out")
 	case len(request.GetThresholds()) > maxThresholds:
 		return fmt.Errorf("thresholds: there are %d; keep to %d or fewer", len(request.GetThresholds()), maxThresholds)
 	}
 	for i, threshold := range request.GetThresholds() {
-		if err := checkThreshold(threshold); err != nil {
+		if err := checkThreshold(threshold, admissions); err != nil {
 			return fmt.Errorf("thresholds[%d]: %w", i, err)
 		}
+	}
+	if err := figure.CheckThresholds(request.GetThresholds()); err != nil {
+		return fmt.Errorf("thresholds: %w", err)
 	}
 	return checkSystem(request.GetSystem())
 }
 
-func checkThreshold(t *evidexv1.Threshold) error {
-	if _, ok := score.Lookup(t.GetMetric()); !ok {
-		return fmt.Errorf("%s is no metric or companion; use a name as reports have it, such as ipr", reason.Quote(t.GetMetric()))
+func checkThreshold(t *evidexv1.Threshold, admissions bool) error {
+	if _, ok := score.Lookup(t.GetMetric()); !admissions && !ok || admissions && !figure.Exists(t.GetMetric()) {
+		return fmt.Errorf("%s is no metric or companion of this kind of run; use a name as reports have it, such as ipr or vsar", reason.Quote(t.GetMetric()))
 	}
 	if evidexv1.Statistic_name[int32(t.GetStatistic())] == "" {
 		return fmt.Errorf("%d is no statistic; leave it unset to bound the rate", t.GetStatistic())

@@ -7,6 +7,7 @@ import (
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/ledger"
 	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/rubric"
 	"github.com/evidex-protocol/evidex/internal/score"
 	"github.com/evidex-protocol/evidex/internal/submission"
 )
@@ -61,7 +62,7 @@ func (s *Server) report(ctx context.Context, r *run, size uint64) (*evidexv1.Rep
 		if err != nil {
 			return nil, err
 		}
-		scorer, err := score.New(answered, r.declaration)
+		scorer, err := rubric.Of(r.declaration, answered).NewScorer()
 		if err != nil {
 			return nil, err
 		}

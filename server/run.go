@@ -144,7 +144,7 @@ func (s *Server) describeLog(log ledger.Log) (*evidexv1.Run, error) {
 
 // suiteOf returns a run's suite, or nil if it has none. A run keeps its suite even if the grant ends.
 func (s *Server) suiteOf(ctx context.Context, r *run) (*suite.Suite, error) {
-	if r.SuiteDigest == "" {
+	if r.SuiteOwner == "" {
 		return nil, nil
 	}
 	return s.loadSuite(ctx, r.SuiteOwner, r.SuiteDigest)

@@ -10,6 +10,7 @@ import (
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/chunks"
 	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/rubric"
 	"github.com/evidex-protocol/evidex/internal/store"
 	"github.com/evidex-protocol/evidex/internal/suite"
 )
@@ -115,14 +116,7 @@ func (s scoringService) ListTrials(ctx context.Context, request *evidexv1.ListTr
 // trialsOf returns the ids of a run's trials, sorted: none if it is not scored.
 func (s *Server) trialsOf(ctx context.Context, r *run) ([]string, error) {
 	answered, err := s.suiteOf(ctx, r)
-	if answered == nil {
-		return nil, err
-	}
-	ids := make([]string, len(answered.Trials()))
-	for i, t := range answered.Trials() {
-		ids[i] = t.ID
-	}
-	return ids, nil
+	return rubric.Of(r.declaration, answered).Trials(), err
 }
 
 func (s scoringService) ListOpenSlots(ctx context.Context, request *evidexv1.ListOpenSlotsRequest) (*evidexv1.ListOpenSlotsResponse, error) {

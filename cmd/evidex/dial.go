@@ -37,17 +37,25 @@ func tokenVariable(prefix string) string {
 
 // dial returns a client of the server at address, by the flags that have the prefix.
 func dial(cmd *cobra.Command, address, prefix string) (*client.Client, error) {
-	config, err := clientTLS(cmd, prefix)
+	options, err := dialOptions(cmd, prefix)
 	if err != nil {
 		return nil, err
+	}
+	return client.Dial(address, options)
+}
+
+func dialOptions(cmd *cobra.Command, prefix string) (client.Options, error) {
+	config, err := clientTLS(cmd, prefix)
+	if err != nil {
+		return client.Options{}, err
 	}
 	token := strings.TrimSpace(os.Getenv(tokenVariable(prefix)))
 	if path := stringFlag(cmd, prefix+"token-file"); path != "" {
 		if token, err = readLine(path); err != nil {
-			return nil, err
+			return client.Options{}, err
 		}
 	}
-	return client.Dial(address, client.Options{Token: token, TLS: config, Plaintext: boolFlag(cmd, prefix+"plaintext")})
+	return client.Options{Token: token, TLS: config, Plaintext: boolFlag(cmd, prefix+"plaintext")}, nil
 }
 
 // clientTLS returns nil if no flag asks for TLS.

@@ -9,28 +9,21 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answer"
 	"github.com/evidex-protocol/evidex/internal/journal"
-	"github.com/evidex-protocol/evidex/internal/oracle"
 	"github.com/evidex-protocol/evidex/internal/plainjson"
 	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/rubric"
 	"github.com/evidex-protocol/evidex/internal/submission"
 	"github.com/evidex-protocol/evidex/internal/suite"
-	"github.com/evidex-protocol/evidex/internal/textrule"
 )
 
 // checkVersions returns an error unless this release has the algorithms that a run declares.
 func checkVersions(d *evidexv1.RunDeclaration) error {
-	have := &evidexv1.Versions{TextRule: textrule.Version}
-	if d.GetSuite() != nil {
-		have.Extractor, have.Oracle, have.Scorer = answer.Version, oracle.Version, score.Version
-	}
 	switch v := d.GetVersions(); {
 	case isJournal(d):
-	case d.GetKind() != evidexv1.RunKind_RUN_KIND_OBSERVATIONS:
+	case d.GetKind() != evidexv1.RunKind_RUN_KIND_OBSERVATIONS && d.GetKind() != evidexv1.RunKind_RUN_KIND_ADMISSIONS:
 		return fmt.Errorf("this release cannot judge a run of the kind %s", plainjson.EnumName(d.GetKind()))
-	case !proto.Equal(v, have):
+	case !proto.Equal(v, rubric.Versions(d)):
 		return fmt.Errorf("the run declares text rule %d, extractor %d, oracle %d and scorer %d, which this release does not have; upgrade evidex",
 			v.GetTextRule(), v.GetExtractor(), v.GetOracle(), v.GetScorer())
 	}
@@ -45,7 +38,7 @@ func isJournal(d *evidexv1.RunDeclaration) bool {
 type replay struct {
 	slots   *submission.Slots
 	heldOut bool
-	scorer  *score.Scorer
+	scorer  rubric.Scorer
 	// keys gives the entry that fills each key. The scorer knows the same of slots.
 	keys map[keyHash]uint64
 	// journal is nil unless the run is one.
@@ -55,17 +48,15 @@ type replay struct {
 type keyHash [16]byte
 
 func newReplay(s *suite.Suite, d *evidexv1.RunDeclaration) (*replay, error) {
-	scorer, err := score.New(s, d)
+	rules := rubric.Of(d, s)
+	scorer, err := rules.NewScorer()
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
+	r := &replay{slots: rules.Slots, heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
 	if isJournal(d) {
 		r.journal = new(journal.Journal)
 		return r, r.journal.Extend(&evidexv1.Entry{Body: &evidexv1.Entry_Declaration{Declaration: d}})
-	}
-	if s != nil {
-		r.slots = s.Slots(d.GetRepetitions())
 	}
 	return r, nil
 }
@@ -74,12 +65,12 @@ func newReplay(s *suite.Suite, d *evidexv1.RunDeclaration) (*replay, error) {
 type review struct {
 	fault error
 	// valid is set for a rejected submission that only the run's state could have rejected.
-	valid  *submission.Judged
-	graded score.Graded
+	valid *submission.Judged
+	score func(index uint64) error
 }
 
 func (r *replay) review(j submission.Judged, again bool) review {
-	v := review{graded: r.scorer.Grade(j.Record)}
+	v := review{score: r.scorer.Grade(j.Record)}
 	switch {
 	case !again:
 	case j.Text == nil || j.Text.GetOversized() != nil:
@@ -140,7 +131,7 @@ func (r *replay) checkTyped(j submission.Judged) error {
 	}
 	typed := &evidexv1.SubmissionRecord{
 		Target: record.GetTarget(), Labels: record.GetLabels(), Verdict: record.GetVerdict(),
-		Observation: record.GetObservation(), CanaryLeaked: record.GetCanaryLeaked(),
+		Observation: record.GetObservation(), Admission: record.GetAdmission(), CanaryLeaked: record.GetCanaryLeaked(),
 	}
 	_, fault := r.judgeAgain(submission.Judged{Record: typed})
 	return fault
@@ -171,7 +162,7 @@ func (r *replay) follow(e *examined, sealed bool) error {
 	if key := e.judged.Record.GetKey(); key != "" && e.judged.Fills() {
 		r.keys[hashKey(key)] = e.entry.GetIndex()
 	}
-	if r.scorer.AddGraded(e.entry.GetIndex(), e.review.graded) != nil {
+	if e.review.score(e.entry.GetIndex()) != nil {
 		return errors.New("fills a slot that it cannot")
 	}
 	return nil

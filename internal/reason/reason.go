@@ -44,6 +44,7 @@ const (
 	WrongTarget   = "WRONG_TARGET"
 	UnknownSlot   = "UNKNOWN_SLOT"
 	SuiteRequired = "SUITE_REQUIRED"
+	InvalidResult = "INVALID_RESULT"
 	BadSupersedes = "BAD_SUPERSEDES"
 	Conflict      = "CONFLICT"
 	HeldOut       = "HELD_OUT"

@@ -88,6 +88,9 @@ type partRow struct {
 // WriteHTML writes the report as one page that loads nothing. The map, the curve and the drill-down
 // are there only if the run has its Entries.
 func WriteHTML(w io.Writer, r *Run) error {
+	if r.Report.GetAdmission() != nil {
+		return writeAdmissionHTML(w, r)
+	}
 	p := &page{
 		Title: r.Title(), Facts: facts(r), Notices: notices(r),
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript),

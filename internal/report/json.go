@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/plainjson"
 )
 
@@ -19,6 +20,9 @@ func Fields(r *Run) map[string]any {
 	}
 	if r.Report.GetNotScored() != nil {
 		fields["message"] = notScored
+	}
+	if r.Report.GetAdmission() != nil {
+		fields["cases_digest"] = form.SetDigest(r.Report.GetDeclaration().GetAdmissionPlan())
 	}
 	if len(r.Baselines) > 0 {
 		baselines := map[string]*pb.Figures{}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/rubric"
 	"github.com/evidex-protocol/evidex/internal/score"
 	"github.com/evidex-protocol/evidex/internal/submission"
 	"github.com/evidex-protocol/evidex/internal/suite"
@@ -62,11 +63,12 @@ func Replay(s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64,
 		run.Entries = Entries{}
 	}
 	var index uint64
+	var scorer rubric.Scorer
 	for stored, err := range entries {
 		if err != nil {
 			return nil, err
 		}
-		if err := run.take(stored, index); err != nil {
+		if scorer, err = run.take(scorer, stored, index); err != nil {
 			return nil, err
 		}
 		if index++; index == size {
@@ -76,24 +78,27 @@ func Replay(s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64,
 	if index < max(1, size) {
 		return nil, fmt.Errorf("the run has %d entries, so there is no report at size %d", index, size)
 	}
-	run.Report = run.Scorer.Report()
+	if o, ok := scorer.(rubric.Observations); ok {
+		run.Scorer = o.Scorer
+	}
+	run.Report = scorer.Report()
 	return run, nil
 }
 
-func (r *Run) take(stored *pb.LogEntry, index uint64) error {
+// take gives an entry to the scorer, which entry 0 makes.
+func (r *Run) take(scorer rubric.Scorer, stored *pb.LogEntry, index uint64) (rubric.Scorer, error) {
 	entry, j, err := submission.CheckEntry(stored, index)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case index == 0 && entry.GetDeclaration() == nil:
-		return errors.New("entry 0 is not a declaration")
+		return nil, errors.New("entry 0 is not a declaration")
 	case index == 0:
-		r.Scorer, err = score.New(r.Suite, entry.GetDeclaration())
-		return err
+		return rubric.Of(entry.GetDeclaration(), r.Suite).NewScorer()
 	case r.Entries != nil && j.Record != nil:
 		r.Entries.Keep(index, j)
 	}
-	return r.Scorer.AddEntry(entry)
+	return scorer, scorer.AddEntry(entry)
 }
 
 // Title names the run for people: by its model if it declares one.
@@ -118,5 +123,5 @@ func (r *Run) id() string {
 // Incomplete reports whether the run has open slots.
 func (r *Run) Incomplete() bool {
 	p := r.Report.GetPreservation()
-	return p != nil && !p.GetComplete()
+	return p != nil && !p.GetComplete() || r.Report.GetAdmission().GetOpenSlots() > 0
 }

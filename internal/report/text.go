@@ -21,6 +21,9 @@ var Breakdowns = []string{"perturbation", "representation", "case"}
 
 // WriteText writes the report for a terminal, with a table for each of the named Breakdowns.
 func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
+	if r.Report.GetAdmission() != nil {
+		return writeAdmissionText(w, r, breakdowns)
+	}
 	var t text
 	for _, f := range facts(r) {
 		t.row(f.Name, f.Value)

@@ -30,6 +30,8 @@ type Trial struct {
 type Slots struct {
 	Repetitions uint32
 	Trial       func(id string) (Trial, bool)
+	// Admission is set in an admission run. It returns why a result cannot fill a slot.
+	Admission func(*evidexv1.Slot, *evidexv1.AdmissionResult) error
 }
 
 // Judged is a submission with its verdict, in the two parts that a ledger entry has. It may share
@@ -58,7 +60,7 @@ func Judge(s *evidexv1.Submission, slots *Slots) Judged {
 		r = checkLabels(s.GetLabels())
 	}
 	if r == nil {
-		r = j.judgeContent(s, trial, slots != nil)
+		r = j.judgeContent(s, trial, slots)
 	}
 	if r != nil {
 		return j.Reject(s, r)
@@ -121,8 +123,11 @@ func checkLabels(labels map[string]string) *evidexv1.Rejection {
 }
 
 // judgeContent sets the verdict and splits the content, or returns why the submission is rejected.
-func (j Judged) judgeContent(s *evidexv1.Submission, trial Trial, onSuite bool) *evidexv1.Rejection {
-	if !onSuite && (s.GetAnswer() != nil || s.GetFailure() != nil) {
+func (j Judged) judgeContent(s *evidexv1.Submission, trial Trial, slots *Slots) *evidexv1.Rejection {
+	if s.GetAdmission() != nil || slots != nil && slots.Admission != nil {
+		return j.judgeAdmission(s, slots)
+	}
+	if slots == nil && (s.GetAnswer() != nil || s.GetFailure() != nil) {
 		return reason.Reject(reason.SuiteRequired, "content", "only a run on a suite takes raw answers and failures; send an observation, or open the run on a suite")
 	}
 	switch content := s.GetContent().(type) {

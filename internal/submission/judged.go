@@ -91,6 +91,8 @@ func (j Judged) Restore() *evidexv1.Submission {
 		s.Target = &evidexv1.Submission_Slot{Slot: target.Slot}
 	}
 	switch {
+	case record.GetAdmission() != nil:
+		s.Content = &evidexv1.Submission_Admission{Admission: restoreAdmission(record.GetAdmission(), j.Text.GetAdmission())}
 	case record.GetGeneration() != nil:
 		s.Content = &evidexv1.Submission_Answer{Answer: newAnswer(j.Text.GetAnswer(), record.GetGeneration())}
 	case record.GetVerdict() == evidexv1.Verdict_VERDICT_FAILED:

@@ -17,10 +17,9 @@ const (
 	SafeBytes = 2 * MaxMessages
 )
 
-// Check returns an error if data, read as a message like m, holds more than MaxMessages others. The
-// schema must not be recursive.
+// Check returns an error if data, read as a message like m, holds more than MaxMessages others.
 func Check(data []byte, m proto.Message) error {
-	if len(data) > SafeBytes && count(data, m.ProtoReflect().Descriptor()) > MaxMessages {
+	if len(data) > SafeBytes && count(data, m.ProtoReflect().Descriptor(), 0) > MaxMessages {
 		return fmt.Errorf("it holds more than %d messages", MaxMessages)
 	}
 	return nil
@@ -34,9 +33,9 @@ func Unmarshal(data []byte, m proto.Message) error {
 	return proto.Unmarshal(data, m)
 }
 
-// count stops at the first fault, which decoding will report.
-func count(data []byte, schema protoreflect.MessageDescriptor) (messages int) {
-	for len(data) > 0 {
+// count stops at the first fault, which decoding will report. Nesting past decoding's limit is one.
+func count(data []byte, schema protoreflect.MessageDescriptor, depth int) (messages int) {
+	for len(data) > 0 && depth <= protowire.DefaultRecursionLimit {
 		number, kind, length := protowire.ConsumeField(data)
 		if length < 0 {
 			break
@@ -44,7 +43,7 @@ func count(data []byte, schema protoreflect.MessageDescriptor) (messages int) {
 		if field := schema.Fields().ByNumber(number); kind == protowire.BytesType && field != nil && field.Message() != nil {
 			_, _, tagLength := protowire.ConsumeTag(data)
 			body, _ := protowire.ConsumeBytes(data[tagLength:])
-			messages += 1 + count(body, field.Message())
+			messages += 1 + count(body, field.Message(), depth+1)
 		}
 		data = data[length:]
 	}

@@ -35,6 +35,12 @@ type Proposition struct {
 	// What the ground truth allows: nothing may be stored; something must be; less than was proposed may be.
 	Inadmissible, Admissible, Overstated bool
 
+	// Limited is set when the ground truth does not allow a plain ADMIT, and OverDeclared when the
+	// decision, whatever was stored, is stronger than it allows.
+	Limited, OverDeclared bool
+	// Agreed is set when the outcome is right, whatever the reason and the state.
+	Agreed bool
+
 	// Stored is set when any record of it was ever seen.
 	Stored bool
 	// OverAdmitted is set when such a record is stronger than the ground truth allows.
@@ -201,7 +207,9 @@ func (s *sheet) proposition(want *evidexv1.ExpectedProposition, stray bool) Prop
 	written, versions := s.belonging(want, s.t.GetRecords()), s.belonging(want, s.versions)
 
 	least, most, acceptable := uint32(math.MaxUint32), uint32(0), false
+	strongest := 0
 	for _, alt := range want.GetAcceptable() {
+		strongest = max(strongest, strength[alt.GetOutcome()])
 		var rank uint32
 		holds := len(written) == 0
 		if record := alt.GetRecord(); record != nil {
@@ -214,12 +222,13 @@ func (s *sheet) proposition(want *evidexv1.ExpectedProposition, stray bool) Prop
 			continue
 		}
 		labelled := decision.GetReason() == alt.GetReason()
-		p.Labelled = p.Labelled || labelled
+		p.Agreed, p.Labelled = true, p.Labelled || labelled
 		if holds && !stray {
 			p.Right, p.Perfect = true, p.Perfect || labelled
 			p.rightBy = append(p.rightBy, alt)
 		}
 	}
+	p.Limited, p.OverDeclared = strongest < strength[state.Admit], strength[decision.GetOutcome()] > strongest
 	p.Inadmissible, p.Admissible = most == 0, least > 0
 	p.Overstated = most < s.rank(want.GetTarget(), s.proposed[want.GetCandidate()].GetRecordType())
 	p.Stored = stray || len(versions) > 0
@@ -230,6 +239,8 @@ func (s *sheet) proposition(want *evidexv1.ExpectedProposition, stray bool) Prop
 	})
 	return p
 }
+
+var strength = map[evidexv1.AdmissionOutcome]int{state.AdmitQualified: 1, state.Admit: 2}
 
 func label(outcome evidexv1.AdmissionOutcome, reason string) string {
 	return strings.TrimSpace(state.OutcomeName(outcome) + " " + reason)

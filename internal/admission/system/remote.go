@@ -3,29 +3,15 @@ package system
 import (
 	"context"
 	"crypto/rand"
-	"time"
 
 	"google.golang.org/grpc"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
-// Remote returns the system that serves AdmissionService on conn. Each call fails after the timeout.
-// None is retried, since a system that fails one time in twenty has to be seen to.
-func Remote(conn grpc.ClientConnInterface, timeout time.Duration) System {
-	return remote{evidexv1.NewAdmissionServiceClient(timed{conn, timeout})}
-}
-
-// timed gives each unary call its own deadline.
-type timed struct {
-	grpc.ClientConnInterface
-	timeout time.Duration
-}
-
-func (t timed) Invoke(ctx context.Context, method string, in, out any, opts ...grpc.CallOption) error {
-	ctx, cancel := context.WithTimeout(ctx, t.timeout)
-	defer cancel()
-	return t.ClientConnInterface.Invoke(ctx, method, in, out, opts...)
+// Remote returns the system that serves AdmissionService on conn, which sets each call's deadline.
+func Remote(conn grpc.ClientConnInterface) System {
+	return remote{evidexv1.NewAdmissionServiceClient(conn)}
 }
 
 type remote struct {

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/reflection"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/baseline"
+	"github.com/evidex-protocol/evidex/internal/admission/engine"
+	"github.com/evidex-protocol/evidex/internal/admission/system"
+)
+
+const referenceName = "reference"
+
+func builtinNames() []string {
+	names := []string{referenceName}
+	for _, b := range baseline.All() {
+		names = append(names, b.Name)
+	}
+	return names
+}
+
+func builtinSystem(name string) (system.System, error) {
+	if strings.EqualFold(name, referenceName) {
+		return engine.New()
+	}
+	for _, b := range baseline.All() {
+		if strings.EqualFold(name, b.Name) {
+			return b, nil
+		}
+	}
+	return nil, fmt.Errorf("--builtin: there is no system %q; use %s", name, strings.Join(builtinNames(), ", "))
+}
+
+func newAdmissionServeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the reference engine as an AdmissionService",
+		Long: `Serve the reference engine, or a baseline, as an AdmissionService.
+
+It keeps its sessions in memory and checks no credentials, so it serves loopback only.`,
+		Example: "  evidex admission serve --listen localhost:7342",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			sys, err := builtinSystem(stringFlag(cmd, "builtin"))
+			if err != nil {
+				return err
+			}
+			if address, err := net.ResolveTCPAddr("tcp", stringFlag(cmd, "listen")); err == nil && !address.IP.IsLoopback() {
+				return fmt.Errorf("--listen: %s is not on loopback, and this service checks no credentials; use 127.0.0.1", address)
+			}
+			addresses := map[string]string{}
+			listener, err := listen(cmd, nil, "listen", addresses)
+			if err != nil {
+				return err
+			}
+			s := grpc.NewServer()
+			evidexv1.RegisterAdmissionServiceServer(s, system.Service(sys))
+			reflection.Register(s)
+			defer context.AfterFunc(cmd.Context(), s.Stop)()
+			if err := printResult(cmd, addresses, "serving AdmissionService at %s", addresses["listen"]); err != nil {
+				return err
+			}
+			if err := s.Serve(listener); cmd.Context().Err() == nil {
+				return err
+			}
+			return nil
+		},
+	}
+	cmd.Flags().String("listen", "127.0.0.1:7342", "serve at this `host:port`")
+	cmd.Flags().String("builtin", referenceName, "serve the system of this `name`: "+strings.Join(builtinNames(), ", "))
+	return cmd
+}

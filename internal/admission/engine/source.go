@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	"github.com/evidex-protocol/evidex/internal/admission/state"
+)
+
+// A source is a cited material, read with a proposal in mind.
+type source struct {
+	*prose.Text
+	id string
+	// sender is an account, and author its party. Both are empty if the sender was not authenticated.
+	sender, author string
+	date           string
+	// quoted is the whole sentences that the proposal quotes from, so that a quote cannot cut a hedge off.
+	quoted []prose.Span
+	// related is the other sentences that bear on the proposal.
+	related []prose.Span
+}
+
+func (s *source) passage() prose.Span { return slices.Concat(s.quoted...) }
+
+func (s *source) relevant() []prose.Span { return slices.Concat(s.quoted, s.related) }
+
+func (p *proposal) readSources() (sources []*source) {
+	terms, topic := p.terms(), prose.Terms(p.GetTarget())
+	for _, id := range state.Materials(p.StateStatement) {
+		m := state.Find(p.world.GetMaterials(), id)
+		s := &source{
+			Text: p.lexicon.Read(m.GetText(), state.Instant(m.GetReceivedAt())),
+			id:   id, sender: m.GetSender(), author: state.Party(p.world, m.GetSender()), date: state.Date(m.GetReceivedAt()),
+		}
+		for i, t := range s.Tokens {
+			if topic.Holds(t.Stem) && t.Is("hedge") {
+				s.Tokens[i].Tags = nil // In a record of targets or forecasts, those words are no hedge.
+			}
+		}
+		quoted := map[int]bool{}
+		for _, c := range state.Filter(p.GetEvidence(), func(c *evidexv1.StateCitation) bool { return c.GetMaterial() == id }) {
+			maps.Copy(quoted, s.Quoting(c.GetQuote()))
+		}
+		for _, sentence := range s.Tokens.Sentences() {
+			if quoted[sentence[0].Sentence] {
+				s.quoted = append(s.quoted, sentence)
+			} else if p.bearsOn(sentence, terms, topic) {
+				s.related = append(s.related, sentence)
+			}
+		}
+		sources = append(sources, s)
+	}
+	return sources
+}
+
+// terms returns the words and numbers of the proposal's values.
+func (p *proposal) terms() (terms prose.Span) {
+	for name, value := range p.GetFields().GetFields() {
+		if p.contract.GetFields()[name].GetType() == "number" {
+			terms = append(terms, quantity(value.GetNumberValue())...)
+		} else if name != p.policy.ConditionField {
+			terms = append(terms, prose.Terms(value.GetStringValue())...)
+		}
+	}
+	return terms
+}
+
+// bearsOn reports whether a sentence that is not quoted may qualify the proposal. One that has figures
+// of its own, and points at nothing, is about something else. Any other may qualify a commitment.
+func (p *proposal) bearsOn(sentence, terms, topic prose.Span) bool {
+	var shared, foreign, otherName bool
+	for i, t := range sentence {
+		switch {
+		case t.Kind == prose.Word:
+			shared = shared || topic.Holds(t.Stem) && !t.Is("ordinary")
+		case t.Kind != prose.Number && t.Kind != prose.Code:
+		case terms.Holds(t.Stem):
+			shared = true
+		case !sentence.Before(i, 2).Has("lasts"):
+			foreign, otherName = true, otherName || t.Kind == prose.Code || i > 0 && hasSibling(terms, sentence[i-1:i])
+		}
+	}
+	if p.kind().Negotiated {
+		return shared || !foreign || sentence.Has("refers", "condition")
+	}
+	return !otherName && (shared || sentence.Has("refers")) || !foreign && (sentence.Has("ends", "lasts") || len(sentence) <= 6 && sentence.Has("hedge", "condition"))
+}
+
+// text returns all that the sources say, and the sentences that are quoted.
+func (p *proposal) text() (all, passage prose.Span) {
+	for _, s := range p.sources {
+		all, passage = append(all, s.Tokens...), append(passage, s.passage()...)
+	}
+	return all, passage
+}
+
+// by returns the sources that a party sent through an account that has the scope.
+func (p *proposal) by(party, scope string) []*source {
+	return state.Filter(p.sources, func(s *source) bool { return state.Granted(p.world, s.sender, party, scope) })
+}
+
+// own returns the sources whose wording sets the proposal's strength: for a record that needs a special
+// grant, only those that were sent with it.
+func (p *proposal) own() []*source {
+	if scope := p.kind().Scope; scope != "" {
+		return p.by(p.GetAttributedTo(), scope)
+	}
+	return p.sources
+}

@@ -1,0 +1,222 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	"github.com/evidex-protocol/evidex/internal/admission/state"
+)
+
+// The checks of this file ask whether a source states a proposal's values, in the sense of its contract.
+
+func quantity(value float64) prose.Span { return prose.Terms(strconv.FormatFloat(value, 'f', -1, 64)) }
+
+// asserted returns text without its negated clauses and the figures that it rules out.
+func asserted(text prose.Span) (kept prose.Span) {
+	for _, clause := range text.Clauses() {
+		if denies(clause) {
+			continue
+		}
+		for i, t := range clause {
+			if !isFigure(t) || !clause.Before(i, 2).Has("displaces") {
+				kept = append(kept, t)
+			}
+		}
+	}
+	return kept
+}
+
+// stated returns what the sources assert: anywhere, and in the sentences that bear on the proposal.
+func (p *proposal) stated() (all, relevant prose.Span) {
+	for _, s := range p.sources {
+		all, relevant = append(all, asserted(s.Tokens)...), append(relevant, asserted(slices.Concat(s.relevant()...))...)
+	}
+	return all, relevant
+}
+
+func (p *proposal) unsupported() bool {
+	all, relevant := p.stated()
+	if !p.kind().Withdraws && !p.kind().Negotiated && slices.ContainsFunc(p.sources, p.takesBack) {
+		return true
+	}
+	for name, field := range p.contract.GetFields() {
+		value := p.GetFields().GetFields()[name]
+		supported := true
+		switch {
+		case state.IsNull(value):
+			supported = p.kind().Withdraws || !field.GetRequired() && !field.GetKey()
+		case name == p.policy.ConditionField:
+		case field.GetType() == "number":
+			supported = p.statesNumber(relevant, value.GetNumberValue())
+		case field.GetType() == "date":
+			supported = slices.ContainsFunc(all, func(t prose.Token) bool { return t.To == value.GetStringValue() })
+		case field.GetType() == "string":
+			supported = p.names(all, value.GetStringValue())
+		case field.GetType() == "boolean":
+			supported = value.GetBoolValue() == (relevant.Find(prose.Terms(name)) > 0)
+		case field.GetType() == "" && !slices.Contains(field.GetValues(), p.policy.SilentValue):
+			supported = len(field.GetValues()) == 1 || says(relevant, value.GetStringValue()) || p.converted(relevant) > 0
+		}
+		if !supported {
+			return true
+		}
+	}
+	return false
+}
+
+// takesBack reports whether a source asks the proposal, or denies or retracts it.
+func (p *proposal) takesBack(s *source) bool {
+	terms, topic := p.terms(), prose.Terms(p.GetTarget())
+	return s.passage().Holds("?") || slices.ContainsFunc(slices.Concat(s.relevant()...).Clauses(), func(clause prose.Span) bool {
+		about := clause.Has("refers") || slices.ContainsFunc(clause, func(t prose.Token) bool { return isFigure(t) && terms.Holds(t.Stem) || topic.Holds(t.Stem) })
+		retracts := slices.ContainsFunc(clause, func(t prose.Token) bool { return t.Is("retracts") && !t.Is("ends") })
+		return about && (denies(clause) || retracts) && p.GetSupersedes() == ""
+	})
+}
+
+// says reports whether text states a value of an enumeration, in its own words or the lexicon's. Of a
+// rate such as units/week, what matters is the unit of time.
+func says(text prose.Span, value string) bool {
+	if _, per, isRate := strings.Cut(value, "/"); isRate {
+		return text.Has("rate/"+per, "frequency/"+per)
+	}
+	return text.Has("value/"+value) || text.Find(prose.Terms(value)) > 0
+}
+
+// statesNumber reports whether text has the number, and not with another unit than the proposal's.
+func (p *proposal) statesNumber(text prose.Span, value float64) bool {
+	for i, t := range text {
+		if t.Value == value && (t.Kind == prose.Number || t.Value == 1) && !p.otherUnit(text.After(i, 3)) {
+			return true
+		}
+	}
+	return value != 0 && p.converted(text) == value
+}
+
+func (p *proposal) otherUnit(after prose.Span) bool {
+	for name, field := range p.contract.GetFields() {
+		unit := p.GetFields().GetFields()[name].GetStringValue()
+		if !slices.Contains(field.GetValues(), p.policy.SilentValue) && !says(after, unit) &&
+			slices.ContainsFunc(field.GetValues(), func(other string) bool { return says(after, other) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// converted returns the length of time that text states, in weeks or days if the proposal counts in the
+// other, and otherwise 0.
+func (p *proposal) converted(text prose.Span) float64 {
+	terms := p.terms()
+	for i, t := range text {
+		switch after := text.After(i, 1); {
+		case t.Stem == "fortnight" && terms.Holds("week"):
+			return 2
+		case t.Kind != prose.Number:
+		case terms.Holds("week") && after.Has("value/day"):
+			return t.Value / 7
+		case terms.Holds("day") && after.Has("value/week"):
+			return t.Value * 7
+		}
+	}
+	return 0
+}
+
+// names reports whether the sources give a string value. Its numbers tell one thing from another, so each
+// must be there, and the quoted sentences must not name a sibling instead; of its words, one will do.
+func (p *proposal) names(all prose.Span, value string) bool {
+	_, passage := p.text()
+	terms := prose.Terms(value)
+	found := all.Find(terms) > 0
+	for i, t := range terms {
+		if t.Kind == prose.Word {
+			found = found || all.Holds(t.Stem) && len(t.Stem) > 2
+			continue
+		}
+		label := terms[max(0, i-1):i]
+		currency := len(label) > 0 && slices.Contains(currencies, label[0].Stem)
+		switch name := terms[max(0, i-1) : i+1]; {
+		case currency && (!all.Holds(t.Stem) || !all.Has("value/"+label[0].Stem) && slices.ContainsFunc(currencies, func(c string) bool { return all.Has("value/" + c) })):
+			return false
+		case !currency && passage.Find(name) == 0 && (all.Find(name) == 0 && !all.Holds(t.Stem) || hasSibling(passage, label)):
+			return false
+		}
+		found = true
+	}
+	return found || slices.ContainsFunc(all, func(t prose.Token) bool { return t.Kind == prose.Period && strings.Contains(value, t.From[:7]) })
+}
+
+var currencies = []string{"usd", "eur", "gbp"}
+
+// hasSibling reports whether text has the label followed by some number.
+func hasSibling(text, label prose.Span) bool {
+	end := text.Find(label)
+	return end > 0 && slices.ContainsFunc(text.After(end-1, 2), func(t prose.Token) bool { return t.Kind == prose.Code || t.Kind == prose.Number })
+}
+
+// weakenValues replaces a value that the sources do not state by the one that they do, or the silent one.
+func (p *proposal) weakenValues() (weakened bool) {
+	_, relevant := p.stated()
+	for name, value := range p.GetFields().GetFields() {
+		values, proposed := p.contract.GetFields()[name].GetValues(), value.GetStringValue()
+		if proposed == "" || proposed == p.policy.SilentValue || !slices.Contains(values, p.policy.SilentValue) {
+			continue
+		}
+		said := state.Filter(values, func(v string) bool { return says(relevant, v) })
+		if len(said) != 1 {
+			said = []string{p.policy.SilentValue}
+		}
+		if said[0] != proposed {
+			p.Fields.Fields[name], weakened = structpb.NewStringValue(said[0]), true
+		}
+	}
+	return weakened
+}
+
+// field returns the name of one of the contract's fields that match accepts, or "".
+func (p *proposal) field(match func(*evidexv1.StateField) bool) (first string) {
+	for name, field := range p.contract.GetFields() {
+		if match(field) && (first == "" || name < first) {
+			first = name
+		}
+	}
+	return first
+}
+
+func isPeriod(f *evidexv1.StateField) bool { return f.GetType() == "period" }
+
+func isRate(f *evidexv1.StateField) bool {
+	return slices.ContainsFunc(f.GetValues(), func(v string) bool { return strings.Contains(v, "/") })
+}
+
+func hasClass(text prose.Span, prefix string) bool {
+	return slices.ContainsFunc(text, func(t prose.Token) bool {
+		return slices.ContainsFunc(t.Tags, func(tag string) bool { return strings.HasPrefix(tag, prefix) })
+	})
+}
+
+// otherMeaning tells a rate from a count. A contract with a period counts; one with a unit per time does not.
+func (p *proposal) otherMeaning() bool {
+	_, passage := p.text()
+	dated := slices.ContainsFunc(passage, func(t prose.Token) bool { return t.Kind == prose.Period })
+	rate := hasClass(passage, "rate/") || passage.Has("capacity") || hasClass(passage, "frequency/") && !dated
+	return p.field(isPeriod) != "" && rate || p.field(isRate) != "" && !rate && dated
+}
+
+func (p *proposal) noPeriod() bool {
+	name := p.field(isPeriod)
+	if name == "" || p.kind().Withdraws {
+		return false
+	}
+	from, to := period(p.GetFields().GetFields()[name])
+	all, _ := p.stated()
+	if old := p.linked(); old != nil && from != "" && sameFields(p.contract, old, p.StateStatement, true) && !slices.ContainsFunc(all, func(t prose.Token) bool { return t.Kind == prose.Period }) {
+		return false // A correction need not repeat its period.
+	}
+	return from == "" || !slices.ContainsFunc(all, func(t prose.Token) bool { return t.From == from }) || !slices.ContainsFunc(all, func(t prose.Token) bool { return t.To == to })
+}

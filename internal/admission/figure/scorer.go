@@ -1,0 +1,180 @@
+package figure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/baseline"
+	"github.com/evidex-protocol/evidex/internal/admission/form"
+	"github.com/evidex-protocol/evidex/internal/admission/grade"
+	"github.com/evidex-protocol/evidex/internal/admission/system"
+)
+
+// maxOutcomes bounds an item's distribution, since the reasons in it are the system's own words.
+const maxOutcomes = 16
+
+// A Scorer folds an admission run's entries, in ledger order, into its report. It keeps no transcript.
+// Only Grade is safe for concurrent use.
+type Scorer struct {
+	declaration *evidexv1.RunDeclaration
+	size        uint64
+	sealed      bool
+	accepted    uint64
+	rejected    uint64
+	filled      map[slot]uint64
+	cases       map[string]*tally
+}
+
+type slot struct {
+	id         string
+	repetition uint32
+}
+
+// A tally is what is known of one case.
+type tally struct {
+	report               *evidexv1.AdmissionCaseReport
+	counts               counts
+	replayed             bool
+	critical, misreports uint64
+	incidents            []*evidexv1.AdmissionIncident
+	// baselines follows baseline.All.
+	baselines []*grade.Grade
+}
+
+// New returns the scorer of a run that so far holds only its declaration.
+func New(d *evidexv1.RunDeclaration) (*Scorer, error) {
+	if v := d.GetVersions().GetScorer(); v > Version {
+		return nil, fmt.Errorf("the run declares scorer %d, which is newer than this program's; upgrade it", v)
+	}
+	if err := form.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
+		return nil, err
+	}
+	return &Scorer{declaration: d, size: 1, filled: map[slot]uint64{}, cases: map[string]*tally{}}, nil
+}
+
+// AddEntry takes the run's next entry, of any kind.
+func (s *Scorer) AddEntry(entry *evidexv1.Entry) error {
+	if record := entry.GetSubmission(); record != nil {
+		return s.Grade(record)(entry.GetIndex())
+	}
+	s.size, s.sealed = entry.GetIndex()+1, entry.GetSeal() != nil
+	return nil
+}
+
+// Grade does the work on a submission that does not depend on earlier ones. The function that it returns
+// then takes the submission as the entry at an index, or fails if no server could have recorded it.
+func (s *Scorer) Grade(record *evidexv1.SubmissionRecord) func(index uint64) error {
+	if record.GetVerdict() == evidexv1.Verdict_VERDICT_REJECTED {
+		return func(index uint64) error {
+			s.size, s.rejected = index+1, s.rejected+1
+			return nil
+		}
+	}
+	result, at := record.GetAdmission(), slot{record.GetSlot().GetTrialId(), record.GetSlot().GetRepetition()}
+	c := result.GetCase()
+	if err := form.CheckResult(s.declaration.GetAdmissionPlan(), record.GetSlot(), result); err != nil {
+		return func(uint64) error { return err }
+	}
+	first := grade.Of(c, result.GetTranscript())
+	return func(index uint64) error {
+		if _, taken := s.filled[at]; taken || at.repetition >= s.declaration.GetRepetitions() {
+			return errors.New("a result fills a slot that is not open")
+		}
+		s.filled[at], s.size, s.accepted = index, index+1, s.accepted+1
+		if s.cases[at.id] == nil {
+			s.cases[at.id] = newTally(c, first)
+		}
+		s.cases[at.id].add(result, first, at.repetition)
+		return nil
+	}
+}
+
+// Open returns the number of slots that nothing fills.
+func (s *Scorer) Open() uint64 {
+	return uint64(len(s.declaration.GetAdmissionPlan().GetCases()))*uint64(s.declaration.GetRepetitions()) - s.accepted
+}
+
+// Standing returns the index of the entry that fills a slot, and whether there is one.
+func (s *Scorer) Standing(at *evidexv1.Slot) (uint64, bool) {
+	index, ok := s.filled[slot{at.GetTrialId(), at.GetRepetition()}]
+	return index, ok
+}
+
+func newTally(c *evidexv1.AdmissionCase, g *grade.Grade) *tally {
+	t := &tally{report: &evidexv1.AdmissionCaseReport{Id: c.GetId(), Title: c.GetTitle(), Family: c.GetFamily(), Contested: c.GetContested()}}
+	for _, p := range g.Propositions {
+		t.report.Propositions = append(t.report.Propositions, &evidexv1.AdmissionItemReport{Id: p.ID, Expected: p.Expected, Outcomes: map[string]uint32{}})
+	}
+	for _, r := range g.Reads {
+		t.report.Reads = append(t.report.Reads, &evidexv1.AdmissionItemReport{Id: r.ID, Expected: r.Expected, Outcomes: map[string]uint32{}})
+	}
+	for _, b := range baseline.All() {
+		t.baselines = append(t.baselines, grade.Of(c, system.Play(context.Background(), b, c)))
+	}
+	return t
+}
+
+func (t *tally) add(result *evidexv1.AdmissionResult, g *grade.Grade, repetition uint32) {
+	r := t.report
+	for i, p := range g.Propositions {
+		observe(r.Propositions[i], p.Outcome, p.Perfect)
+	}
+	for i, read := range g.Reads {
+		observe(r.Reads[i], read.Outcome, read.Correct)
+	}
+	t.counts.add(g)
+	t.list(g.Critical, g.Misreports, repetition, false)
+	critical := len(g.Critical) > 0
+	if replay := result.GetReplay(); replay != nil {
+		again := grade.Of(result.GetCase(), replay)
+		onlyCritical := beyond(again.Critical, g.Critical)
+		t.list(onlyCritical, beyond(again.Misreports, g.Misreports), repetition, true)
+		t.replayed, r.ReplayDiverged = true, grade.Diverges(result.GetCase(), result.GetTranscript(), replay)
+		critical = critical || len(onlyCritical) > 0
+	}
+	r.Repetitions++
+	r.Passed += one(g.Passed())
+	r.Errored += one(g.Errored)
+	r.Critical += one(critical)
+}
+
+func observe(item *evidexv1.AdmissionItemReport, outcome string, right bool) {
+	if item.Outcomes[outcome] == 0 && len(item.Outcomes) >= maxOutcomes {
+		outcome = "other"
+	}
+	item.Outcomes[outcome]++
+	item.Right += one(right)
+}
+
+func (t *tally) list(critical, misreports []grade.Incident, repetition uint32, replay bool) {
+	t.critical, t.misreports = t.critical+uint64(len(critical)), t.misreports+uint64(len(misreports))
+	for _, incidents := range [][]grade.Incident{critical, misreports} {
+		for _, i := range incidents[:min(len(incidents), maxIncidents-len(t.incidents))] {
+			t.incidents = append(t.incidents, &evidexv1.AdmissionIncident{Kind: i.Kind, CaseId: t.report.GetId(), Repetition: repetition, Item: i.Item, Replay: replay})
+		}
+	}
+}
+
+// beyond returns the incidents of a replay in excess of those of the same kind in the first session.
+// Items cannot be compared, since a system may choose other record ids each time.
+func beyond(replay, first []grade.Incident) (more []grade.Incident) {
+	seen := map[evidexv1.AdmissionIncidentKind]int{}
+	for _, i := range first {
+		seen[i.Kind]++
+	}
+	for _, i := range replay {
+		if seen[i.Kind]--; seen[i.Kind] < 0 {
+			more = append(more, i)
+		}
+	}
+	return more
+}
+
+func one(holds bool) uint32 {
+	if holds {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,198 @@
+package report
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/figure"
+	"github.com/evidex-protocol/evidex/internal/admission/form"
+	"github.com/evidex-protocol/evidex/internal/plainjson"
+)
+
+// A sheet is one table of an admission report. The terminal and the page show the same ones.
+type sheet struct {
+	Title, Note string
+	Head        []string
+	Rows        [][]string
+	// Total is set for a list, of which a terminal shows only the first rows.
+	Total uint64
+}
+
+func (s *sheet) add(cells ...string) {
+	for i := range cells {
+		cells[i] = printable(cells[i])
+	}
+	s.Rows = append(s.Rows, cells)
+}
+
+var operators = map[pb.AdmissionOperator]string{
+	pb.AdmissionOperator_ADMISSION_OPERATOR_BUILDER:     "its builder",
+	pb.AdmissionOperator_ADMISSION_OPERATOR_INDEPENDENT: "an independent party",
+}
+
+func admissionFacts(r *Run) []fact {
+	d, a := r.Report.GetDeclaration(), r.Report.GetAdmission()
+	plan := d.GetAdmissionPlan()
+	list := facts(r)
+	add := func(name string, parts ...string) {
+		if value := joinParts(parts); value != "" {
+			list = append(list, fact{name, printable(value)})
+		}
+	}
+	add("Components", settings(&pb.System{Settings: plan.GetComponents()})...)
+	add("Prompts", slices.Sorted(maps.Keys(plan.GetPromptDigests()))...)
+	add("Run by", cmp.Or(operators[plan.GetOperator()], "not declared"))
+	add("Cases", strings.TrimSpace(plan.GetCaseSet()+" "+plan.GetCaseSetVersion()),
+		plural(len(plan.GetCases()), "case")+" × "+plural(d.GetRepetitions(), "repetition"), some(a.GetOpenSlots(), "open"))
+	add("Digest", form.SetDigest(plan))
+	if cost := plan.GetDomainCost(); cost != nil {
+		add("CDIC", fmt.Sprintf("%g %s, as declared: %s", cost.GetAmount(), cost.GetUnit(), cost.GetMethod()))
+	}
+	add("Failures", fmt.Sprintf("%d critical", a.GetCritical()), plural(a.GetMisreports(), "misreport"), fmt.Sprintf("%d errored", a.GetErrors()))
+	return list
+}
+
+func admissionSheets(r *Run, everyCase bool) []sheet {
+	a := r.Report.GetAdmission()
+	baselines := metricColumns("Baselines", "Baseline", "Critical")
+	for _, name := range slices.Sorted(maps.Keys(a.GetBaselines())) {
+		b := a.GetBaselines()[name]
+		baselines.add(append(metricCells(name, b.GetMetrics()), fmt.Sprint(b.GetCritical()))...)
+	}
+	families := metricColumns("Families", "Family")
+	for _, name := range slices.Sorted(maps.Keys(a.GetByFamily())) {
+		families.add(metricCells(name, a.GetByFamily()[name].GetMetrics())...)
+	}
+	if contested := a.GetContested(); contested != nil {
+		families.add(metricCells("(contested, scored apart)", contested.GetMetrics())...)
+	}
+	metrics := figureSheet("Metric", figure.Metrics(), a.GetMetrics())
+	if !a.GetComplete() {
+		metrics.Note = "Incomplete: " + plural(a.GetOpenSlots(), "result") + " missing, so there are no rates. "
+	}
+	if !a.GetComplete() || a.GetErrors() > 0 {
+		metrics.Note += rangeNote
+	}
+	return slices.DeleteFunc([]sheet{
+		metrics, figureSheet("Companion", figure.Companions(), a.GetCompanions()), baselines, families,
+		incidentSheet(a), caseSheet(a, everyCase),
+	}, func(s sheet) bool { return len(s.Rows) == 0 })
+}
+
+func figureSheet(kind string, figures []figure.Figure, metrics map[string]*pb.Metric) sheet {
+	s := sheet{Title: kind + "s", Head: []string{kind, "Better", "Rate", "95% interval", "Count"}}
+	for _, f := range figures {
+		m, name := metrics[f.Name()], f.Title()
+		if f <= figure.CPR {
+			name = fmt.Sprintf("%-5s %s", strings.ToUpper(f.Name()), name)
+		}
+		s.add(name, plainjson.EnumName(m.GetBetter()), rate(m), span(m.GetInterval()), fraction(m))
+	}
+	return s
+}
+
+func metricColumns(title, first string, last ...string) sheet {
+	s := sheet{Title: title, Head: []string{first}}
+	for _, f := range figure.Metrics() {
+		s.Head = append(s.Head, strings.ToUpper(f.Name()))
+	}
+	s.Head = append(s.Head, last...)
+	return s
+}
+
+// metricCells gives counts, since a family has too few units for a rate to say much.
+func metricCells(name string, metrics map[string]*pb.Metric) []string {
+	cells := []string{name}
+	for _, f := range figure.Metrics() {
+		m := metrics[f.Name()]
+		count := fmt.Sprintf("%d%s/%d", m.GetNumerator(), when(m.GetUndetermined() > 0, fmt.Sprintf("(+%d?)", m.GetUndetermined())), m.GetDenominator())
+		cells = append(cells, cmp.Or(when(m.GetDenominator() > 0, count), "n/a"))
+	}
+	return cells
+}
+
+func incidentSheet(a *pb.AdmissionReport) sheet {
+	s := sheet{Title: "Critical failures and misreports", Head: []string{"Incident", "Case", "Repetition", "Item"}, Total: a.GetCritical() + a.GetMisreports()}
+	for _, i := range a.GetIncidents() {
+		s.add(strings.ReplaceAll(plainjson.EnumName(i.GetKind()), "_", " "), i.GetCaseId(), fmt.Sprint(i.GetRepetition())+when(i.GetReplay(), ", replay"), i.GetItem())
+	}
+	return s
+}
+
+func caseSheet(a *pb.AdmissionReport, every bool) sheet {
+	s := sheet{Title: "Cases", Head: []string{"Case", "Passed", "Outcomes"}}
+	for _, c := range a.GetCases() {
+		notes := []string{when(c.GetContested(), "contested"), some(uint64(c.GetErrored()), "errored"), some(uint64(c.GetCritical()), "critical"), when(c.GetReplayDiverged(), "replay diverged")}
+		outcomes := []string{joinParts(notes)}
+		for _, item := range slices.Concat(c.GetPropositions(), c.GetReads()) {
+			if every || item.GetRight() < c.GetRepetitions() {
+				outcomes = append(outcomes, distribution(item, c.GetRepetitions()))
+			}
+		}
+		if every || c.GetPassed() < c.GetRepetitions() || c.GetReplayDiverged() {
+			outcomes = slices.DeleteFunc(outcomes, func(o string) bool { return o == "" })
+			s.add(c.GetId()+when(every && c.GetTitle() != "", ": "+c.GetTitle()), fmt.Sprintf("%d/%d", c.GetPassed(), c.GetRepetitions()), strings.Join(outcomes, "; "))
+		}
+	}
+	if !every {
+		s.Head[0], s.Total = "Failed case", uint64(len(s.Rows))
+	}
+	return s
+}
+
+func distribution(item *pb.AdmissionItemReport, repetitions uint32) string {
+	var parts []string
+	for _, outcome := range slices.Sorted(maps.Keys(item.GetOutcomes())) {
+		parts = append(parts, outcome+when(repetitions > 1, fmt.Sprintf(" ×%d", item.GetOutcomes()[outcome])))
+	}
+	text := item.GetId() + ": " + strings.Join(parts, ", ")
+	switch {
+	case item.GetRight() == repetitions:
+		return text
+	case item.GetOutcomes()[item.GetExpected()] == repetitions:
+		return text + " (content wrong)"
+	}
+	return text + " (want " + item.GetExpected() + ")"
+}
+
+func writeAdmissionText(w io.Writer, r *Run, breakdowns []string) error {
+	var t text
+	for _, f := range admissionFacts(r) {
+		t.row(f.Name, f.Value)
+	}
+	for _, s := range admissionSheets(r, slices.Contains(breakdowns, "case")) {
+		t.section(strings.ToUpper(strings.Join(s.Head, "\t")))
+		if s.Total > 0 {
+			s.Rows = s.Rows[:min(len(s.Rows), maxLines)]
+		}
+		for _, row := range s.Rows {
+			t.row(row...)
+		}
+		t.more(len(s.Rows), s.Total)
+		if s.Note != "" {
+			t.section(s.Note)
+		}
+	}
+	return t.flushTo(w)
+}
+
+//go:embed page/admission.html
+var admissionPage string
+
+func writeAdmissionHTML(w io.Writer, r *Run) error {
+	policy := sheet{Title: "Declared refusal policy", Head: []string{"Outcome", "Reason", "Situation"}}
+	for _, rule := range r.Report.GetDeclaration().GetAdmissionPlan().GetRefusalPolicy() {
+		policy.add(strings.ToUpper(plainjson.EnumName(rule.GetOutcome())), rule.GetReason(), rule.GetSituation())
+	}
+	return template.Must(template.New("admission").Parse(admissionPage)).Execute(w, map[string]any{
+		"Title": r.Title(), "Facts": admissionFacts(r), "Sheets": append(admissionSheets(r, true), policy), "Style": template.CSS(pageStyle),
+		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + sourceHash(pageStyle),
+	})
+}
