@@ -111,21 +111,21 @@ func rule(e entry) string {
 	grant := record.GetAuthorization()
 	switch {
 	case record.GetPolicy() != nil:
-		return "only the journal's owner sets its policy (PRO-40)"
+		return "only the journal's owner sets its policy (PRO-5)"
 	case record.GetEvidence().GetRun() != nil:
-		return "the checkpoint matches the ledger, and the server computed the figures from its entries (PRO-10)"
+		return "the checkpoint matches the ledger, and the server computed the figures from its entries (PRO-8)"
 	case record.GetEvidence() != nil:
-		return "the journal's owner vouches for a digest, whose content the server has not seen (PRO-12)"
+		return "the journal's owner vouches for a digest, whose content the server has not seen (PRO-10)"
 	case e.issued() != nil:
-		return fmt.Sprintf("the conditions of the profile %s, with the digest %s (PRO-21)", e.issued().Profile.ID, e.issued().Profile.Digest)
+		return fmt.Sprintf("the conditions of the profile %s, with the digest %s (PRO-12)", e.issued().Profile.ID, e.issued().Profile.Digest)
 	case grant.GetDecision() == granted:
-		return fmt.Sprintf("the rule %s of policy %d, each of whose requirements a verified receipt met (PRO-42)", grant.GetRule(), grant.GetPolicy())
+		return fmt.Sprintf("the rule %s of policy %d, each of whose requirements a verified receipt met (PRO-23)", grant.GetRule(), grant.GetPolicy())
 	case grant != nil:
-		return fmt.Sprintf("what no rule of policy %d grants is denied (PRO-42)", grant.GetPolicy())
+		return fmt.Sprintf("what no rule of policy %d grants is denied (PRO-23)", grant.GetPolicy())
 	case record.GetExecution() != nil:
-		return fmt.Sprintf("authorization %d named this caller and action, and was unused, unexpired and current (PRO-60)", record.GetExecution().GetAuthorization())
+		return fmt.Sprintf("authorization %d named this caller and action, and was unused, unexpired and current (PRO-30 to PRO-32)", record.GetExecution().GetAuthorization())
 	case record.GetOutcome() != nil:
-		return "only whoever started an execution reports its success or failure, and only once (PRO-65)"
+		return "only whoever started an execution reports its success or failure, and only once (PRO-34)"
 	}
 	return "this server does not know the record's type"
 }

@@ -80,7 +80,7 @@ func (j *Journal) Extend(next *evidexv1.Entry) error {
 // Size returns the number of entries, counting the declaration.
 func (j Journal) Size() uint64 { return uint64(len(j.entries)) }
 
-// AsOf returns the journal's first entries, to be read and not extended.
+// AsOf returns the journal's first entries. Extending them leaves the original as it is.
 func (j Journal) AsOf(size uint64) Journal {
 	j.entries = j.entries[:size:size]
 	return j

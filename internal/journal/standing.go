@@ -36,7 +36,7 @@ func (j Journal) standing(call Call, e entry) (standing, error) {
 		}
 	case record.GetEvidence().GetRun() != nil:
 		if changed, err := call.Server.Changed(j, record.GetEvidence()); err != nil || changed {
-			return standing{is: outdated, why: "the run that it cites has changed since"}, err
+			return standing{is: outdated, why: "the run that it cites has grown, lost its trusted key or is out of sight"}, err
 		}
 	case e.issued() != nil:
 		return j.standingOfQualification(call, e)

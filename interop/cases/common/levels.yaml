@@ -2,6 +2,7 @@ levels:
   - {name: exchange, order: 1}
   - {name: ledger, order: 2, includes: [exchange]}
   - {name: scoring, order: 3, includes: [exchange, ledger]}
+  - {name: promotion, order: 4, includes: [exchange, ledger, scoring]}
   - {name: unknown-fields, order: 20}
   - {name: durable, order: 21}
 

@@ -53,7 +53,7 @@ func (p *Player) call(ctx context.Context, step catalog.Step) (outcome, error) {
 }
 
 // defaults has the request fields that nearly every step would otherwise have to spell out.
-var defaults = tree.Map{"run_id": "${run}", "request_id": "${fresh}"}
+var defaults = tree.Map{"run_id": "${run}", "journal_id": "${journal}", "request_id": "${fresh}"}
 
 func withDefaults(method protoreflect.MethodDescriptor, request any) any {
 	given, isObject := request.(tree.Map)
