@@ -42,7 +42,7 @@ class Settings:
         token = (os.environ.get("EVIDEX_TOKEN", "") if token is None else token).lstrip("\ufeff").strip()
         if not re.fullmatch(r"[!-~]*", token):
             raise ValueError("the token holds a space or a character outside ASCII; give the token alone")
-        loopback = _is_loopback(parts[1] or parts[2])
+        loopback = is_loopback(parts[1] or parts[2])
         if tls is None:
             tls = not loopback
         # Without a scheme, gRPC would take a host named "unix" for one.
@@ -69,7 +69,7 @@ class Settings:
         return max(delay, error.retry_after or 0)
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
