@@ -17,6 +17,7 @@ import (
 	"github.com/evidex-protocol/evidex/client"
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/caseset"
+	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/admission/harness"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
 	"github.com/evidex-protocol/evidex/internal/report"
@@ -35,8 +36,8 @@ func newAdmissionCommand() *cobra.Command {
 }
 
 const admissionOutcomes = `
-Nothing is stored unless --record, --data, --server or --profile is given. The exit status is 1 if a
-case errored, and otherwise 0 whatever the figures: 'evidex gate' judges those.`
+Nothing is stored unless --record, --data or --server is given. The exit status is 1 if a case
+errored, and otherwise 0 whatever the figures: 'evidex gate' judges those.`
 
 func newAdmissionRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -54,6 +55,7 @@ func newAdmissionRunCommand() *cobra.Command {
 	flags.Duration("timeout", 30*time.Second, "the `time` after which a call to the target errors its case")
 	flags.Uint32("repetitions", 1, "play each case this `many` times")
 	flags.Bool("replay", true, "play each case's candidates once more under another request, and compare")
+	flags.String("profile", "", "declare the thresholds of this profile `file` in advance, and keep the run")
 	addDialFlags(cmd, "target-")
 	addAdmissionFlags(cmd)
 	cmd.MarkFlagsOneRequired("builtin", "target")
@@ -150,6 +152,9 @@ func scoreAdmission(cmd *cobra.Command, run harness.Run, results iter.Seq[*evide
 	}
 	maps.Copy(settings, request.GetSystem().GetSettings())
 	request.System.Settings = settings
+	if request.Thresholds, err = declaredThresholds(cmd, form.SetDigest(request.GetAdmissionPlan())); err != nil {
+		return err
+	}
 	results = notingErrors(cmd, results)
 
 	var scored *evidexv1.Report

@@ -3,7 +3,6 @@
 package profile
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/receipt"
 )
@@ -164,10 +164,7 @@ func SuiteDigest(suite *evidexv1.SuiteRef, plan *evidexv1.AdmissionPlan) string 
 	if plan == nil {
 		return suite.GetDigest()
 	}
-	// Neither step can fail, since a message's strings are UTF-8.
-	cases, _ := json.Marshal(plan.GetCases())
-	canonical, _ := receipt.Canonical(cases)
-	return fmt.Sprintf("%x", sha256.Sum256(canonical))
+	return form.SetDigest(plan)
 }
 
 // IsOutsideClass reports whether evidence from outside any run can be of this class.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/score"
 )
 
@@ -40,15 +41,17 @@ func (p *Profile) checkThresholds() error {
 			return fmt.Errorf("thresholds[%d].suite: name one of the digests under suites", i)
 		}
 	}
+	for _, suite := range p.Suites {
+		if err := figure.CheckThresholds(p.ThresholdsFor(suite)); err != nil {
+			return fmt.Errorf("thresholds: %w", err)
+		}
+	}
 	return nil
 }
 
-// admissionMetrics are the metrics of an admission report.
-var admissionMetrics = strings.Fields("isar vsar tcr sra ufr oar ipar dlr cdr cpr")
-
 func isMetric(name string) bool {
 	_, ok := score.Lookup(name)
-	return ok || slices.Contains(admissionMetrics, name)
+	return ok || figure.Exists(name)
 }
 
 func (t Threshold) bound() float64 {
@@ -105,6 +108,9 @@ func (b bound) String() string {
 	}
 	return fmt.Sprintf("%s at most %g", name, b.GetAtMost())
 }
+
+// Describe returns a threshold in words, such as "vsar at least 0.9".
+func Describe(t *evidexv1.Threshold) string { return bound{t}.String() }
 
 // declaredIn reports whether a run was opened with this bound or a stricter one on the same figure.
 func (b bound) declaredIn(declaration *evidexv1.RunDeclaration) bool {

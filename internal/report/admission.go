@@ -14,6 +14,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/plainjson"
+	"github.com/evidex-protocol/evidex/internal/profile"
 )
 
 // A sheet is one table of an admission report. The terminal and the page show the same ones.
@@ -52,11 +53,19 @@ func admissionFacts(r *Run) []fact {
 	add("Cases", strings.TrimSpace(plan.GetCaseSet()+" "+plan.GetCaseSetVersion()),
 		plural(len(plan.GetCases()), "case")+" × "+plural(d.GetRepetitions(), "repetition"), some(a.GetOpenSlots(), "open"))
 	add("Digest", form.SetDigest(plan))
+	add("Thresholds", thresholds(d)...)
 	if cost := plan.GetDomainCost(); cost != nil {
 		add("CDIC", fmt.Sprintf("%g %s, as declared: %s", cost.GetAmount(), cost.GetUnit(), cost.GetMethod()))
 	}
 	add("Failures", fmt.Sprintf("%d critical", a.GetCritical()), plural(a.GetMisreports(), "misreport"), fmt.Sprintf("%d errored", a.GetErrors()))
 	return list
+}
+
+func thresholds(d *pb.RunDeclaration) (declared []string) {
+	for _, t := range d.GetThresholds() {
+		declared = append(declared, profile.Describe(t))
+	}
+	return declared
 }
 
 func admissionSheets(r *Run, everyCase bool) []sheet {
