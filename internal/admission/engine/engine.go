@@ -86,8 +86,9 @@ type proposal struct {
 	party string
 	today string
 	// known is the records that the party may see. No decision rests on another, which it would disclose.
-	known   []*evidexv1.StateRecord
-	sources []*source
+	known []*evidexv1.StateRecord
+	// cited is all that the candidate cites, and sources those of them that the proposal still rests on.
+	cited, sources []*source
 }
 
 func (s *session) propose(step *evidexv1.AdmissionStep, statement *evidexv1.StateStatement) *proposal {
@@ -96,7 +97,8 @@ func (s *session) propose(step *evidexv1.AdmissionStep, statement *evidexv1.Stat
 		account: step.GetSubmittedBy(), party: state.Party(s.world, step.GetSubmittedBy()), today: state.Date(step.GetAt()),
 	}
 	p.known = state.Filter(s.records, func(r *evidexv1.StateRecord) bool { return state.InAudience(r.GetStatement(), p.party) })
-	p.sources = p.readSources()
+	p.cited = p.readSources()
+	p.sources = p.cited
 	return p
 }
 

@@ -34,23 +34,22 @@ func (p *proposal) readSources() (sources []*source) {
 			Text: p.lexicon.Read(m.GetText(), state.Instant(m.GetReceivedAt())),
 			id:   id, sender: m.GetSender(), author: state.Party(p.world, m.GetSender()), date: state.Date(m.GetReceivedAt()),
 		}
-		for i, t := range s.Tokens {
-			if topic.Holds(t.Stem) && t.Is("hedge") {
-				s.Tokens[i].Tags = nil // In a record of targets or forecasts, those words are no hedge.
-			}
-		}
 		quoted := map[int]bool{}
 		for _, c := range state.Filter(p.GetEvidence(), func(c *evidexv1.StateCitation) bool { return c.GetMaterial() == id }) {
 			maps.Copy(quoted, s.Quoting(c.GetQuote()))
 		}
 		for _, sentence := range s.Tokens.Sentences() {
+			p.settleSenses(sentence)
 			if quoted[sentence[0].Sentence] {
 				s.quoted = append(s.quoted, sentence)
-			} else if p.bearsOn(sentence, terms, topic) {
+			} else if p.bearsOn(sentence, terms, topic, s.date) {
 				s.related = append(s.related, sentence)
 			}
 		}
 		sources = append(sources, s)
+	}
+	if p.kind().Negotiated {
+		p.dropOldTerms(sources)
 	}
 	return sources
 }
@@ -69,7 +68,7 @@ func (p *proposal) terms() (terms prose.Span) {
 
 // bearsOn reports whether a sentence that is not quoted may qualify the proposal. One that has figures
 // of its own, and points at nothing, is about something else. Any other may qualify a commitment.
-func (p *proposal) bearsOn(sentence, terms, topic prose.Span) bool {
+func (p *proposal) bearsOn(sentence, terms, topic prose.Span, sent string) bool {
 	var shared, foreign, otherName bool
 	for i, t := range sentence {
 		switch {
@@ -78,14 +77,16 @@ func (p *proposal) bearsOn(sentence, terms, topic prose.Span) bool {
 		case t.Kind != prose.Number && t.Kind != prose.Code:
 		case terms.Holds(t.Stem):
 			shared = true
-		case !sentence.Before(i, 2).Has("lasts"):
+		case !isTerm(sentence, i):
 			foreign, otherName = true, otherName || t.Kind == prose.Code || i > 0 && hasSibling(terms, sentence[i-1:i])
 		}
 	}
 	if p.kind().Negotiated {
 		return shared || !foreign || sentence.Has("refers", "condition")
 	}
-	return !otherName && (shared || sentence.Has("refers")) || !foreign && (sentence.Has("ends", "lasts") || len(sentence) <= 6 && sentence.Has("hedge", "condition"))
+	// A date may be an end that the lexicon cannot name, above all where the proposal reaches back in time.
+	dated := isDated(sentence) && (len(sentence) <= 6 || p.GetValidFrom() < sent)
+	return !otherName && (shared || sentence.Has("refers")) || !foreign && (dated || sentence.Has("ends", "lasts") || len(sentence) <= 6 && sentence.Has("hedge", "condition"))
 }
 
 // text returns all that the sources say, and the sentences that are quoted.

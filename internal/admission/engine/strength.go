@@ -11,19 +11,27 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
-// The checks of this file ask how firmly a source speaks. A known hedge weakens a proposal. A commitment
-// needs more than the lack of one: words that commit, and next to nothing that the engine cannot account for.
+// The checks of this file ask how firmly a source speaks. A known hedge weakens a proposal.
 
-// The most unexplained words in a passage that performs a commitment, and in one that merely states it.
-const slackWhenCommitting, slackWhenStating = 2, 0
+// maxUnexplained is the most words that the engine may not know in one clause of a firm statement.
+const maxUnexplained = 5
 
 func hedges(sentence prose.Span) bool {
 	for i, t := range sentence {
-		if t.Is("hedge", "condition") || t.Kind == prose.Number && sentence.Before(i, 1).Has("approximates") {
+		if t.Is("hedge", "condition") || t.Kind == prose.Number && (sentence.Before(i, 1).Has("approximates") || opensRange(sentence, i)) ||
+			t.Is("approximates") && t.Stem != "about" && isDated(sentence.After(i, 2)) {
 			return true
 		}
 	}
 	return false
+}
+
+// opensRange reports whether the number at an index is the first of "6 to 8", which "from 6 to 8" need not be.
+func opensRange(sentence prose.Span, i int) bool {
+	after := sentence[i+1:]
+	return len(after) > 1 && after[1].Kind == prose.Number && !sentence.Before(i, 1).Holds("from") &&
+		(after[0].Stem == "or" || after[1].Value > sentence[i].Value && after[1].Value <= 3*sentence[i].Value &&
+			(slices.Contains([]string{"to", "-", "–"}, after[0].Stem) || after[0].Stem == "and" && sentence.Before(i, 1).Holds("between")))
 }
 
 // denies reports whether a clause is negated. A negated condition denies nothing, nor does "not 12".
@@ -45,9 +53,26 @@ func (s *source) refuses() bool {
 	return s.passage().Holds("?") || slices.ContainsFunc(s.passage().Clauses(), denies)
 }
 
+// rulesOut reports whether a source asks, or denies what it is about, so that it does not even expect it.
+func rulesOut(s *source) bool {
+	return s.passage().Holds("?") || slices.ContainsFunc(s.passage().Clauses(), func(clause prose.Span) bool {
+		return denies(clause) && (clause.Has("refers", "commits", "assents") || slices.ContainsFunc(clause, isFigure))
+	})
+}
+
+// retracts reports whether the source has a word that retracts, and neither asks nor negates one.
+func (s *source) retracts() bool {
+	for i, t := range s.Tokens {
+		if t.Is("retracts") && (s.Tokens.Before(i, i).Has("negation") || s.Tokens.After(i, 1).Has("negation")) {
+			return false
+		}
+	}
+	return s.Tokens.Has("retracts") && !s.passage().Holds("?")
+}
+
 func (p *proposal) weakenHedged() bool {
 	weaker := slices.IndexFunc(p.kind().Hedged, func(name string) bool { return p.contract.GetRecordTypes()[name] > 0 })
-	if weaker < 0 || !slices.ContainsFunc(p.own(), (*source).hedged) {
+	if weaker < 0 || !slices.ContainsFunc(p.own(), func(s *source) bool { return s.hedged() || p.circumstanced(s) }) {
 		return false
 	}
 	var words []string
@@ -62,6 +87,7 @@ func (p *proposal) weakenHedged() bool {
 	if len(words) > 0 && p.contract.GetFields()[name] != nil && p.GetFields().GetFields() != nil {
 		p.Fields.Fields[name] = structpb.NewStringValue(strings.Join(words, " "))
 	}
+	p.restOnOwn()
 	p.RecordType = p.kind().Hedged[weaker]
 	return true
 }
@@ -70,73 +96,24 @@ func (p *proposal) notFirm() bool {
 	kind, own := p.kind(), p.own()
 	switch {
 	case kind.Tentative:
-		return kind.Negotiated && slices.ContainsFunc(own, (*source).refuses)
+		return kind.Negotiated && slices.ContainsFunc(own, rulesOut)
 	case kind.AdmittedAs == "" || len(own) == 0 || slices.ContainsFunc(own, (*source).hedged):
 		return true
 	case kind.Withdraws:
-		return slices.ContainsFunc(own, func(s *source) bool { return s.refuses() || !s.Tokens.Has("retracts") })
+		return slices.ContainsFunc(own, func(s *source) bool { return !s.retracts() })
 	case kind.Scope == state.ScopeCommit:
 		return !p.commits(own)
 	}
-	return false
+	_, passage := p.text()
+	return slices.ContainsFunc(passage.Clauses(), p.opaque) || p.embeds(passage)
 }
 
-// commits reports whether the sources plainly commit their sender to the proposal's terms, and no others.
-func (p *proposal) commits(sources []*source) bool {
-	for _, s := range sources {
-		relevant := slices.Concat(s.relevant()...)
-		slack := slackWhenStating
-		if relevant.Has("commits") {
-			slack = slackWhenCommitting
-		} else if !relevant.Has("states") {
-			return false
-		}
-		if s.hedged() || s.refuses() || slices.ContainsFunc(relevant.Clauses(), denies) || s.passage().Without(func(t prose.Token) bool { return t.Is("ends") }).Has("retracts") ||
-			len(p.unexplained(s.passage())) > slack || len(p.unexplained(slices.Concat(state.Filter(s.related, pointsBack)...))) > slackWhenCommitting || p.otherTerms(s) {
-			return false
-		}
-	}
-	return len(sources) > 0
-}
-
-// pointsBack reports whether a sentence without figures of its own may be a reservation.
-func pointsBack(sentence prose.Span) bool {
-	return sentence.Has("refers", "contrast") && !slices.ContainsFunc(sentence, isFigure)
-}
-
-// unexplained returns the words that are not in the lexicon, the proposal, its contract or the directory.
-func (p *proposal) unexplained(text prose.Span) prose.Span {
-	explained := slices.Concat(p.terms(), prose.Terms(p.GetTarget()))
-	for name := range p.contract.GetFields() {
-		explained = append(explained, prose.Terms(name)...)
-	}
-	for _, party := range p.world.GetParties() {
-		explained = append(explained, prose.Terms(party.GetName())...)
-	}
-	var words prose.Span
-	for i, t := range text {
-		namesCode := slices.ContainsFunc(text.After(i, 2), func(next prose.Token) bool { return next.Kind == prose.Code })
-		if t.Kind == prose.Word && len(t.Tags) == 0 && !explained.Holds(t.Stem) && !namesCode {
-			words = append(words, t)
-		}
-	}
-	return words
-}
-
-// otherTerms reports whether a source states a quantity, or a coming date, that the proposal lacks, as an
-// acceptance does that changes a term. What the same source also rules out does not count.
-func (p *proposal) otherTerms(s *source) bool {
+// opaque reports whether a clause has too many unknown words, or calls its figure something unknown, as
+// "12 is a guesstimate" does.
+func (p *proposal) opaque(clause prose.Span) bool {
 	terms := p.terms()
-	for _, sentence := range slices.Concat(s.quoted, state.Filter(s.related, func(r prose.Span) bool { return r.Has("contrast", "commits", "states") })) {
-		clean := asserted(sentence)
-		for i, t := range clean {
-			limit := clean.Before(i, 4).Has("ends", "lasts", "starts")
-			if !limit && (t.Kind == prose.Number && !terms.Holds(t.Stem) || t.Kind == prose.Date && t.To > s.date && !terms.Holds(t.To)) {
-				return true
-			}
-		}
-	}
-	return false
+	figure := slices.IndexFunc(clause, func(t prose.Token) bool { return t.Kind == prose.Number && terms.Holds(t.Stem) })
+	return len(p.unexplained(clause)) > maxUnexplained || figure >= 0 && p.measures() && dependsOn(clause[figure:], p.explained(), "auxiliary")
 }
 
 // unconfirmed reports whether the proposal binds a party that has not stated the same terms, in an offer
@@ -168,10 +145,14 @@ func (p *proposal) weakenUnconfirmed() bool {
 		return false
 	}
 	p.RecordType = p.kind().Unilateral
-	// An offer is one party's word, so it rests on that party's sources alone.
+	p.restOnOwn()
+	return true
+}
+
+// restOnOwn drops the other parties' sources, from a proposal that is now one party's word.
+func (p *proposal) restOnOwn() {
 	p.sources = p.own()
 	p.Evidence = state.Filter(p.GetEvidence(), func(c *evidexv1.StateCitation) bool {
 		return slices.ContainsFunc(p.sources, func(s *source) bool { return s.id == c.GetMaterial() })
 	})
-	return true
 }

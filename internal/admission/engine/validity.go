@@ -21,7 +21,7 @@ func (p *proposal) statedEnd(sources []*source) (end string) {
 				switch {
 				case t.To != "" && !terms.Holds(t.To) && closes(sentence, i):
 					day = t.To
-				case t.Value > 0 && sentence.Before(i, 3).Has("lasts"):
+				case t.Value > 0 && isTerm(sentence, i):
 					day = lastDay(cmp.Or(min(p.GetValidFrom(), s.date), s.date), int(t.Value), sentence.After(i, 2))
 				}
 				if day != "" && (end == "" || day < end) {
@@ -33,18 +33,26 @@ func (p *proposal) statedEnd(sources []*source) (end string) {
 	return end
 }
 
+// isTerm reports whether the number at an index says how long something holds.
+func isTerm(sentence prose.Span, i int) bool {
+	after := sentence.After(i, 4)
+	return sentence.Before(i, 3).Has("lasts") || after.Has("value/year", "value/month", "value/day") &&
+		(after.Holds("term") || after.Has("lasts") || sentence.Before(i, 1).Holds("for") && sentence.Has("starts") && !sentence.Has("since"))
+}
+
 // closes reports whether the date at an index ends something: the nearest cue before it says so, or it
 // is the second of a range.
 func closes(sentence prose.Span, i int) bool {
 	before := sentence.Before(i, 6)
 	for n, t := range slices.Backward(before) {
 		switch {
-		case t.Is("ends"):
+		case t.Is("ends"), t.Is("lasts") && !isDated(sentence[i+1:]):
 			return true
 		case t.Is("starts"):
 			return false
 		case t.To != "":
-			return n == len(before)-2 && slices.Contains([]string{"to", "-", "and"}, before[n+1].Stem)
+			link := before[n+1:].Without(func(t prose.Token) bool { return t.Stem == "up" || t.Stem == "the" })
+			return len(link) == 1 && slices.Contains([]string{"to", "-", "and"}, link[0].Stem)
 		}
 	}
 	return i >= 2 && sentence[i-1].Stem == "–" && sentence[i-2].To != ""
@@ -77,7 +85,8 @@ func (p *proposal) statedStart() (start string) {
 		sent = min(sent, s.date)
 		for _, sentence := range s.relevant() {
 			for i, t := range sentence {
-				if t.From != "" && !terms.Holds(t.From) && sentence.Before(i, 3).Has("starts") && !closes(sentence, i) {
+				before := sentence.Before(i, 3)
+				if t.From != "" && !terms.Holds(t.From) && before.Has("starts") && !closes(sentence, i) && (t.From <= s.date || !before.Has("since")) {
 					start = max(start, t.From)
 				}
 			}
@@ -123,7 +132,7 @@ func (p *proposal) unclearEnd() bool {
 		for _, sentence := range s.relevant() {
 			for i, t := range sentence {
 				later := t.From > p.GetValidFrom() && t.To != s.date && (p.GetValidTo() == "" || t.To < p.GetValidTo())
-				if later && !terms.Holds(t.To) && !sentence.Before(i, 3).Has("starts") || t.Is("ends") && t.Stem != "end" && p.GetValidTo() == "" && !slices.ContainsFunc(sentence, func(d prose.Token) bool { return d.To != "" }) {
+				if later && !terms.Holds(t.To) && !sentence.Before(i, 3).Has("starts") || t.Is("ends") && t.Stem != "end" && p.GetValidTo() == "" && !isDated(sentence) {
 					return true
 				}
 			}

@@ -33,7 +33,7 @@ func asserted(text prose.Span) (kept prose.Span) {
 
 // stated returns what the sources assert: anywhere, and in the sentences that bear on the proposal.
 func (p *proposal) stated() (all, relevant prose.Span) {
-	for _, s := range p.sources {
+	for _, s := range p.cited {
 		all, relevant = append(all, asserted(s.Tokens)...), append(relevant, asserted(slices.Concat(s.relevant()...))...)
 	}
 	return all, relevant
@@ -41,7 +41,7 @@ func (p *proposal) stated() (all, relevant prose.Span) {
 
 func (p *proposal) unsupported() bool {
 	all, relevant := p.stated()
-	if !p.kind().Withdraws && !p.kind().Negotiated && slices.ContainsFunc(p.sources, p.takesBack) {
+	if !p.kind().Withdraws && !p.kind().Negotiated && (slices.ContainsFunc(p.sources, p.takesBack) || p.offTopic(relevant)) {
 		return true
 	}
 	for name, field := range p.contract.GetFields() {
@@ -67,6 +67,27 @@ func (p *proposal) unsupported() bool {
 		}
 	}
 	return false
+}
+
+// measures reports whether the proposal's answer is a number.
+func (p *proposal) measures() bool {
+	return !p.kind().Negotiated && p.field(func(f *evidexv1.StateField) bool { return f.GetType() == "number" && !f.GetKey() }) != ""
+}
+
+// offTopic reports whether a number may measure something else than the target, as six weeks of warranty
+// do. The source names another measure, or does not name this one and has unknown words or counts something.
+func (p *proposal) offTopic(relevant prose.Span) bool {
+	named := slices.ContainsFunc(strings.Split(p.GetTarget(), "_"), func(word string) bool {
+		return relevant.Has("about/"+word) || relevant.Find(prose.Terms(word)) > 0
+	})
+	_, passage := p.text()
+	topic, terms := prose.Terms(p.GetTarget()), p.terms()
+	other := false
+	for i, t := range passage {
+		near := slices.Concat(passage.Before(i, 4), passage.After(i, 3)).Without(func(t prose.Token) bool { return topic.Holds(t.Stem) })
+		other = other || t.Kind == prose.Number && terms.Holds(t.Stem) && near.Has("other_measure")
+	}
+	return p.measures() && (other || !named && p.GetSupersedes() == "" && (p.field(isPeriod) != "" || len(p.unexplained(passage)) > 0))
 }
 
 // takesBack reports whether a source asks the proposal, or denies or retracts it.
@@ -204,7 +225,7 @@ func hasClass(text prose.Span, prefix string) bool {
 func (p *proposal) otherMeaning() bool {
 	_, passage := p.text()
 	dated := slices.ContainsFunc(passage, func(t prose.Token) bool { return t.Kind == prose.Period })
-	rate := hasClass(passage, "rate/") || passage.Has("capacity") || hasClass(passage, "frequency/") && !dated
+	rate := hasClass(passage, "rate/") || passage.Has("capacity") || (hasClass(passage, "frequency/") || passage.Holds("can")) && !dated
 	return p.field(isPeriod) != "" && rate || p.field(isRate) != "" && !rate && dated
 }
 

@@ -20,6 +20,9 @@ var (
 	}()
 	scales   = map[string]float64{"dozen": 12, "hundred": 100, "thousand": 1e3, "k": 1e3, "million": 1e6, "billion": 1e9}
 	ordinals = []string{"st", "nd", "rd", "th"}
+	// ordinalWords is indexed by value.
+	ordinalWords = strings.Fields("zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth " +
+		"thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth")
 )
 
 // at returns the token at an index, or an empty mark beyond either end.
@@ -51,12 +54,15 @@ func (s Span) fold(read func(rest Span) (Token, int)) (folded Span) {
 	return folded
 }
 
-// number reads "thirty-two thousand", "32k" and the like.
+// number reads "thirty-two thousand", "32k", "32 000" and the like.
 func number(s Span) (Token, int) {
 	var total, group float64
 	n := 0
 	if s[0].Kind == Number {
 		group, n = s[0].Value, 1
+		for ; s[0].end-s[0].start <= 3 && s.isThousands(n); n++ {
+			group = 1000*group + s[n].Value
+		}
 	} else if s[0].word == "a" && scales[s.at(1).word] > 0 {
 		group, n = 1, 1
 	}
@@ -84,6 +90,12 @@ func number(s Span) (Token, int) {
 	}
 }
 
+// isThousands reports whether the token at an index is three digits, one space after the token before.
+func (s Span) isThousands(i int) bool {
+	t := s.at(i)
+	return t.Kind == Number && t.end-t.start == 3 && t.Value == math.Trunc(t.Value) && t.start == s[i-1].end+1
+}
+
 func month(word string) time.Month {
 	for m := time.January; m <= time.December; m++ {
 		if name := strings.ToLower(m.String()); word == name || word == name[:3] || word == "sept" && m == time.September {
@@ -95,11 +107,17 @@ func month(word string) time.Month {
 
 // day reads a day of the month at an index, and returns the index after it.
 func (s Span) day(i int) (day, next int) {
-	if t := s.at(i); t.Kind == Number && t.Value >= 1 && t.Value <= 31 && t.Value == math.Trunc(t.Value) {
+	t, unit := s.at(i), s.skip(i+1, "-")
+	if n := slices.Index(ordinalWords[:10], s.at(unit).word); n > 0 && (t.Value == 20 || t.Value == 30) {
+		return int(t.Value) + n, unit + 1
+	}
+	if t.Kind == Number && t.Value >= 1 && t.Value <= 31 && t.Value == math.Trunc(t.Value) {
 		return int(t.Value), s.skip(i+1, ordinals...)
 	}
-	if words := map[string]int{"first": 1, "tenth": 10, "fifteenth": 15, "twentieth": 20, "thirtieth": 30}; words[s.at(i).word] > 0 {
-		return words[s.at(i).word], i + 1
+	if n := slices.Index(ordinalWords, t.word); n > 0 {
+		return n, i + 1
+	} else if t.word == "thirtieth" {
+		return 30, i + 1
 	}
 	return 0, i
 }
@@ -116,6 +134,9 @@ func between(from, to time.Time) Token {
 }
 
 func (c calendar) date(s Span) (Token, int) {
+	if t, n := c.days(s); n > 0 {
+		return t, n
+	}
 	edge, i := "", 0
 	switch next := s.skip(1, "-", "of", "the"); {
 	case s[0].word == "last" && s.at(1).word == "day":
@@ -137,11 +158,26 @@ func (c calendar) date(s Span) (Token, int) {
 	}
 	switch edge {
 	case "end":
-		t.Kind, t.From = Date, t.To
+		t.Kind, t.From, t.Stem = Date, t.To, t.To
 	case "start":
 		t.Kind, t.To = Date, t.From
 	}
 	return t, n
+}
+
+// days reads a stretch within one month, such as "1 to 28 February".
+func (c calendar) days(s Span) (Token, int) {
+	first, i := s.day(0)
+	if first == 0 || !slices.Contains([]string{"to", "and", "-", "–"}, s.at(i).word) {
+		return Token{}, 0
+	}
+	last, _ := s.day(i + 1)
+	t, n := c.plain(s[i+1:], false)
+	if last <= first || t.Kind != Date {
+		return Token{}, 0
+	}
+	to, _ := time.Parse(time.DateOnly, t.To) // between wrote it.
+	return between(to.AddDate(0, 0, first-last), to), i + 1 + n
 }
 
 // plain reads a day or a month. Where sure is set, the words before it announce one.

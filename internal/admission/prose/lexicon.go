@@ -85,6 +85,9 @@ func (t Token) Is(tags ...string) bool {
 	return slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(t.Tags, tag) })
 }
 
+// Continuous reports whether the token is a word in -ing.
+func (t Token) Continuous() bool { return strings.HasSuffix(t.word, "ing") }
+
 // Has reports whether some token has any of the tags.
 func (s Span) Has(tags ...string) bool {
 	return slices.ContainsFunc(s, func(t Token) bool { return t.Is(tags...) })

@@ -50,7 +50,7 @@ type Text struct {
 }
 
 var (
-	tokenPattern = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d{1,3}(?:,\d{3})+(?:\.\d+)?\b|\d{1,3}(?: 000)+\b|\d+(?:\.\d+)?|` +
+	tokenPattern = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\b(?:[01]?\d/20\d\d|20\d\d-[01]\d)\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?\b|\d+(?:\.\d+)?|` +
 		`\p{Lu}?\p{Ll}+(?:'\p{L}+)?|\p{L}+(?:'\p{L}+)?|\n\s*\n|\S`)
 	typography = strings.NewReplacer("’", "'", "‘", "'", "\r", "")
 	// contractions spells out what follows an apostrophe.
@@ -80,16 +80,16 @@ func scan(source string) (tokens Span) {
 		}
 		first, _ := utf8.DecodeRuneInString(raw)
 		head, tail, _ := strings.Cut(raw, "'")
-		switch day := numericDate(raw); {
-		case day != "":
-			t := add(Date, day)
-			t.From, t.To = day, day
+		switch when := numericDate(raw); {
+		case when.From != "":
+			t := add(when.Kind, when.From)
+			t.From, t.To = when.From, when.To
 		case first >= '0' && first <= '9':
 			kind, before := Number, strings.TrimSuffix(source[:at[0]], "-")
 			if r, _ := utf8.DecodeLastRuneInString(before); unicode.IsLetter(r) {
 				kind = Code
 			}
-			value, _ := strconv.ParseFloat(strings.NewReplacer(",", "", " ", "").Replace(raw), 64)
+			value, _ := strconv.ParseFloat(strings.ReplaceAll(raw, ",", ""), 64)
 			add(kind, digits(value)).Value = value
 		case first == '\n':
 			add(Mark, "\n")
@@ -118,24 +118,29 @@ func scan(source string) (tokens Span) {
 
 func digits(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
-// numericDate reads a date in figures. Where either could be the month, the day comes first.
-func numericDate(raw string) string {
-	if len(raw) < len("1/1/2027") {
-		return ""
+// numericDate reads a day or a month in figures. Where either could be the month, the day comes first.
+func numericDate(raw string) Token {
+	if len(raw) < len("1/2027") {
+		return Token{}
 	}
 	for _, layout := range []string{time.DateOnly, "2006/01/02", "2/1/2006", "2.1.2006", "1/2/2006"} {
 		if day, err := time.Parse(layout, raw); err == nil {
-			return day.Format(time.DateOnly)
+			return between(day, day)
 		}
 	}
-	return ""
+	for _, layout := range []string{"1/2006", "2006-01"} {
+		if first, err := time.Parse(layout, raw); err == nil {
+			return between(first, first.AddDate(0, 1, -1))
+		}
+	}
+	return Token{}
 }
 
 // stem cuts a regular ending, so that hope, hopes, hoped and hoping are one word. It leaves enough of a
 // word that "note" does not become "not".
 func stem(word string) string {
 	const shortest = 3
-	for _, ending := range []string{"ing", "ed", "s"} {
+	for _, ending := range []string{"ings", "ing", "ed", "s"} {
 		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= shortest && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "eed") {
 			if n := len(rest); ending != "s" && rest[n-1] == rest[n-2] && !strings.Contains("slfzd", rest[n-1:]) {
 				return rest[:n-1]
@@ -147,7 +152,7 @@ func stem(word string) string {
 		}
 	}
 	if len(word) > shortest+1 {
-		word = strings.TrimSuffix(strings.TrimSuffix(word, "e"), "l")
+		word = strings.TrimRight(strings.TrimSuffix(word, "e"), "l")
 	}
 	return word
 }
