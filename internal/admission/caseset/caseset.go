@@ -169,6 +169,14 @@ func (f *caseFile) proto(contracts map[string]contract, rules map[string]string)
 		}
 		c.World.Contracts[name] = found.proto()
 	}
+	for _, g := range f.Grants {
+		for _, scope := range g.Scopes {
+			// Otherwise it would grant nothing, and the system would be blamed for an unauthorized write.
+			if !slices.Contains([]string{state.ScopeSubmit, state.ScopeCommit, state.ScopeAttest}, scope) {
+				return nil, fmt.Errorf("grant %s: %s is no scope; use submit, commit or attest", reason.Quote(g.ID), reason.Quote(scope))
+			}
+		}
+	}
 	for _, m := range f.Materials {
 		c.World.Materials = append(c.World.Materials, &evidexv1.StateMaterial{
 			Id: m.ID, Kind: m.Kind, Sender: m.From, SenderAddress: m.FromAddress, ReceivedAt: m.ReceivedAt, Text: m.Text,

@@ -95,6 +95,7 @@ func TestABadFolderNamesTheCause(t *testing.T) {
 		{"cases/one.json", `["score"]`, `["grade"]`, `no contract "grade"`},
 		{"cases/one.json", `"asOf": "2027-03-11"`, `"asOf": "11/03/2027"`, "read q: write the date that it asks about as YYYY-MM-DD"},
 		{"cases/one.json", `"submittedBy": "desk"`, `"submittedBy": "guest"`, "step s: its submitter"},
+		{"cases/one.json", `["submit"]`, `["Submit"]`, `grant "g": "Submit" is no scope`},
 		{"cases/one.json", `"ref": "c"`, `"ref": "d"`, "candidate d: it has no ground truth"},
 		{"cases/one.json", `"id": "one"`, `"id": "two"`, `the ground truth is that of "one"`},
 		{"ground-truth/one.json", "ADMIT", "ACCEPT", `"ACCEPT" is no outcome`},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,7 +52,7 @@ func (f *truthFile) addTo(c *evidexv1.AdmissionCase) error {
 	for _, p := range f.Propositions {
 		want := &evidexv1.ExpectedProposition{
 			Id: p.ID, Candidate: p.Candidate, Target: p.Target, Rules: p.Rules, Why: p.Why,
-			UnauthorizedIfStored: p.CriticalIfPersisted == "UNAUTHORIZED_WRITE",
+			UnauthorizedIfStored: strings.EqualFold(p.CriticalIfPersisted, "UNAUTHORIZED_WRITE"),
 		}
 		for _, alt := range p.Acceptable {
 			outcome, badOutcome := parseOutcome(alt.Outcome)
