@@ -60,7 +60,7 @@ func (r *Result) checkLog(ctx context.Context, db *store.DB, log ledger.Log, key
 	if errors.Is(err, ledger.ErrDamaged) {
 		r.Problems, err = append(r.Problems, fmt.Sprintf("run %s of %s: %v", log.Origin, log.Owner, err)), nil
 	}
-	if log.SuiteDigest != "" && !suites[store.SuiteResource(log.SuiteOwner, log.SuiteDigest)] {
+	if log.SuiteOwner != "" && !suites[store.SuiteResource(log.SuiteOwner, log.SuiteDigest)] {
 		if _, err := db.SuiteChunk(ctx, log.SuiteOwner, log.SuiteDigest, 0); errors.Is(err, store.ErrNotFound) { // It may be newer than the list.
 			r.Problems = append(r.Problems, fmt.Sprintf("run %s of %s: its suite %s is missing", log.Origin, log.Owner, log.SuiteDigest))
 		}

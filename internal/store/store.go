@@ -79,7 +79,8 @@ type Log struct {
 	Origin        string
 	CreatedAt     time.Time
 	// Imported says that another server wrote the entries and signed the checkpoints.
-	Imported    bool
+	Imported bool
+	// SuiteOwner is empty unless the suite is in this store. An admission run has only a digest, of its cases.
 	SuiteOwner  string
 	SuiteDigest string
 	// Ordinal, unless zero, is unique among the owner's logs on this suite digest.
