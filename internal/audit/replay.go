@@ -10,6 +10,7 @@ import (
 
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/journal"
+	"github.com/evidex-protocol/evidex/internal/observation"
 	"github.com/evidex-protocol/evidex/internal/plainjson"
 	"github.com/evidex-protocol/evidex/internal/reason"
 	"github.com/evidex-protocol/evidex/internal/rubric"
@@ -98,7 +99,7 @@ func (r *replay) judgeAgain(j submission.Judged) (valid *submission.Judged, faul
 		}
 	case was.GetVerdict() != now.GetVerdict() || overrides(was) != overrides(now):
 		return nil, misjudged(was, now)
-	case was.GetObservation() != now.GetObservation() && !proto.Equal(was.GetObservation(), now.GetObservation()):
+	case was.GetObservation() != now.GetObservation() && !observation.Equal(was.GetObservation(), now.GetObservation()):
 		return nil, errors.New("records another observation than its text holds")
 	}
 	return nil, nil

@@ -150,6 +150,20 @@ func TestEveryEncodingRoundTripsToOneDigest(t *testing.T) {
 	})
 }
 
+func TestEqualAgreesWithTheLibrary(t *testing.T) {
+	forAll(t, func(d dice, o *evidexv1.Observation) error {
+		for range 10 {
+			wire, _ := proto.Marshal(o)
+			wire[d.IntN(len(wire))] ^= 1 << d.IntN(12) // One time in three, nothing changes.
+			other := new(evidexv1.Observation)
+			if proto.Unmarshal(wire, other) == nil && (Equal(o, other) != proto.Equal(o, other) || Equal(other, o) != Equal(o, other)) {
+				return fmt.Errorf("Equal is wrong about %v", other)
+			}
+		}
+		return nil
+	})
+}
+
 func shuffle[T any](d dice, items []T) {
 	d.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 }
