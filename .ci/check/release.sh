@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Tries what users get, outside the checkout: the built binary, one from `go install`, and the Go
+# packages from another module. The last two take the commit that is checked out.
+module=github.com/evidex-protocol/evidex
+checkout=$PWD commit=$(git rev-parse HEAD) outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+
+DIST=$outside .ci/dist "$(go env GOOS)/$(go env GOARCH)"
+cd "$outside"
+shasum -a 256 --check --quiet SHA256SUMS
+
+git init --quiet --bare origin
+git -C "$checkout" push --quiet "$outside/origin" "$commit:refs/heads/main"
+git -C origin symbolic-ref HEAD refs/heads/main
+export GOPRIVATE=$module GIT_ALLOW_PROTOCOL=file
+export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$outside/origin.insteadOf" GIT_CONFIG_VALUE_0="https://$module"
+GOBIN=$outside go install "$module/cmd/evidex@$commit"
+
+for binary in "$outside"/evidex_* "$outside/evidex"; do
+  "$binary" version
+  "$binary" demo >/dev/null
+  "$binary" conformance -- "$binary" conformance reference-server | tail -n 1
+done
+
+mkdir user && cd user
+go mod init example.com/user 2>/dev/null
+cp "$checkout/client/client_test.go" .
+go get "$module/client@$commit" "$module/server@$commit" 2>/dev/null
+go test -run Example .
+if go list -m all | grep -E 'bufbuild/buf |golangci'; then
+  echo "importing evidex pulls in build tools" && exit 1
+fi
