@@ -83,8 +83,15 @@ func checkCommandLines(t *testing.T, text string) {
 	}
 }
 
-func TestDocumentedCommandsExist(t *testing.T) {
-	eachPage(t, func(t *testing.T, _, text string) { checkCommandLines(t, text) })
+func TestDocumentedCommandsAndLinksExist(t *testing.T) {
+	eachPage(t, func(t *testing.T, path, text string) {
+		checkCommandLines(t, text)
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+				t.Errorf("a link is broken: %v", err)
+			}
+		}
+	})
 }
 
 func eachCommand(parent *cobra.Command, visit func(*cobra.Command)) {
