@@ -67,6 +67,7 @@ type grammar struct {
 	reserved, prefixes, states, vague wordSet
 	goes, halts                       wordSet
 	classes                           map[string]string // translated lists and phrases, by reference
+	listed                            map[string][]rune // the members of lists, by reference
 	all                               []*pattern        // of the rules, in order
 	filter                            *filter
 }
@@ -131,7 +132,7 @@ func (g *grammar) fold(c rune) rune {
 }
 
 func load(data []byte) *grammar {
-	g := &grammar{words: map[string]symbol{}, meanings: map[string]string{}, classes: map[string]string{}}
+	g := &grammar{words: map[string]symbol{}, meanings: map[string]string{}, classes: map[string]string{}, listed: map[string][]rune{}}
 	if err := json.Unmarshal(data, g); err != nil {
 		panic(err)
 	}
@@ -253,9 +254,12 @@ func (g *grammar) expand(item string) string {
 			members = append(members, g.intern(word).rune())
 			continue
 		}
-		for w := range g.list(word[1:]) {
-			members = append(members, g.intern(w).rune())
+		if g.listed[word] == nil {
+			for w := range g.list(word[1:]) {
+				g.listed[word] = append(g.listed[word], g.intern(w).rune())
+			}
 		}
+		members = append(members, g.listed[word]...)
 	}
 	slices.Sort(members)
 	if negated {

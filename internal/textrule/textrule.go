@@ -46,8 +46,8 @@ type reading struct {
 	names       map[string]name
 	tokens      []token
 	search      search
-	symbols     string            // the tokens as the regular expressions see them
-	muted       map[*voice][]bool // by token; filled when first needed
+	symbols     string              // the tokens as the regular expressions see them
+	muted       map[*pattern][]bool // by token; filled when first needed
 	forms       map[fieldRef]wordSet
 }
 
@@ -55,7 +55,7 @@ var readings = sync.Pool{New: func() any {
 	return &reading{
 		grammar: version1(),
 		names:   map[string]name{},
-		muted:   map[*voice][]bool{},
+		muted:   map[*pattern][]bool{},
 		forms:   map[fieldRef]wordSet{},
 	}
 }}
@@ -123,23 +123,31 @@ func (r *reading) follows(context *pattern, at int) bool {
 // isMuted reports whether the token at the given index is spoken in one of the voices.
 func (r *reading) isMuted(voices []*voice, at int) bool {
 	for _, v := range voices {
-		muted, ok := r.muted[v]
-		if !ok {
-			muted = make([]bool, len(r.tokens))
-			for _, p := range v.patterns {
-				for _, m := range p.regexp().FindAllStringIndex(r.symbols, -1) {
-					for i := m[0]/symbolBytes + 1; i < m[1]/symbolBytes; i++ {
-						muted[i] = true
-					}
-				}
+		for _, p := range v.patterns {
+			muted, ok := r.muted[p]
+			if !ok {
+				muted = r.mutedBy(p)
+				r.muted[p] = muted
 			}
-			r.muted[v] = muted
-		}
-		if muted[at] {
-			return true
+			if muted != nil && muted[at] {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// mutedBy marks the tokens that a pattern of a voice mutes. It returns nil if the pattern has no match.
+func (r *reading) mutedBy(p *pattern) (muted []bool) {
+	for _, m := range p.regexp().FindAllStringIndex(r.symbols, -1) {
+		if muted == nil {
+			muted = make([]bool, len(r.tokens))
+		}
+		for i := m[0]/symbolBytes + 1; i < m[1]/symbolBytes; i++ {
+			muted[i] = true
+		}
+	}
+	return muted
 }
 
 // span covers the words of a match. Every pattern of a rule matches at least one.
