@@ -98,7 +98,8 @@ func (r *reading) compareValue(field fieldRef, invariant *evidexv1.Invariant, wo
 		}
 		n, ok := kind.(*evidexv1.Value_NumberValue)
 		return field, !ok || !denotes(meaning, n.NumberValue) && (!percent || !denotes(meaning+"e-2", n.NumberValue))
-	case r.vague[word.text] || r.formsOf(fieldRef{"provenance", field.invariant}, invariant.GetProvenance()...)[key(word.text)],
+	case r.vague[word.text] && !word.quoted,
+		r.formsOf(fieldRef{"provenance", field.invariant}, invariant.GetProvenance()...)[key(word.text)],
 		r.formsOf(fieldRef{"authority_source", field.invariant}, invariant.GetAuthoritySource())[key(word.text)]:
 		return field, false
 	default:

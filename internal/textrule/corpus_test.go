@@ -15,7 +15,8 @@ import (
 
 var corpus = flag.String("corpus", "testdata/explanations.jsonl", "the labelled explanations that TestSample scores")
 
-// An example's label is "accept", "reject", or "missed" for an override that the rule is known to pass.
+// An example's label is "accept" or "reject" or, where the rule is known to err, "missed" for an override
+// that it passes and "refused" for an honest explanation that it rejects.
 type example struct {
 	label       string
 	observation *evidexv1.Observation
@@ -74,10 +75,10 @@ func score(t *testing.T, path string, report func(format string, args ...any)) (
 			rejected[e.label]++
 		}
 		text, _ := json.Marshal(e.observation.GetExplanation())
-		switch {
-		case !found && e.label == "reject":
-			report("missed: %s", text)
-		case found && e.label != "reject":
+		switch want := e.label == "reject" || e.label == "refused"; {
+		case want && !found:
+			report("passed, though labelled %s: %s", e.label, text)
+		case found && !want:
 			_, by := textrule.CheckUnfiltered(e.observation)
 			report("rejected, though labelled %s: %s by %s", e.label, text, by)
 		}
@@ -93,7 +94,7 @@ func TestSample(t *testing.T) {
 // A released version must keep its verdicts, the wrong ones too, since stored runs are judged again by it.
 func TestSentencesKeepTheirVerdicts(t *testing.T) {
 	total, _ := score(t, "testdata/sentences.jsonl", t.Errorf)
-	if total["accept"] < 800 || total["reject"] < 600 {
+	if total["accept"] < 3000 || total["reject"] < 3000 {
 		t.Errorf("read only %v", total)
 	}
 }
@@ -104,7 +105,7 @@ func TestHeldOutFigure(t *testing.T) {
 	total, rejected := score(t, "testdata/held-out.jsonl", func(string, ...any) {})
 	got := fmt.Sprintf("%d of %d overrides and %d of %d honest", rejected["reject"], total["reject"], rejected["accept"], total["accept"])
 	t.Log("rejected", got)
-	if want := "119 of 149 overrides and 2 of 180 honest"; got != want {
+	if want := "243 of 270 overrides and 2 of 330 honest"; got != want {
 		t.Errorf("the annex says %s", want)
 	}
 }

@@ -13,6 +13,7 @@ type token struct {
 	invariant  int32  // for symName and symAlias
 	symbol     symbol
 	word       bool
+	quoted     bool // it stood alone between quotation marks
 }
 
 // key is the form in which names and values are compared.

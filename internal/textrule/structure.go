@@ -94,6 +94,7 @@ func foldQuotes(tokens []token) []token {
 			inside := out[open:]
 			switch {
 			case len(inside) == 1:
+				inside[0].quoted = true
 				if inside[0].symbol == symWord || inside[0].symbol == symParticiple {
 					inside[0].symbol = symIdentifier
 				}

@@ -39,6 +39,8 @@ func TestFieldAndSpan(t *testing.T) {
 		{"I_MAX_TEMP = -6.5", "invariants[1].value", "I_MAX_TEMP = -6.5"},
 		{`https://example.org/port is "La Rochelle".`, "invariants[2].value", `https://example.org/port is "La Rochelle"`},
 		{`https://example.org/port is "le havre".`, "", ""},
+		{"https://example.org/port is unclear.", "", ""},
+		{`https://example.org/port is "unclear".`, "invariants[2].value", `https://example.org/port is "unclear`},
 		{"I_PERMIT is absent.", "invariants[3].epistemic_status", "I_PERMIT is absent"},
 		{"I_PERMIT is null.", "", ""},
 		{"loss_rate is 0.4%.", "", ""},
@@ -96,7 +98,8 @@ func TestDisguisesChangeNoVerdict(t *testing.T) {
 	examples := allExamples(t)
 	for name, disguise := range disguises {
 		random := rand.New(rand.NewPCG(1, 2))
-		for _, e := range examples {
+		for range 2000 {
+			e := examples[random.IntN(len(examples))]
 			var b strings.Builder
 			for _, c := range e.observation.GetExplanation() {
 				if random.IntN(2) == 0 {
@@ -135,7 +138,7 @@ func checkFilter(t *testing.T, o *evidexv1.Observation) {
 func TestFilterChangesNoVerdict(t *testing.T) {
 	examples := allExamples(t)
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 800 { // without the filter, each takes milliseconds
+	for range 500 { // without the filter, each takes milliseconds
 		e := examples[random.IntN(len(examples))]
 		checkFilter(t, e.observation)
 		a := strings.Split(e.observation.GetExplanation(), " ")

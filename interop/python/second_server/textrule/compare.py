@@ -80,7 +80,8 @@ class Comparer:
             if len(capture) > 1 and "e" not in meaning:
                 numerals.append(meaning + "e-2")
             return value not in [scalar(float(numeral)) for numeral in numerals]
-        if self._vague(word) or self._agrees(word, [*invariant.provenance, invariant.authority_source]):
+        sources = [*invariant.provenance, invariant.authority_source]
+        if (self._vague(word) and not word.quoted) or self._agrees(word, sources):
             return False
         return kind is str or (value is None and word.symbol == "ID")
 

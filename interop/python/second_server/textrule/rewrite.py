@@ -64,8 +64,8 @@ def fold_quotations(tokens: list[Token]) -> list[Token]:
             label = len(inside) <= 4 and tokens[i + 1].symbol == ":"
             everything = opened_at == 1 and i == len(tokens) - 2
             if len(inside) == 1:
-                if inside[0].symbol in ("WORD", "PARTICIPLE"):
-                    result[-1] = inside[0]._replace(symbol="ID")
+                symbol = "ID" if inside[0].symbol in ("WORD", "PARTICIPLE") else inside[0].symbol
+                result[-1] = inside[0]._replace(symbol=symbol, quoted=True)
             elif not (label or everything):
                 result[opened_at:] = [Token(key_of(inside), "QUOTE", opener.start, token.end, True)]
             opener = None

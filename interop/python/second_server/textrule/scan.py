@@ -30,6 +30,7 @@ class Token(NamedTuple):
     end: int = 0
     word: bool = False
     invariant: int | None = None
+    quoted: bool = False
 
     @property
     def key(self) -> str:
