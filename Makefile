@@ -24,7 +24,7 @@ dist:
 # Records the present schema, Go API and flags as released. See docs/compatibility.md.
 baseline:
 	mkdir -p .ci/baseline
-	go tool -modfile=internal/tools/go.mod buf build --exclude-source-info -o .ci/baseline/proto.binpb
+	.ci/buf build --exclude-source-info -o .ci/baseline/proto.binpb
 	for package in client server interop; do \
 		GOFLAGS=-trimpath go tool -modfile=internal/tools/go.mod apidiff -w .ci/baseline/$$package.api ./$$package || exit 1; done
 	go test ./cmd/evidex -run NoReleasedCommand -update-baseline

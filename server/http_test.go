@@ -152,7 +152,7 @@ func TestHTTPSharesThePrincipalsRateLimit(t *testing.T) {
 }
 
 func TestHTTPHasTheSameLimits(t *testing.T) {
-	s := startLab(t, Config{StallTimeout: 2 * time.Second}).startSite(t)
+	s := startLab(t, Config{}).startSite(t)
 	const validate = "/evidex.v1.ExchangeService/Validate"
 	s.post(t, validate, `{"items":[`+strings.Repeat(`{},`, maxBatchItems)+`{}]}`, token("alice")...).want(t, 400, "BATCH_TOO_LARGE")
 	s.post(t, validate, `{"items":[{"observation_json":"`+strings.Repeat("A", maxRequestBytes)+`"}]}`, token("alice")...).want(t, 413, "RESOURCE_EXHAUSTED")

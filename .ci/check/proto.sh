@@ -1,7 +1,6 @@
 # shellcheck shell=bash
-buf() { go tool -modfile=internal/tools/go.mod buf "$@"; }
-buf lint
-buf format --diff --exit-code
+.ci/buf lint
+.ci/buf format --diff --exit-code
 
 fresh=$(mktemp -d)
 trap 'rm -rf "$fresh"' EXIT

@@ -6,3 +6,5 @@ nice cargo build --quiet --locked --manifest-path interop/rust/Cargo.toml &
 builds+=($!)
 nice mvn --batch-mode --quiet --file interop/java compile &
 builds+=($!)
+nice go build ./... &
+builds+=($!)
