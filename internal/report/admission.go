@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
@@ -192,15 +191,12 @@ func writeAdmissionText(w io.Writer, r *Run, breakdowns []string) error {
 	return t.flushTo(w)
 }
 
-//go:embed page/admission.html
-var admissionPage string
-
 func writeAdmissionHTML(w io.Writer, r *Run) error {
 	policy := sheet{Title: "Declared refusal policy", Head: []string{"Outcome", "Reason", "Situation"}}
 	for _, rule := range r.Report.GetDeclaration().GetAdmissionPlan().GetRefusalPolicy() {
 		policy.add(strings.ToUpper(plainjson.EnumName(rule.GetOutcome())), rule.GetReason(), rule.GetSituation())
 	}
-	return template.Must(template.New("admission").Parse(admissionPage)).Execute(w, map[string]any{
+	return pages().ExecuteTemplate(w, "admission.html", map[string]any{
 		"Title": r.Title(), "Facts": admissionFacts(r), "Sheets": append(admissionSheets(r, true), policy), "Style": template.CSS(pageStyle),
 		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + sourceHash(pageStyle),
 	})

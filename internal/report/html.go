@@ -2,7 +2,7 @@ package report
 
 import (
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -19,19 +19,19 @@ import (
 )
 
 var (
-	//go:embed page/report.html
-	pageSource string
+	//go:embed page/*.html
+	pageSources embed.FS
 	//go:embed page/report.css
 	pageStyle string
 	//go:embed page/report.js
 	pageScript string
 )
 
-var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
 		"rate": rate, "span": span, "fraction": fraction, "better": better, "label": label, "columnLabel": columnLabel,
 		"shade": shade, "bar": newBar, "meaning": meaning,
-	}).Parse(pageSource))
+	}).ParseFS(pageSources, "page/*.html"))
 })
 
 // page is all that the template shows.
@@ -102,7 +102,7 @@ func WriteHTML(w io.Writer, r *Run) error {
 			return err
 		}
 	}
-	return pageTemplate().Execute(w, p)
+	return pages().ExecuteTemplate(w, "report.html", p)
 }
 
 // sourceHash ends lines as a browser does before it hashes, in case a checkout has changed them.
