@@ -23,7 +23,7 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // Options configure a Client. The zero value suits a loopback server without tokens.
@@ -54,12 +54,12 @@ type Options struct {
 type Client struct {
 	conn      *retryConn
 	close     func() error
-	exchange  evidexv1.ExchangeServiceClient
-	ledger    evidexv1.LedgerServiceClient
-	scoring   evidexv1.ScoringServiceClient
-	transfer  evidexv1.TransferServiceClient
-	promotion evidexv1.PromotionServiceClient
-	limits    atomic.Pointer[evidexv1.Limits]
+	exchange  pb.ExchangeServiceClient
+	ledger    pb.LedgerServiceClient
+	scoring   pb.ScoringServiceClient
+	transfer  pb.TransferServiceClient
+	promotion pb.PromotionServiceClient
+	limits    atomic.Pointer[pb.Limits]
 }
 
 // Dial returns a client of the server at address, a host:port. It connects at the first call.
@@ -97,11 +97,11 @@ func New(conn grpc.ClientConnInterface, options Options) *Client {
 	return &Client{
 		conn:      retrying,
 		close:     func() error { return nil },
-		exchange:  evidexv1.NewExchangeServiceClient(retrying),
-		ledger:    evidexv1.NewLedgerServiceClient(retrying),
-		scoring:   evidexv1.NewScoringServiceClient(retrying),
-		transfer:  evidexv1.NewTransferServiceClient(retrying),
-		promotion: evidexv1.NewPromotionServiceClient(retrying),
+		exchange:  pb.NewExchangeServiceClient(retrying),
+		ledger:    pb.NewLedgerServiceClient(retrying),
+		scoring:   pb.NewScoringServiceClient(retrying),
+		transfer:  pb.NewTransferServiceClient(retrying),
+		promotion: pb.NewPromotionServiceClient(retrying),
 	}
 }
 
@@ -113,6 +113,6 @@ func (c *Client) Close() error { return c.close() }
 func (c *Client) Conn() grpc.ClientConnInterface { return c.conn }
 
 // Capabilities says what the server implements, and who it takes the caller to be.
-func (c *Client) Capabilities(ctx context.Context) (*evidexv1.GetCapabilitiesResponse, error) {
-	return c.exchange.GetCapabilities(ctx, &evidexv1.GetCapabilitiesRequest{})
+func (c *Client) Capabilities(ctx context.Context) (*pb.GetCapabilitiesResponse, error) {
+	return c.exchange.GetCapabilities(ctx, &pb.GetCapabilitiesRequest{})
 }

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // An Error is a call that failed.
@@ -48,7 +48,7 @@ func ReasonOf(err error) string {
 
 // A RejectionError is an observation that fails validation.
 type RejectionError struct {
-	Rejection *evidexv1.Rejection
+	Rejection *pb.Rejection
 }
 
 func (e *RejectionError) Error() string {

@@ -7,22 +7,22 @@ import (
 	"io"
 	"iter"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // Entries yields a run's entries from index start on, as they are stored. It does not verify them.
-func (c *Client) Entries(ctx context.Context, runID string, start uint64) iter.Seq2[*evidexv1.LogEntry, error] {
-	return pages(func(token string) ([]*evidexv1.LogEntry, string, error) {
-		page, err := c.ledger.ListEntries(ctx, &evidexv1.ListEntriesRequest{RunId: runID, StartIndex: start, PageToken: token})
+func (c *Client) Entries(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.LogEntry, error] {
+	return pages(func(token string) ([]*pb.LogEntry, string, error) {
+		page, err := c.ledger.ListEntries(ctx, &pb.ListEntriesRequest{RunId: runID, StartIndex: start, PageToken: token})
 		return page.GetEntries(), page.GetNextPageToken(), err
 	})
 }
 
 // Watch is Entries that goes on with new entries as they are committed, until the run is sealed or
 // the context ends. It resumes a broken stream where it stopped.
-func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq2[*evidexv1.LogEntry, error] {
-	return func(yield func(*evidexv1.LogEntry, error) bool) {
+func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.LogEntry, error] {
+	return func(yield func(*pb.LogEntry, error) bool) {
 		next := start
 		for tries := 1; ; tries++ {
 			from := next
@@ -42,8 +42,8 @@ func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq
 }
 
 // WatchSubmissions is to [Client.Submissions] what Watch is to Entries.
-func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint64) iter.Seq2[*evidexv1.StoredSubmission, error] {
-	return func(yield func(*evidexv1.StoredSubmission, error) bool) {
+func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.StoredSubmission, error] {
+	return func(yield func(*pb.StoredSubmission, error) bool) {
 		for entry, err := range c.Watch(ctx, runID, start) {
 			if err != nil {
 				yield(nil, err)
@@ -60,10 +60,10 @@ func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint6
 }
 
 // watchOnce follows one stream, advancing next. It returns nil when there is no more to yield.
-func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func(*evidexv1.LogEntry, error) bool) error {
+func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func(*pb.LogEntry, error) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := c.ledger.WatchEntries(ctx, &evidexv1.WatchEntriesRequest{RunId: runID, StartIndex: *next})
+	stream, err := c.ledger.WatchEntries(ctx, &pb.WatchEntriesRequest{RunId: runID, StartIndex: *next})
 	if err != nil {
 		return err
 	}

@@ -8,57 +8,57 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // OpenJournal returns the caller's journal of that name, and opens it if there is none.
-func (c *Client) OpenJournal(ctx context.Context, name string) (*evidexv1.OpenJournalResponse, error) {
-	return c.promotion.OpenJournal(ctx, &evidexv1.OpenJournalRequest{Name: name})
+func (c *Client) OpenJournal(ctx context.Context, name string) (*pb.OpenJournalResponse, error) {
+	return c.promotion.OpenJournal(ctx, &pb.OpenJournalRequest{Name: name})
 }
 
 // SetPolicy puts a policy in force. Like each method that adds a record to a journal, it gives a
 // request without a request id a random one, so that a retry cannot add a second record.
-func (c *Client) SetPolicy(ctx context.Context, request *evidexv1.SetPolicyRequest) (*evidexv1.JournalEntry, error) {
+func (c *Client) SetPolicy(ctx context.Context, request *pb.SetPolicyRequest) (*pb.JournalEntry, error) {
 	return record(ctx, c.promotion.SetPolicy, request)
 }
 
 // CiteEvidence makes a run, or an outside digest, evidence.
-func (c *Client) CiteEvidence(ctx context.Context, request *evidexv1.CiteEvidenceRequest) (*evidexv1.JournalEntry, error) {
+func (c *Client) CiteEvidence(ctx context.Context, request *pb.CiteEvidenceRequest) (*pb.JournalEntry, error) {
 	return record(ctx, c.promotion.CiteEvidence, request)
 }
 
 // CiteRun makes a run evidence as it stands now.
-func (c *Client) CiteRun(ctx context.Context, journalID, runID string) (*evidexv1.JournalEntry, error) {
-	latest, err := c.ledger.GetCheckpoint(ctx, &evidexv1.GetCheckpointRequest{RunId: runID})
+func (c *Client) CiteRun(ctx context.Context, journalID, runID string) (*pb.JournalEntry, error) {
+	latest, err := c.ledger.GetCheckpoint(ctx, &pb.GetCheckpointRequest{RunId: runID})
 	if err != nil {
 		return nil, err
 	}
-	witness := &evidexv1.RunWitness{RunId: runID, Checkpoint: latest.GetCheckpoint()}
-	return c.CiteEvidence(ctx, &evidexv1.CiteEvidenceRequest{JournalId: journalID, Witness: &evidexv1.CiteEvidenceRequest_Run{Run: witness}})
+	witness := &pb.RunWitness{RunId: runID, Checkpoint: latest.GetCheckpoint()}
+	return c.CiteEvidence(ctx, &pb.CiteEvidenceRequest{JournalId: journalID, Witness: &pb.CiteEvidenceRequest_Run{Run: witness}})
 }
 
 // Qualify holds evidence against a profile. A FAIL is a result, not an error, and a PASS permits nothing.
-func (c *Client) Qualify(ctx context.Context, request *evidexv1.QualifyRequest) (*evidexv1.JournalEntry, error) {
+func (c *Client) Qualify(ctx context.Context, request *pb.QualifyRequest) (*pb.JournalEntry, error) {
 	return record(ctx, c.promotion.Qualify, request)
 }
 
 // Authorize asks a journal's policy to permit an action. A denial is a result, not an error.
-func (c *Client) Authorize(ctx context.Context, request *evidexv1.AuthorizeRequest) (*evidexv1.JournalEntry, error) {
+func (c *Client) Authorize(ctx context.Context, request *pb.AuthorizeRequest) (*pb.JournalEntry, error) {
 	return record(ctx, c.promotion.Authorize, request)
 }
 
 // StartExecution uses an authorization up. Act only if it returns no error.
-func (c *Client) StartExecution(ctx context.Context, request *evidexv1.StartExecutionRequest) (*evidexv1.JournalEntry, error) {
+func (c *Client) StartExecution(ctx context.Context, request *pb.StartExecutionRequest) (*pb.JournalEntry, error) {
 	return record(ctx, c.promotion.StartExecution, request)
 }
 
 // FinishExecution records how an execution ended.
-func (c *Client) FinishExecution(ctx context.Context, request *evidexv1.FinishExecutionRequest) (*evidexv1.JournalEntry, error) {
+func (c *Client) FinishExecution(ctx context.Context, request *pb.FinishExecutionRequest) (*pb.JournalEntry, error) {
 	return record(ctx, c.promotion.FinishExecution, request)
 }
 
 // Explain returns a record with all that it rests on, and all that rests on it.
-func (c *Client) Explain(ctx context.Context, request *evidexv1.ExplainRequest) (*evidexv1.ExplainResponse, error) {
+func (c *Client) Explain(ctx context.Context, request *pb.ExplainRequest) (*pb.ExplainResponse, error) {
 	return c.promotion.Explain(ctx, request)
 }
 
@@ -67,10 +67,10 @@ type (
 		proto.Message
 		GetRequestId() string
 	}
-	recordResponse interface{ GetEntry() *evidexv1.JournalEntry }
+	recordResponse interface{ GetEntry() *pb.JournalEntry }
 )
 
-func record[Q recordRequest, A recordResponse](ctx context.Context, call func(context.Context, Q, ...grpc.CallOption) (A, error), request Q) (*evidexv1.JournalEntry, error) {
+func record[Q recordRequest, A recordResponse](ctx context.Context, call func(context.Context, Q, ...grpc.CallOption) (A, error), request Q) (*pb.JournalEntry, error) {
 	if m := request.ProtoReflect(); request.GetRequestId() == "" && m.IsValid() {
 		request = proto.CloneOf(request)
 		request.ProtoReflect().Set(m.Descriptor().Fields().ByName("request_id"), protoreflect.ValueOfString(rand.Text()))

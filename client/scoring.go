@@ -10,19 +10,19 @@ import (
 	"iter"
 	"slices"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // UploadSuite stores a suite's JSON document as the caller's. Storing it again changes nothing.
-func (c *Client) UploadSuite(ctx context.Context, document []byte) (*evidexv1.SuiteInfo, error) {
-	var response *evidexv1.UploadSuiteResponse
+func (c *Client) UploadSuite(ctx context.Context, document []byte) (*pb.SuiteInfo, error) {
+	var response *pb.UploadSuiteResponse
 	err := c.conn.retry(ctx, func(ctx context.Context) error {
 		stream, err := c.scoring.UploadSuite(ctx)
 		if err != nil {
 			return err
 		}
 		for chunk := range slices.Chunk(document, 1<<20) {
-			if stream.Send(&evidexv1.UploadSuiteRequest{Chunk: chunk}) != nil {
+			if stream.Send(&pb.UploadSuiteRequest{Chunk: chunk}) != nil {
 				break // The stream's status says why.
 			}
 		}
@@ -33,13 +33,13 @@ func (c *Client) UploadSuite(ctx context.Context, document []byte) (*evidexv1.Su
 }
 
 // DownloadSuite returns a suite's canonical JSON document, having checked it against its digest.
-func (c *Client) DownloadSuite(ctx context.Context, suite *evidexv1.SuiteRef) ([]byte, error) {
+func (c *Client) DownloadSuite(ctx context.Context, suite *pb.SuiteRef) ([]byte, error) {
 	var document []byte
 	err := c.conn.retry(ctx, func(ctx context.Context) error {
 		document = document[:0]
-		stream, err := c.scoring.DownloadSuite(ctx, &evidexv1.DownloadSuiteRequest{Suite: suite})
+		stream, err := c.scoring.DownloadSuite(ctx, &pb.DownloadSuiteRequest{Suite: suite})
 		for err == nil {
-			var response *evidexv1.DownloadSuiteResponse
+			var response *pb.DownloadSuiteResponse
 			response, err = stream.Recv()
 			document = append(document, response.GetChunk()...)
 		}
@@ -55,37 +55,37 @@ func (c *Client) DownloadSuite(ctx context.Context, suite *evidexv1.SuiteRef) ([
 }
 
 // Suite describes a suite.
-func (c *Client) Suite(ctx context.Context, suite *evidexv1.SuiteRef) (*evidexv1.SuiteInfo, error) {
-	response, err := c.scoring.GetSuite(ctx, &evidexv1.GetSuiteRequest{Suite: suite})
+func (c *Client) Suite(ctx context.Context, suite *pb.SuiteRef) (*pb.SuiteInfo, error) {
+	response, err := c.scoring.GetSuite(ctx, &pb.GetSuiteRequest{Suite: suite})
 	return response.GetSuite(), err
 }
 
 // Suites yields the suites that the caller owns or has been granted.
-func (c *Client) Suites(ctx context.Context) iter.Seq2[*evidexv1.SuiteInfo, error] {
-	return pages(func(token string) ([]*evidexv1.SuiteInfo, string, error) {
-		page, err := c.scoring.ListSuites(ctx, &evidexv1.ListSuitesRequest{PageToken: token})
+func (c *Client) Suites(ctx context.Context) iter.Seq2[*pb.SuiteInfo, error] {
+	return pages(func(token string) ([]*pb.SuiteInfo, string, error) {
+		page, err := c.scoring.ListSuites(ctx, &pb.ListSuitesRequest{PageToken: token})
 		return page.GetSuites(), page.GetNextPageToken(), err
 	})
 }
 
 // Trials yields a suite's trials, by id.
-func (c *Client) Trials(ctx context.Context, suite *evidexv1.SuiteRef) iter.Seq2[*evidexv1.Trial, error] {
-	return pages(func(token string) ([]*evidexv1.Trial, string, error) {
-		page, err := c.scoring.ListTrials(ctx, &evidexv1.ListTrialsRequest{Suite: suite, PageToken: token})
+func (c *Client) Trials(ctx context.Context, suite *pb.SuiteRef) iter.Seq2[*pb.Trial, error] {
+	return pages(func(token string) ([]*pb.Trial, string, error) {
+		page, err := c.scoring.ListTrials(ctx, &pb.ListTrialsRequest{Suite: suite, PageToken: token})
 		return page.GetTrials(), page.GetNextPageToken(), err
 	})
 }
 
 // OpenSlots yields the slots of a run that still want an answer, which is all that resuming needs.
-func (c *Client) OpenSlots(ctx context.Context, runID string) iter.Seq2[*evidexv1.OpenSlot, error] {
-	return pages(func(token string) ([]*evidexv1.OpenSlot, string, error) {
-		page, err := c.scoring.ListOpenSlots(ctx, &evidexv1.ListOpenSlotsRequest{RunId: runID, PageToken: token})
+func (c *Client) OpenSlots(ctx context.Context, runID string) iter.Seq2[*pb.OpenSlot, error] {
+	return pages(func(token string) ([]*pb.OpenSlot, string, error) {
+		page, err := c.scoring.ListOpenSlots(ctx, &pb.ListOpenSlotsRequest{RunId: runID, PageToken: token})
 		return page.GetSlots(), page.GetNextPageToken(), err
 	})
 }
 
 // Report returns the report on a run's first size entries, or on all of them if size is zero.
-func (c *Client) Report(ctx context.Context, runID string, size uint64) (*evidexv1.Report, error) {
-	response, err := c.scoring.GetReport(ctx, &evidexv1.GetReportRequest{RunId: runID, Size: size})
+func (c *Client) Report(ctx context.Context, runID string, size uint64) (*pb.Report, error) {
+	response, err := c.scoring.GetReport(ctx, &pb.GetReportRequest{RunId: runID, Size: size})
 	return response.GetReport(), err
 }

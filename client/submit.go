@@ -12,14 +12,14 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // Submit sends submissions to a run, and returns a result for each, in order. On an error it returns
 // the results so far; the other submissions may or may not be stored, and can be sent again.
-func (c *Client) Submit(ctx context.Context, runID string, submissions ...*evidexv1.Submission) ([]*evidexv1.SubmissionResult, error) {
-	results := make([]*evidexv1.SubmissionResult, 0, len(submissions))
+func (c *Client) Submit(ctx context.Context, runID string, submissions ...*pb.Submission) ([]*pb.SubmissionResult, error) {
+	results := make([]*pb.SubmissionResult, 0, len(submissions))
 	for result, err := range c.SubmitAll(ctx, runID, slices.Values(submissions)) {
 		if err != nil {
 			return results, err
@@ -35,8 +35,8 @@ func (c *Client) Submit(ctx context.Context, runID string, submissions ...*evide
 // A submission with neither key nor slot is given a random key, in place, so that sending it again is
 // safe; it must not be changed after that. One that passes the server's limit on a whole request is
 // not sent, and gets a TOO_LARGE rejection with index 0.
-func (c *Client) SubmitAll(ctx context.Context, runID string, submissions iter.Seq[*evidexv1.Submission]) iter.Seq2[*evidexv1.SubmissionResult, error] {
-	return func(yield func(*evidexv1.SubmissionResult, error) bool) {
+func (c *Client) SubmitAll(ctx context.Context, runID string, submissions iter.Seq[*pb.Submission]) iter.Seq2[*pb.SubmissionResult, error] {
+	return func(yield func(*pb.SubmissionResult, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		maxItems, maxBytes, err := c.batchLimits(ctx, runID)
@@ -84,22 +84,22 @@ func (c *Client) batchLimits(ctx context.Context, runID string) (items, bytes in
 }
 
 type batch struct {
-	submissions []*evidexv1.Submission
+	submissions []*pb.Submission
 	bytes       int
 
 	done    chan struct{} // closed once the two below are set
-	results []*evidexv1.SubmissionResult
+	results []*pb.SubmissionResult
 	err     error
 }
 
-func batches(submissions iter.Seq[*evidexv1.Submission], maxItems, maxBytes int) iter.Seq[*batch] {
+func batches(submissions iter.Seq[*pb.Submission], maxItems, maxBytes int) iter.Seq[*batch] {
 	return func(yield func(*batch) bool) {
 		prefix, keys := rand.Text()[:16]+"-", 0
 		b := &batch{done: make(chan struct{})}
 		for s := range submissions {
 			if s != nil && s.GetTarget() == nil {
 				keys++
-				s.Target = &evidexv1.Submission_Key{Key: prefix + strconv.Itoa(keys)}
+				s.Target = &pb.Submission_Key{Key: prefix + strconv.Itoa(keys)}
 			}
 			size := fieldSize(proto.Size(s))
 			if n := len(b.submissions); n == maxItems || n > 0 && b.bytes+size > maxBytes {
@@ -121,20 +121,20 @@ func fieldSize(length int) int { return protowire.SizeTag(1) + protowire.SizeByt
 func (c *Client) send(ctx context.Context, runID string, b *batch, maxBytes int) {
 	defer close(b.done)
 	if b.bytes > maxBytes { // Only a batch of one can be.
-		b.results = []*evidexv1.SubmissionResult{{
-			Verdict:   evidexv1.Verdict_VERDICT_REJECTED,
+		b.results = []*pb.SubmissionResult{{
+			Verdict:   pb.Verdict_VERDICT_REJECTED,
 			Rejection: reason.Reject(reason.TooLarge, "", "the submission has %d bytes, and the server takes %d in a request, so it was not sent; shorten it", b.bytes, maxBytes),
 		}}
 		return
 	}
-	response, err := c.exchange.Submit(ctx, &evidexv1.SubmitRequest{RunId: runID, Submissions: b.submissions})
+	response, err := c.exchange.Submit(ctx, &pb.SubmitRequest{RunId: runID, Submissions: b.submissions})
 	if b.results, b.err = response.GetResults(), err; err == nil && len(b.results) != len(b.submissions) {
 		b.err = fmt.Errorf("the server gave %d results for %d submissions", len(b.results), len(b.submissions))
 	}
 }
 
 // report waits for the batch, yields what became of it, and says whether to go on.
-func (b *batch) report(yield func(*evidexv1.SubmissionResult, error) bool) bool {
+func (b *batch) report(yield func(*pb.SubmissionResult, error) bool) bool {
 	<-b.done
 	if b.err != nil {
 		yield(nil, b.err)

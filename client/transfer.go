@@ -9,14 +9,14 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/checkpoint"
-	"github.com/evidex-protocol/evidex/internal/chunks"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/chunks"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 )
 
 // Export writes a run's bundle, which discloses its suite. If it fails, w may hold part of one.
-func (c *Client) Export(ctx context.Context, request *evidexv1.ExportRunRequest, w io.Writer) error {
+func (c *Client) Export(ctx context.Context, request *pb.ExportRunRequest, w io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := c.transfer.ExportRun(ctx, request)
@@ -32,14 +32,14 @@ func (c *Client) Export(ctx context.Context, request *evidexv1.ExportRunRequest,
 
 // Import stores the run in a bundle as a read-only copy of the caller's, or extends that copy. The
 // server judges every entry again, and ignores the report that the bundle states.
-func (c *Client) Import(ctx context.Context, file io.ReadSeeker) (*evidexv1.ImportRunResponse, error) {
-	return c.importParts(ctx, func(_ context.Context, send func(*evidexv1.BundlePart) error) error {
+func (c *Client) Import(ctx context.Context, file io.ReadSeeker) (*pb.ImportRunResponse, error) {
+	return c.importParts(ctx, func(_ context.Context, send func(*pb.BundlePart) error) error {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
 		decoder, err := bundle.NewDecoder(file)
 		for err == nil {
-			var part *evidexv1.BundlePart
+			var part *pb.BundlePart
 			if part, err = decoder.Next(); err == nil && part.GetReportChunk() == nil {
 				err = send(part)
 			}
@@ -52,8 +52,8 @@ func (c *Client) Import(ctx context.Context, file io.ReadSeeker) (*evidexv1.Impo
 }
 
 // Pull is Import from a server of the ledger level, which sends only what the copy lacks.
-func (c *Client) Pull(ctx context.Context, from *Client, runID string) (*evidexv1.ImportRunResponse, error) {
-	return c.importParts(ctx, func(ctx context.Context, send func(*evidexv1.BundlePart) error) error {
+func (c *Client) Pull(ctx context.Context, from *Client, runID string) (*pb.ImportRunResponse, error) {
+	return c.importParts(ctx, func(ctx context.Context, send func(*pb.BundlePart) error) error {
 		start, err := c.copySize(ctx, runID)
 		if err != nil {
 			return err
@@ -83,7 +83,7 @@ func (c *Client) copySize(ctx context.Context, runID string) (uint64, error) {
 
 // contents returns a run from an entry on, up to its latest checkpoint, with its suite if that is entry 0.
 func (c *Client) contents(ctx context.Context, runID string, start uint64) (contents bundle.Contents, err error) {
-	signed, err := c.ledger.GetCheckpoint(ctx, &evidexv1.GetCheckpointRequest{RunId: runID})
+	signed, err := c.ledger.GetCheckpoint(ctx, &pb.GetCheckpointRequest{RunId: runID})
 	if err != nil {
 		return contents, err
 	}
@@ -95,7 +95,7 @@ func (c *Client) contents(ctx context.Context, runID string, start uint64) (cont
 	if err != nil {
 		return contents, err
 	}
-	contents.Head = &evidexv1.BundleHead{Checkpoint: signed.GetCheckpoint(), PublicKeys: []string{run.GetImported().GetSigningKey()}}
+	contents.Head = &pb.BundleHead{Checkpoint: signed.GetCheckpoint(), PublicKeys: []string{run.GetImported().GetSigningKey()}}
 	if run.GetImported() == nil {
 		capabilities, err := c.Capabilities(ctx)
 		if err != nil {
@@ -110,7 +110,7 @@ func (c *Client) contents(ctx context.Context, runID string, start uint64) (cont
 		}
 		contents.Suite = func(yield func([]byte, error) bool) { yield(document, nil) }
 	}
-	contents.Entries = func(yield func(*evidexv1.LogEntry, error) bool) {
+	contents.Entries = func(yield func(*pb.LogEntry, error) bool) {
 		for entry, err := range c.Entries(ctx, runID, start) {
 			if err == nil && entry.GetIndex() >= latest.Size || !yield(entry, err) {
 				return
@@ -122,23 +122,23 @@ func (c *Client) contents(ctx context.Context, runID string, start uint64) (cont
 
 // SuiteOf names a run's suite as the server that described the run keeps it, or returns nil if there
 // is none. For a copy, that is under the importer and not under the owner that the run declares.
-func SuiteOf(run *evidexv1.Run) *evidexv1.SuiteRef {
+func SuiteOf(run *pb.Run) *pb.SuiteRef {
 	ref := run.GetDeclaration().GetSuite()
 	if ref != nil && run.GetImported() != nil {
-		return &evidexv1.SuiteRef{Digest: ref.GetDigest(), Owner: run.GetImported().GetImporter()}
+		return &pb.SuiteRef{Digest: ref.GetDigest(), Owner: run.GetImported().GetImporter()}
 	}
 	return ref
 }
 
 // importParts makes one import of what produce sends. produce may end with io.EOF.
-func (c *Client) importParts(ctx context.Context, produce func(context.Context, func(*evidexv1.BundlePart) error) error) (response *evidexv1.ImportRunResponse, err error) {
+func (c *Client) importParts(ctx context.Context, produce func(context.Context, func(*pb.BundlePart) error) error) (response *pb.ImportRunResponse, err error) {
 	err = c.conn.retry(ctx, func(ctx context.Context) error {
 		stream, err := c.transfer.ImportRun(ctx)
 		if err != nil {
 			return err
 		}
 		// Send gives io.EOF once the server has answered, and the stream's status then says how.
-		err = produce(ctx, func(part *evidexv1.BundlePart) error { return stream.Send(&evidexv1.ImportRunRequest{Part: part}) })
+		err = produce(ctx, func(part *pb.BundlePart) error { return stream.Send(&pb.ImportRunRequest{Part: part}) })
 		if err == nil || errors.Is(err, io.EOF) {
 			response, err = stream.CloseAndRecv()
 		}

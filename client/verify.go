@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/checkpoint"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // Trust is what a run's checkpoints are checked against.
@@ -31,7 +31,7 @@ type Checkpoint struct {
 // Checkpoint returns a run's latest checkpoint, having checked its signature, its origin and, by a
 // proof, that it extends the earlier one. It reads no entries.
 func (c *Client) Checkpoint(ctx context.Context, runID string, trust Trust) (Checkpoint, error) {
-	response, err := c.ledger.GetCheckpoint(ctx, &evidexv1.GetCheckpointRequest{RunId: runID})
+	response, err := c.ledger.GetCheckpoint(ctx, &pb.GetCheckpointRequest{RunId: runID})
 	if err != nil {
 		return Checkpoint{}, err
 	}
@@ -55,9 +55,9 @@ func (c *Client) checkExtends(ctx context.Context, runID string, trust Trust, la
 	if err != nil {
 		return fmt.Errorf("%w: the earlier checkpoint: %w", ErrUnverified, err)
 	}
-	var proof *evidexv1.GetConsistencyProofResponse
+	var proof *pb.GetConsistencyProofResponse
 	if earlier.Size < latest.Size {
-		proof, err = c.ledger.GetConsistencyProof(ctx, &evidexv1.GetConsistencyProofRequest{RunId: runID, OldSize: earlier.Size, NewSize: latest.Size})
+		proof, err = c.ledger.GetConsistencyProof(ctx, &pb.GetConsistencyProofRequest{RunId: runID, OldSize: earlier.Size, NewSize: latest.Size})
 		if err != nil {
 			return err
 		}
@@ -91,11 +91,11 @@ func (c *Client) Verify(ctx context.Context, runID string, trust Trust) (Checkpo
 }
 
 // VerifyEntry checks, by a proof, that one entry and its text are among those that head covers.
-func (c *Client) VerifyEntry(ctx context.Context, runID string, entry *evidexv1.LogEntry, head Checkpoint) error {
+func (c *Client) VerifyEntry(ctx context.Context, runID string, entry *pb.LogEntry, head Checkpoint) error {
 	if err := checkEntry(entry, entry.GetIndex(), head); err != nil {
 		return err
 	}
-	proof, err := c.ledger.GetInclusionProof(ctx, &evidexv1.GetInclusionProofRequest{RunId: runID, Index: entry.GetIndex(), Size: head.Size})
+	proof, err := c.ledger.GetInclusionProof(ctx, &pb.GetInclusionProofRequest{RunId: runID, Index: entry.GetIndex(), Size: head.Size})
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (c *Client) VerifyEntry(ctx context.Context, runID string, entry *evidexv1.
 	return unverified(tree.CheckInclusion(entry.GetIndex(), entry.GetLeaf(), proof.GetHashes()))
 }
 
-func checkEntry(entry *evidexv1.LogEntry, index uint64, head Checkpoint) error {
+func checkEntry(entry *pb.LogEntry, index uint64, head Checkpoint) error {
 	leaf, _, err := submission.CheckEntry(entry, index)
 	if err == nil && index == 0 && leaf.GetDeclaration().GetOrigin() != head.Origin {
 		err = fmt.Errorf("it declares another origin than its checkpoint's, %q", head.Origin)

@@ -15,7 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 	"github.com/evidex-protocol/evidex/interop/internal/proxy"
 	"github.com/evidex-protocol/evidex/interop/internal/wire"
 )

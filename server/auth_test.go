@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/evidex-protocol/evidex/client"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // selfSigned returns a certificate for 127.0.0.1, and adds it to the pool.

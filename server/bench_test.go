@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/bench"
 )
 
@@ -28,7 +28,7 @@ func BenchmarkSubmit(b *testing.B) {
 			alice := l.as(b, secret)
 			info, err := alice.UploadSuite(b.Context(), w.Suite.Canonical())
 			check(b, err)
-			run, err := alice.OpenRun(b.Context(), &evidexv1.OpenRunRequest{Suite: info.GetRef(), Repetitions: w.Repetitions})
+			run, err := alice.OpenRun(b.Context(), &pb.OpenRunRequest{Suite: info.GetRef(), Repetitions: w.Repetitions})
 			check(b, err)
 			var sent atomic.Int64
 			var clients errgroup.Group
@@ -37,8 +37,8 @@ func BenchmarkSubmit(b *testing.B) {
 			for range shape.clientsPerCPU * runtime.GOMAXPROCS(0) {
 				clients.Go(func() (err error) {
 					for to := int(sent.Add(int64(shape.batch))); err == nil && to-shape.batch < b.N; to = int(sent.Add(int64(shape.batch))) {
-						request := &evidexv1.SubmitRequest{RunId: run.GetDeclaration().GetRunId(), Submissions: w.Batch(to-shape.batch, min(to, b.N))}
-						_, err = evidexv1.NewExchangeServiceClient(alice.Conn()).Submit(b.Context(), request)
+						request := &pb.SubmitRequest{RunId: run.GetDeclaration().GetRunId(), Submissions: w.Batch(to-shape.batch, min(to, b.N))}
+						_, err = pb.NewExchangeServiceClient(alice.Conn()).Submit(b.Context(), request)
 					}
 					return err
 				})

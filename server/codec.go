@@ -6,7 +6,7 @@ import (
 	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/evidex-protocol/evidex/internal/wiresize"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 )
 
 // boundedCodec is the protobuf codec, but counts a large request's messages before it builds them.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/keyring"
-	"github.com/evidex-protocol/evidex/internal/trust"
+	"github.com/evidex-protocol/evidex/internal/storage/keyring"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/trust"
 )
 
 // Config describes a server. Only DataDir is required.

@@ -12,10 +12,10 @@ import (
 	"google.golang.org/protobuf/protoadapt"
 	"google.golang.org/protobuf/types/known/durationpb"
 
-	"github.com/evidex-protocol/evidex/internal/journal"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/promotion/rules"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // codeOf gives each reason for a failed call its status code.
@@ -86,7 +86,7 @@ func toStatus(err error) (sent, hidden error) {
 	if _, ok := status.FromError(err); ok {
 		return err, nil
 	}
-	if refusal, ok := errors.AsType[*journal.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*rules.Refusal](err); ok {
 		return newStatus(refusal.Reason, refusal.Message), nil
 	}
 	if open, ok := errors.AsType[ledger.SlotsOpenError](err); ok {

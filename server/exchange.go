@@ -4,32 +4,32 @@ import (
 	"context"
 	"strings"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/rubric"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/runkind"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 type exchangeService struct {
-	evidexv1.UnsafeExchangeServiceServer
+	pb.UnsafeExchangeServiceServer
 	*Server
 }
 
-func (s exchangeService) GetCapabilities(ctx context.Context, _ *evidexv1.GetCapabilitiesRequest) (*evidexv1.GetCapabilitiesResponse, error) {
+func (s exchangeService) GetCapabilities(ctx context.Context, _ *pb.GetCapabilitiesRequest) (*pb.GetCapabilitiesResponse, error) {
 	keys, err := s.publicKeys(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &evidexv1.GetCapabilitiesResponse{
+	return &pb.GetCapabilitiesResponse{
 		Implementation: strings.TrimSpace("evidex " + s.config.Version),
 		Principal:      caller(ctx),
-		Levels:         []evidexv1.Level{evidexv1.Level_LEVEL_EXCHANGE, evidexv1.Level_LEVEL_LEDGER, evidexv1.Level_LEVEL_SCORING, evidexv1.Level_LEVEL_PROMOTION},
+		Levels:         []pb.Level{pb.Level_LEVEL_EXCHANGE, pb.Level_LEVEL_LEDGER, pb.Level_LEVEL_SCORING, pb.Level_LEVEL_PROMOTION},
 		Features:       []string{"unknown-fields", "durable", "transfer", "admissions"},
-		Limits: &evidexv1.Limits{
+		Limits: &pb.Limits{
 			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
 			MaxSuiteBytes: maxSuiteBytes, MaxSlots: score.MaxSlots,
 		},
@@ -61,28 +61,28 @@ func checkBatch(items int) error {
 	return nil
 }
 
-func (exchangeService) Validate(_ context.Context, request *evidexv1.ValidateRequest) (*evidexv1.ValidateResponse, error) {
+func (exchangeService) Validate(_ context.Context, request *pb.ValidateRequest) (*pb.ValidateResponse, error) {
 	if err := checkBatch(len(request.GetItems())); err != nil {
 		return nil, err
 	}
-	response := new(evidexv1.ValidateResponse)
+	response := new(pb.ValidateResponse)
 	for _, item := range request.GetItems() {
-		result := new(evidexv1.ValidationResult)
+		result := new(pb.ValidationResult)
 		if o, rejection := validate(item); rejection != nil {
-			result.Verdict = &evidexv1.ValidationResult_Rejection{Rejection: rejection}
+			result.Verdict = &pb.ValidationResult_Rejection{Rejection: rejection}
 		} else {
-			result.Verdict = &evidexv1.ValidationResult_ScoringDigest{ScoringDigest: observation.HexDigest(o)}
+			result.Verdict = &pb.ValidationResult_ScoringDigest{ScoringDigest: observation.HexDigest(o)}
 		}
 		response.Results = append(response.Results, result)
 	}
 	return response, nil
 }
 
-func validate(item *evidexv1.ValidationItem) (o *evidexv1.Observation, rejection *evidexv1.Rejection) {
+func validate(item *pb.ValidationItem) (o *pb.Observation, rejection *pb.Rejection) {
 	switch content := item.GetContent().(type) {
-	case *evidexv1.ValidationItem_Observation:
+	case *pb.ValidationItem_Observation:
 		o = content.Observation
-	case *evidexv1.ValidationItem_ObservationJson:
+	case *pb.ValidationItem_ObservationJson:
 		o, rejection = observation.ParseJSON(content.ObservationJson)
 	default:
 		rejection = reason.Reject(reason.MissingField, "content", "the item is empty; give an observation")
@@ -93,16 +93,16 @@ func validate(item *evidexv1.ValidationItem) (o *evidexv1.Observation, rejection
 	return o, rejection
 }
 
-func (s exchangeService) GetRun(ctx context.Context, request *evidexv1.GetRunRequest) (*evidexv1.GetRunResponse, error) {
+func (s exchangeService) GetRun(ctx context.Context, request *pb.GetRunRequest) (*pb.GetRunResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
 	}
 	described, err := s.describe(r)
-	return &evidexv1.GetRunResponse{Run: described}, err
+	return &pb.GetRunResponse{Run: described}, err
 }
 
-func (s exchangeService) ListRuns(ctx context.Context, request *evidexv1.ListRunsRequest) (*evidexv1.ListRunsResponse, error) {
+func (s exchangeService) ListRuns(ctx context.Context, request *pb.ListRunsRequest) (*pb.ListRunsResponse, error) {
 	list := newListing("runs", caller(ctx))
 	after, err := list.position(request.GetPageToken())
 	if err != nil {
@@ -110,7 +110,7 @@ func (s exchangeService) ListRuns(ctx context.Context, request *evidexv1.ListRun
 	}
 	// A declaration can reach megabytes, so the store is asked for a few at a time.
 	var ids []string
-	runs := func(yield func(*evidexv1.Run, error) bool) {
+	runs := func(yield func(*pb.Run, error) bool) {
 		for {
 			logs, err := s.store.ListLogs(ctx, store.LogQuery{VisibleTo: caller(ctx), AfterID: after, Limit: 32})
 			if err != nil {
@@ -127,11 +127,11 @@ func (s exchangeService) ListRuns(ctx context.Context, request *evidexv1.ListRun
 			}
 		}
 	}
-	page, next, err := paginate(list, runs, request.GetPageSize(), func(page []*evidexv1.Run) string { return ids[len(page)-1] })
-	return &evidexv1.ListRunsResponse{Runs: page, NextPageToken: next}, err
+	page, next, err := paginate(list, runs, request.GetPageSize(), func(page []*pb.Run) string { return ids[len(page)-1] })
+	return &pb.ListRunsResponse{Runs: page, NextPageToken: next}, err
 }
 
-func (s exchangeService) Submit(ctx context.Context, request *evidexv1.SubmitRequest) (*evidexv1.SubmitResponse, error) {
+func (s exchangeService) Submit(ctx context.Context, request *pb.SubmitRequest) (*pb.SubmitResponse, error) {
 	r, err := s.writableRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -149,7 +149,7 @@ func (s exchangeService) Submit(ctx context.Context, request *evidexv1.SubmitReq
 }
 
 // judgeOf returns the function that judges a run's submissions.
-func (s *Server) judgeOf(ctx context.Context, r *run) (func(*evidexv1.Submission) submission.Judged, error) {
+func (s *Server) judgeOf(ctx context.Context, r *run) (func(*pb.Submission) submission.Judged, error) {
 	if err := r.checkAppendable(); err != nil {
 		return nil, err
 	}
@@ -157,11 +157,11 @@ func (s *Server) judgeOf(ctx context.Context, r *run) (func(*evidexv1.Submission
 	if err != nil {
 		return nil, err
 	}
-	slots := rubric.Of(r.declaration, answered).Slots
-	return func(sent *evidexv1.Submission) submission.Judged { return submission.Judge(sent, slots) }, nil
+	slots := runkind.Of(r.declaration, answered).Slots
+	return func(sent *pb.Submission) submission.Judged { return submission.Judge(sent, slots) }, nil
 }
 
-func (s exchangeService) ListSubmissions(ctx context.Context, request *evidexv1.ListSubmissionsRequest) (*evidexv1.ListSubmissionsResponse, error) {
+func (s exchangeService) ListSubmissions(ctx context.Context, request *pb.ListSubmissionsRequest) (*pb.ListSubmissionsResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -171,9 +171,9 @@ func (s exchangeService) ListSubmissions(ctx context.Context, request *evidexv1.
 	if err != nil {
 		return nil, err
 	}
-	submissions := func(yield func(*evidexv1.StoredSubmission, error) bool) {
+	submissions := func(yield func(*pb.StoredSubmission, error) bool) {
 		for entry, err := range s.ledger.Entries(ctx, r.ID, start, r.Size, true) {
-			var stored *evidexv1.StoredSubmission
+			var stored *pb.StoredSubmission
 			if err == nil {
 				stored, err = submission.DecodeStored(entry)
 			}
@@ -182,8 +182,8 @@ func (s exchangeService) ListSubmissions(ctx context.Context, request *evidexv1.
 			}
 		}
 	}
-	page, next, err := paginate(list, submissions, request.GetPageSize(), func(page []*evidexv1.StoredSubmission) string {
+	page, next, err := paginate(list, submissions, request.GetPageSize(), func(page []*pb.StoredSubmission) string {
 		return formatIndex(page[len(page)-1].GetResult().GetIndex() + 1)
 	})
-	return &evidexv1.ListSubmissionsResponse{Submissions: page, NextPageToken: next}, err
+	return &pb.ListSubmissionsResponse{Submissions: page, NextPageToken: next}, err
 }

@@ -8,18 +8,18 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/checkpoint"
-	"github.com/evidex-protocol/evidex/internal/store"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 )
 
 type transferService struct {
-	evidexv1.UnsafeTransferServiceServer
+	pb.UnsafeTransferServiceServer
 	*Server
 }
 
-func (s transferService) ExportRun(request *evidexv1.ExportRunRequest, stream grpc.ServerStreamingServer[evidexv1.ExportRunResponse]) error {
+func (s transferService) ExportRun(request *pb.ExportRunRequest, stream grpc.ServerStreamingServer[pb.ExportRunResponse]) error {
 	ctx := stream.Context()
 	r, err := s.readableRun(ctx, request.GetRunId())
 	if err != nil {
@@ -27,7 +27,7 @@ func (s transferService) ExportRun(request *evidexv1.ExportRunRequest, stream gr
 	}
 	contents := bundle.Contents{Entries: s.ledger.Entries(ctx, r.ID, 0, r.Size, !request.GetRedact())}
 	if r.SuiteOwner != "" {
-		if _, err := s.readableSuite(ctx, &evidexv1.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest}); err != nil {
+		if _, err := s.readableSuite(ctx, &pb.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest}); err != nil {
 			return err
 		}
 		contents.Suite = store.SuiteChunks(ctx, s.store, r.SuiteOwner, r.SuiteDigest)
@@ -46,8 +46,8 @@ func (s transferService) ExportRun(request *evidexv1.ExportRunRequest, stream gr
 }
 
 // bundleHead signs this server's own run afresh, so that a receiver need trust only the present key.
-func (s *Server) bundleHead(ctx context.Context, r *run) (*evidexv1.BundleHead, error) {
-	head := &evidexv1.BundleHead{Checkpoint: r.Checkpoint, ExporterKey: s.key.Public(), ExportedBy: caller(ctx), ExportedAt: timestamppb.Now()}
+func (s *Server) bundleHead(ctx context.Context, r *run) (*pb.BundleHead, error) {
+	head := &pb.BundleHead{Checkpoint: r.Checkpoint, ExporterKey: s.key.Public(), ExportedBy: caller(ctx), ExportedAt: timestamppb.Now()}
 	if r.Imported {
 		imported, err := s.provenance(r)
 		head.PublicKeys = []string{imported.GetSigningKey()}
@@ -67,12 +67,12 @@ func (s *Server) bundleHead(ctx context.Context, r *run) (*evidexv1.BundleHead, 
 const maxChunkBytes = 1 << 20
 
 type chunkSender struct {
-	stream grpc.ServerStreamingServer[evidexv1.ExportRunResponse]
+	stream grpc.ServerStreamingServer[pb.ExportRunResponse]
 }
 
 func (w chunkSender) Write(data []byte) (int, error) {
 	for chunk := range slices.Chunk(data, maxChunkBytes) {
-		if err := w.stream.Send(&evidexv1.ExportRunResponse{Chunk: slices.Clone(chunk)}); err != nil {
+		if err := w.stream.Send(&pb.ExportRunResponse{Chunk: slices.Clone(chunk)}); err != nil {
 			return 0, err
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/evidex-protocol/evidex/internal/gateway"
-	"github.com/evidex-protocol/evidex/internal/wiresize"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
+	"github.com/evidex-protocol/evidex/internal/httpapi/gateway"
 )
 
 // web serves the same services as HTTP/JSON.

@@ -11,20 +11,20 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/audit"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/checkpoint"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/spool"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/submission"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/spool"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
-func (s transferService) ImportRun(stream grpc.ClientStreamingServer[evidexv1.ImportRunRequest, evidexv1.ImportRunResponse]) error {
-	response, err := s.importRun(stream.Context(), func() (*evidexv1.BundlePart, error) {
+func (s transferService) ImportRun(stream grpc.ClientStreamingServer[pb.ImportRunRequest, pb.ImportRunResponse]) error {
+	response, err := s.importRun(stream.Context(), func() (*pb.BundlePart, error) {
 		request, err := stream.Recv()
 		if err == nil && request.GetPart() == nil {
 			return nil, refuse(reason.InvalidImport, "a request has no part")
@@ -32,7 +32,7 @@ func (s transferService) ImportRun(stream grpc.ClientStreamingServer[evidexv1.Im
 		return request.GetPart(), err
 	})
 	switch {
-	case errors.Is(err, bundle.ErrDamaged), errors.Is(err, audit.ErrAltered), errors.Is(err, ledger.ErrMismatch):
+	case errors.Is(err, bundle.ErrDamaged), errors.Is(err, verify.ErrAltered), errors.Is(err, ledger.ErrMismatch):
 		return refuse(reason.InvalidImport, "%v", err)
 	case errors.Is(err, spool.ErrFull):
 		return fmt.Errorf("%w: the run alone is past the limit", store.ErrQuota)
@@ -52,7 +52,7 @@ type arrival struct {
 	first uint64
 }
 
-func (s *Server) importRun(ctx context.Context, next func() (*evidexv1.BundlePart, error)) (*evidexv1.ImportRunResponse, error) {
+func (s *Server) importRun(ctx context.Context, next func() (*pb.BundlePart, error)) (*pb.ImportRunResponse, error) {
 	parts, err := bundle.NewReader(next)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (s *Server) importRun(ctx context.Context, next func() (*evidexv1.BundlePar
 		}
 	}
 	described, err := s.describeLog(a.have.Log)
-	return &evidexv1.ImportRunResponse{Run: described, Added: a.have.Size - had}, err
+	return &pb.ImportRunResponse{Run: described, Added: a.have.Size - had}, err
 }
 
 // existing returns the caller's copy, or the original if that is here and the caller can read it.
@@ -146,9 +146,9 @@ func (a *arrival) extend(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := audit.Run(ctx, a.parts.Checkpoint, answered, a.entries(ctx, fresh), audit.Options{Audited: a.have.Size})
+	result, err := verify.Run(ctx, a.parts.Checkpoint, answered, a.entries(ctx, fresh), verify.Options{Audited: a.have.Size})
 	switch {
-	case errors.Is(err, audit.ErrOtherRoot) && a.first > 0:
+	case errors.Is(err, verify.ErrOtherRoot) && a.first > 0:
 		return a.conflict(reason.Fork, "its new entries do not follow from those on record")
 	case err != nil:
 		return err
@@ -170,7 +170,7 @@ func (a *arrival) extend(ctx context.Context) error {
 }
 
 func (a *arrival) commit(ctx context.Context, fresh *spool.Spool, redacted bool) error {
-	provenance, err := proto.Marshal(&evidexv1.Import{Importer: caller(ctx), SigningKey: a.parts.Signer, ImportedAt: timestamppb.Now(), Redacted: redacted})
+	provenance, err := proto.Marshal(&pb.Import{Importer: caller(ctx), SigningKey: a.parts.Signer, ImportedAt: timestamppb.Now(), Redacted: redacted})
 	if err == nil {
 		a.have.Log, err = a.ledger.Import(ctx, a.have.Log, ledger.Foreign{Entries: fresh.Entries(), Checkpoint: a.parts.Head.GetCheckpoint(), Provenance: provenance})
 	}
@@ -190,7 +190,7 @@ func (a *arrival) suite(ctx context.Context) (*suite.Suite, error) {
 	if declared == nil {
 		return nil, nil
 	}
-	found, err := a.visibleSuite(ctx, &evidexv1.SuiteRef{Owner: caller(ctx), Digest: declared.GetDigest()})
+	found, err := a.visibleSuite(ctx, &pb.SuiteRef{Owner: caller(ctx), Digest: declared.GetDigest()})
 	if err != nil {
 		return nil, err
 	}
@@ -198,14 +198,14 @@ func (a *arrival) suite(ctx context.Context) (*suite.Suite, error) {
 }
 
 // entries yields those on record, checking any that are sent again, and then the new ones.
-func (a *arrival) entries(ctx context.Context, fresh *spool.Spool) iter.Seq2[*evidexv1.LogEntry, error] {
-	return func(yield func(*evidexv1.LogEntry, error) bool) {
+func (a *arrival) entries(ctx context.Context, fresh *spool.Spool) iter.Seq2[*pb.LogEntry, error] {
+	return func(yield func(*pb.LogEntry, error) bool) {
 		a.first = a.parts.Peek().GetIndex()
 		next, stop := iter.Pull2(a.parts.Entries())
 		defer stop()
 		for kept, err := range a.ledger.Entries(ctx, a.have.ID, 0, a.have.Size, true) {
 			if err == nil && kept.GetIndex() >= a.first {
-				var sent *evidexv1.LogEntry
+				var sent *pb.LogEntry
 				if sent, err, _ = next(); sent != nil && !bytes.Equal(sent.GetLeaf(), kept.GetLeaf()) {
 					err = a.conflict(reason.Fork, fmt.Sprintf("its entry %d differs", kept.GetIndex()))
 				}

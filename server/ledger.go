@@ -8,19 +8,19 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // watchPoll is how soon a watch sees what another process has done: an append, or the end of a grant.
 const watchPoll = 200 * time.Millisecond
 
 type ledgerService struct {
-	evidexv1.UnsafeLedgerServiceServer
+	pb.UnsafeLedgerServiceServer
 	*Server
 }
 
-func (s ledgerService) SealRun(ctx context.Context, request *evidexv1.SealRunRequest) (*evidexv1.SealRunResponse, error) {
+func (s ledgerService) SealRun(ctx context.Context, request *pb.SealRunRequest) (*pb.SealRunResponse, error) {
 	r, err := s.ownedRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -37,18 +37,18 @@ func (s ledgerService) SealRun(ctx context.Context, request *evidexv1.SealRunReq
 		return nil, err
 	}
 	described, err := s.describe(r)
-	return &evidexv1.SealRunResponse{Run: described, Checkpoint: r.Checkpoint}, err
+	return &pb.SealRunResponse{Run: described, Checkpoint: r.Checkpoint}, err
 }
 
-func (s ledgerService) GetCheckpoint(ctx context.Context, request *evidexv1.GetCheckpointRequest) (*evidexv1.GetCheckpointResponse, error) {
+func (s ledgerService) GetCheckpoint(ctx context.Context, request *pb.GetCheckpointRequest) (*pb.GetCheckpointResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
 	}
-	return &evidexv1.GetCheckpointResponse{Checkpoint: r.Checkpoint}, nil
+	return &pb.GetCheckpointResponse{Checkpoint: r.Checkpoint}, nil
 }
 
-func (s ledgerService) ListEntries(ctx context.Context, request *evidexv1.ListEntriesRequest) (*evidexv1.ListEntriesResponse, error) {
+func (s ledgerService) ListEntries(ctx context.Context, request *pb.ListEntriesRequest) (*pb.ListEntriesResponse, error) {
 	r, err := s.readableRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -59,13 +59,13 @@ func (s ledgerService) ListEntries(ctx context.Context, request *evidexv1.ListEn
 		return nil, err
 	}
 	entries := s.ledger.Entries(ctx, r.ID, start, r.Size, !request.GetOmitText())
-	page, next, err := paginate(list, entries, request.GetPageSize(), func(page []*evidexv1.LogEntry) string {
+	page, next, err := paginate(list, entries, request.GetPageSize(), func(page []*pb.LogEntry) string {
 		return formatIndex(start + uint64(len(page)))
 	})
-	return &evidexv1.ListEntriesResponse{Entries: page, NextPageToken: next, Checkpoint: r.Checkpoint}, err
+	return &pb.ListEntriesResponse{Entries: page, NextPageToken: next, Checkpoint: r.Checkpoint}, err
 }
 
-func (s ledgerService) WatchEntries(request *evidexv1.WatchEntriesRequest, stream grpc.ServerStreamingServer[evidexv1.WatchEntriesResponse]) error {
+func (s ledgerService) WatchEntries(request *pb.WatchEntriesRequest, stream grpc.ServerStreamingServer[pb.WatchEntriesResponse]) error {
 	ctx, next := stream.Context(), request.GetStartIndex()
 	r, err := s.readableRun(ctx, request.GetRunId())
 	if err != nil {
@@ -81,7 +81,7 @@ func (s ledgerService) WatchEntries(request *evidexv1.WatchEntriesRequest, strea
 		if next < r.Size {
 			page, _, err := fill(s.ledger.Entries(ctx, r.ID, next, r.Size, !request.GetOmitText()), 0)
 			if err == nil {
-				err = stream.Send(&evidexv1.WatchEntriesResponse{Entries: page, Checkpoint: r.Checkpoint})
+				err = stream.Send(&pb.WatchEntriesResponse{Entries: page, Checkpoint: r.Checkpoint})
 			}
 			if err != nil {
 				return err
@@ -112,7 +112,7 @@ func (s ledgerService) WatchEntries(request *evidexv1.WatchEntriesRequest, strea
 	return nil
 }
 
-func (s ledgerService) GetInclusionProof(ctx context.Context, request *evidexv1.GetInclusionProofRequest) (*evidexv1.GetInclusionProofResponse, error) {
+func (s ledgerService) GetInclusionProof(ctx context.Context, request *pb.GetInclusionProofRequest) (*pb.GetInclusionProofResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -121,10 +121,10 @@ func (s ledgerService) GetInclusionProof(ctx context.Context, request *evidexv1.
 		return nil, refuse(reason.OutOfRange, "the index must be less than the size, and the size at most the run's, %d", r.Size)
 	}
 	hashes, err := s.ledger.InclusionProof(ctx, r.ID, request.GetIndex(), request.GetSize())
-	return &evidexv1.GetInclusionProofResponse{Hashes: hashes}, err
+	return &pb.GetInclusionProofResponse{Hashes: hashes}, err
 }
 
-func (s ledgerService) GetConsistencyProof(ctx context.Context, request *evidexv1.GetConsistencyProofRequest) (*evidexv1.GetConsistencyProofResponse, error) {
+func (s ledgerService) GetConsistencyProof(ctx context.Context, request *pb.GetConsistencyProofRequest) (*pb.GetConsistencyProofResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -133,5 +133,5 @@ func (s ledgerService) GetConsistencyProof(ctx context.Context, request *evidexv
 		return nil, refuse(reason.OutOfRange, "the old size must be from 1 to the new size, and that at most the run's, %d", r.Size)
 	}
 	hashes, err := s.ledger.ConsistencyProof(ctx, r.ID, request.GetOldSize(), request.GetNewSize())
-	return &evidexv1.GetConsistencyProofResponse{Hashes: hashes}, err
+	return &pb.GetConsistencyProofResponse{Hashes: hashes}, err
 }

@@ -22,9 +22,9 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 func noise(bytes int) string {
@@ -70,8 +70,8 @@ func TestTheStorageLimitRefusesABatchWhole(t *testing.T) {
 	openWith(t, l.as(t, "bob"), plain("a", noise(10_000)))
 }
 
-func watch(t *testing.T, c *client.Client, id string) grpc.ServerStreamingClient[evidexv1.WatchEntriesResponse] {
-	stream, err := evidexv1.NewLedgerServiceClient(c.Conn()).WatchEntries(t.Context(), &evidexv1.WatchEntriesRequest{RunId: id})
+func watch(t *testing.T, c *client.Client, id string) grpc.ServerStreamingClient[pb.WatchEntriesResponse] {
+	stream, err := pb.NewLedgerServiceClient(c.Conn()).WatchEntries(t.Context(), &pb.WatchEntriesRequest{RunId: id})
 	check(t, err)
 	return stream
 }
@@ -79,7 +79,7 @@ func watch(t *testing.T, c *client.Client, id string) grpc.ServerStreamingClient
 func TestAStalledReaderIsCutOffAndHoldsUpNobody(t *testing.T) {
 	l := startLab(t, Config{MaxStreams: 1, StallTimeout: 2 * time.Second})
 	alice := l.as(t, "alice")
-	var large []*evidexv1.Submission
+	var large []*pb.Submission
 	for i := range 60 {
 		large = append(large, plain(fmt.Sprint(i), strings.Repeat(" ", 250_000)))
 	}
@@ -135,7 +135,7 @@ func TestBombsAreRefusedInBoundedMemory(t *testing.T) {
 			}
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			err := alice.Conn().Invoke(t.Context(), evidexv1.ExchangeService_Validate_FullMethodName, test.request, nil, append(test.options, grpc.ForceCodec(raw{}))...)
+			err := alice.Conn().Invoke(t.Context(), pb.ExchangeService_Validate_FullMethodName, test.request, nil, append(test.options, grpc.ForceCodec(raw{}))...)
 			runtime.ReadMemStats(&after)
 			if allocated := after.TotalAlloc - before.TotalAlloc; status.Code(err) != test.want || allocated > 100<<20 {
 				t.Errorf("got %v after allocating %d MiB, want %s", err, allocated>>20, test.want)
@@ -153,7 +153,7 @@ func TestLogsAndMetricsHoldNoTokenAndNoEvidence(t *testing.T) {
 	})
 	alice := l.as(t, "SECRET-token")
 	openWith(t, alice, plain("SECRET-key", "SECRET text."), plain("SECRET key", ""))
-	_, _ = alice.OpenRun(t.Context(), &evidexv1.OpenRunRequest{System: &evidexv1.System{Settings: map[string]string{"SECRET setting": ""}}})
+	_, _ = alice.OpenRun(t.Context(), &pb.OpenRunRequest{System: &pb.System{Settings: map[string]string{"SECRET setting": ""}}})
 	_, _ = l.as(t, "SECRET-guess").Capabilities(t.Context())
 	_, metrics := get(l, "/metrics")
 	check(t, l.Shutdown(t.Context()))
@@ -183,7 +183,7 @@ func TestShutdownDrainsCallsAndReleasesWatches(t *testing.T) {
 	watching := watch(t, alice, openWith(t, alice, plain("a", "")))
 	_, err := watching.Recv()
 	check(t, err)
-	uploading, err := evidexv1.NewScoringServiceClient(alice.Conn()).UploadSuite(t.Context())
+	uploading, err := pb.NewScoringServiceClient(alice.Conn()).UploadSuite(t.Context())
 	check(t, err)
 	if code, _ := get(l, "/readyz"); code != http.StatusOK {
 		t.Errorf("ready: %d", code)
@@ -197,7 +197,7 @@ func TestShutdownDrainsCallsAndReleasesWatches(t *testing.T) {
 	if code, _ := get(l, "/readyz"); code != http.StatusServiceUnavailable {
 		t.Errorf("draining: %d", code)
 	}
-	check(t, uploading.Send(&evidexv1.UploadSuiteRequest{Chunk: []byte(suitetest.Document)}))
+	check(t, uploading.Send(&pb.UploadSuiteRequest{Chunk: []byte(suitetest.Document)}))
 	_, err = uploading.CloseAndRecv()
 	check(t, err)
 	check(t, <-done)

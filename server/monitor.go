@@ -13,7 +13,7 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/status"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // monitor tells the operator what the server does, and nothing of what callers send.
@@ -64,8 +64,8 @@ func (m *monitor) start(ctx context.Context, method string) func(name string, se
 	}
 }
 
-func (m *monitor) count(results []*evidexv1.SubmissionResult) {
-	counts := map[evidexv1.Verdict]float64{}
+func (m *monitor) count(results []*pb.SubmissionResult) {
+	counts := map[pb.Verdict]float64{}
 	for _, result := range results {
 		if !result.GetDuplicate() {
 			counts[result.GetVerdict()]++

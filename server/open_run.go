@@ -9,18 +9,18 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
-	"github.com/evidex-protocol/evidex/internal/answer"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/oracle"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/rubric"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/textrule"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
+	"github.com/evidex-protocol/evidex/internal/runkind"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // The protocol's limits on a declaration.
@@ -32,11 +32,11 @@ const (
 	maxThresholds   = 64
 )
 
-func currentVersions() *evidexv1.Versions {
-	return &evidexv1.Versions{TextRule: textrule.Version, Extractor: answer.Version, Oracle: oracle.Version, Scorer: score.Version}
+func currentVersions() *pb.Versions {
+	return &pb.Versions{TextRule: textrule.Version, Extractor: extractor.Version, Oracle: oracle.Version, Scorer: score.Version}
 }
 
-func (s exchangeService) OpenRun(ctx context.Context, request *evidexv1.OpenRunRequest) (*evidexv1.OpenRunResponse, error) {
+func (s exchangeService) OpenRun(ctx context.Context, request *pb.OpenRunRequest) (*pb.OpenRunResponse, error) {
 	if err := checkOpenRun(request); err != nil {
 		return nil, refuse(reason.InvalidRequest, "%v", err)
 	}
@@ -48,10 +48,10 @@ func (s exchangeService) OpenRun(ctx context.Context, request *evidexv1.OpenRunR
 		return nil, err
 	}
 	described, err := s.describeLog(log)
-	return &evidexv1.OpenRunResponse{Run: described}, err
+	return &pb.OpenRunResponse{Run: described}, err
 }
 
-func (s *Server) openRun(ctx context.Context, request *evidexv1.OpenRunRequest) (ledger.Log, error) {
+func (s *Server) openRun(ctx context.Context, request *pb.OpenRunRequest) (ledger.Log, error) {
 	// Numbered fields in order, and sorted maps, encode alike in every release.
 	fields, err := proto.MarshalOptions{Deterministic: true}.Marshal(request)
 	if err != nil {
@@ -60,8 +60,8 @@ func (s *Server) openRun(ctx context.Context, request *evidexv1.OpenRunRequest) 
 	digest := sha256.Sum256(fields)
 	log := store.Log{Kind: runLogs, Owner: caller(ctx), RequestID: request.GetRequestId(), RequestDigest: digest[:]}
 	log.ID, log.Origin = s.ledger.NewID()
-	declaration := &evidexv1.RunDeclaration{
-		RunId: log.ID, Origin: log.Origin, Owner: log.Owner, Kind: evidexv1.RunKind_RUN_KIND_OBSERVATIONS,
+	declaration := &pb.RunDeclaration{
+		RunId: log.ID, Origin: log.Origin, Owner: log.Owner, Kind: pb.RunKind_RUN_KIND_OBSERVATIONS,
 		System: request.GetSystem(), Thresholds: request.GetThresholds(),
 	}
 	var refusal error
@@ -70,7 +70,7 @@ func (s *Server) openRun(ctx context.Context, request *evidexv1.OpenRunRequest) 
 	} else if request.GetAdmissionPlan() != nil {
 		refusal = s.declareAdmissions(ctx, request, declaration)
 	}
-	declaration.Versions = rubric.Versions(declaration)
+	declaration.Versions = runkind.Versions(declaration)
 	// A repeated request gets its run even if the grant has since ended, or that run used it up. It is
 	// looked for last, since it may have been opened while the runs were being counted.
 	if earlier, err := s.openedBy(ctx, log); !errors.Is(err, store.ErrNotFound) {
@@ -81,10 +81,10 @@ func (s *Server) openRun(ctx context.Context, request *evidexv1.OpenRunRequest) 
 	}
 	log.SuiteOwner, log.SuiteDigest = declaration.GetSuite().GetOwner(), declaration.GetSuite().GetDigest()
 	if plan := declaration.GetAdmissionPlan(); plan != nil {
-		log.SuiteDigest = form.SetDigest(plan) // It has no owner, and serves only to number the runs.
+		log.SuiteDigest = validation.SetDigest(plan) // It has no owner, and serves only to number the runs.
 	}
 	log.Ordinal, log.HeldOut = declaration.GetOrdinal(), declaration.GetHeldOut()
-	return s.ledger.Create(ctx, log, &evidexv1.Entry{Body: &evidexv1.Entry_Declaration{Declaration: declaration}})
+	return s.ledger.Create(ctx, log, &pb.Entry{Body: &pb.Entry_Declaration{Declaration: declaration}})
 }
 
 // openedBy returns the log that an earlier call with the same request id opened.
@@ -101,7 +101,7 @@ func (s *Server) openedBy(ctx context.Context, wanted store.Log) (ledger.Log, er
 }
 
 // declareSuite fills in what a run on a suite declares.
-func (s *Server) declareSuite(ctx context.Context, request *evidexv1.OpenRunRequest, d *evidexv1.RunDeclaration) error {
+func (s *Server) declareSuite(ctx context.Context, request *pb.OpenRunRequest, d *pb.RunDeclaration) error {
 	found, err := s.visibleSuite(ctx, request.GetSuite())
 	if err != nil {
 		return err
@@ -120,24 +120,24 @@ func (s *Server) declareSuite(ctx context.Context, request *evidexv1.OpenRunRequ
 }
 
 // declareAdmissions fills in what an admission run declares.
-func (s *Server) declareAdmissions(ctx context.Context, request *evidexv1.OpenRunRequest, d *evidexv1.RunDeclaration) error {
+func (s *Server) declareAdmissions(ctx context.Context, request *pb.OpenRunRequest, d *pb.RunDeclaration) error {
 	d.Kind, d.AdmissionPlan, d.Repetitions = request.GetKind(), request.GetAdmissionPlan(), max(1, request.GetRepetitions())
-	if err := form.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
+	if err := validation.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
 		return refuse(reason.InvalidRequest, "admission_plan: %v", err)
 	}
-	last, _, err := s.store.CountRuns(ctx, d.GetOwner(), "", form.SetDigest(d.GetAdmissionPlan()))
+	last, _, err := s.store.CountRuns(ctx, d.GetOwner(), "", validation.SetDigest(d.GetAdmissionPlan()))
 	d.Ordinal = last + 1
 	return err
 }
 
-func checkOpenRun(request *evidexv1.OpenRunRequest) error {
-	admissions := request.GetKind() == evidexv1.RunKind_RUN_KIND_ADMISSIONS
+func checkOpenRun(request *pb.OpenRunRequest) error {
+	admissions := request.GetKind() == pb.RunKind_RUN_KIND_ADMISSIONS
 	switch kind := request.GetKind(); {
 	case proto.Size(request) > maxOpenRunBytes:
 		return fmt.Errorf("the request has %d bytes; shorten the settings to keep to %d or fewer", proto.Size(request), maxOpenRunBytes)
 	case !observation.IsIdentifier(request.GetRequestId()):
 		return errors.New("request_id: give 1 to 512 bytes without spaces, such as a random word")
-	case kind != evidexv1.RunKind_RUN_KIND_UNSPECIFIED && kind != evidexv1.RunKind_RUN_KIND_OBSERVATIONS && !admissions:
+	case kind != pb.RunKind_RUN_KIND_UNSPECIFIED && kind != pb.RunKind_RUN_KIND_OBSERVATIONS && !admissions:
 		return fmt.Errorf("kind: this call cannot open a run of the kind %s; leave it unset", kind)
 	case admissions != (request.GetAdmissionPlan() != nil):
 		return errors.New("admission_plan: give one for an admission run, and for no other")
@@ -159,11 +159,11 @@ func checkOpenRun(request *evidexv1.OpenRunRequest) error {
 	return checkSystem(request.GetSystem())
 }
 
-func checkThreshold(t *evidexv1.Threshold, admissions bool) error {
+func checkThreshold(t *pb.Threshold, admissions bool) error {
 	if _, ok := score.Lookup(t.GetMetric()); !admissions && !ok || admissions && !figure.Exists(t.GetMetric()) {
 		return fmt.Errorf("%s is no metric or companion of this kind of run; use a name as reports have it, such as ipr or vsar", reason.Quote(t.GetMetric()))
 	}
-	if evidexv1.Statistic_name[int32(t.GetStatistic())] == "" {
+	if pb.Statistic_name[int32(t.GetStatistic())] == "" {
 		return fmt.Errorf("%d is no statistic; leave it unset to bound the rate", t.GetStatistic())
 	}
 	if bound := t.GetAtLeast() + t.GetAtMost(); t.GetBound() == nil || !(bound >= 0 && bound <= 1) {
@@ -172,7 +172,7 @@ func checkThreshold(t *evidexv1.Threshold, admissions bool) error {
 	return nil
 }
 
-func checkSystem(system *evidexv1.System) error {
+func checkSystem(system *pb.System) error {
 	if max(len(system.GetModel()), len(system.GetVersion())) > maxNameBytes {
 		return fmt.Errorf("system: keep the model and the version to %d bytes each", maxNameBytes)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // maxPageBytes leaves room, within gRPC's usual 4 MiB, for a token and a checkpoint.

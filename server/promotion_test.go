@@ -9,12 +9,12 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/keyring"
-	"github.com/evidex-protocol/evidex/internal/pgtest"
-	"github.com/evidex-protocol/evidex/internal/profile"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/storage/keyring"
+	"github.com/evidex-protocol/evidex/internal/testkit/pgtest"
 )
 
 const reviewProfile = `{"schema":"evidex.profile.v1","id":"p","system":{"model":"m"},"evidence":[{"class":"review"}]}`
@@ -39,7 +39,7 @@ func openDesk(t *testing.T, c *client.Client) desk {
 func (d desk) accept(issuer, issuers string) {
 	p, err := profile.Parse([]byte(reviewProfile))
 	check(d.t, err)
-	_, err = d.SetPolicy(d.t.Context(), &evidexv1.SetPolicyRequest{JournalId: d.id, PolicyJson: fmt.Sprintf(
+	_, err = d.SetPolicy(d.t.Context(), &pb.SetPolicyRequest{JournalId: d.id, PolicyJson: fmt.Sprintf(
 		`{"schema":"evidex.policy.v1","issuers":[%s],"rules":[{"name":"r","principals":["alice"],"any_action":true,"valid_for":"1h",
 		"receipts":[{"profile":{"id":"p","digest":%q},"claim":%q,"evidence_classes":["review"],"issuers":[%q]}]}]}`,
 		issuers, p.Reference().Digest, p.Claim().Digest, issuer)})
@@ -47,23 +47,23 @@ func (d desk) accept(issuer, issuers string) {
 }
 
 // review returns the receipt of a review with that stance.
-func (d desk) review(stance evidexv1.Stance) string {
-	witness := &evidexv1.CiteEvidenceRequest_Outside{Outside: &evidexv1.OutsideWitness{EvidenceClass: "review", Digest: deploy, Stance: stance}}
-	cited, err := d.CiteEvidence(d.t.Context(), &evidexv1.CiteEvidenceRequest{JournalId: d.id, Witness: witness})
+func (d desk) review(stance pb.Stance) string {
+	witness := &pb.CiteEvidenceRequest_Outside{Outside: &pb.OutsideWitness{EvidenceClass: "review", Digest: deploy, Stance: stance}}
+	cited, err := d.CiteEvidence(d.t.Context(), &pb.CiteEvidenceRequest{JournalId: d.id, Witness: witness})
 	check(d.t, err)
-	made, err := d.Qualify(d.t.Context(), &evidexv1.QualifyRequest{JournalId: d.id, Evidence: []uint64{cited.GetIndex()}, ProfileJson: reviewProfile, ActionDigest: deploy})
+	made, err := d.Qualify(d.t.Context(), &pb.QualifyRequest{JournalId: d.id, Evidence: []uint64{cited.GetIndex()}, ProfileJson: reviewProfile, ActionDigest: deploy})
 	check(d.t, err)
 	return made.GetRecord().GetQualification().GetReceipt()
 }
 
 // grant returns the request that would use a new grant.
-func (d desk) grant(jws string) *evidexv1.StartExecutionRequest {
-	entry, err := d.Authorize(d.t.Context(), &evidexv1.AuthorizeRequest{JournalId: d.id, Receipts: []string{jws}, ActionDigest: deploy})
+func (d desk) grant(jws string) *pb.StartExecutionRequest {
+	entry, err := d.Authorize(d.t.Context(), &pb.AuthorizeRequest{JournalId: d.id, Receipts: []string{jws}, ActionDigest: deploy})
 	check(d.t, err)
 	if denials := entry.GetRecord().GetAuthorization().GetDenials(); len(denials) > 0 {
 		d.t.Fatal(denials)
 	}
-	return &evidexv1.StartExecutionRequest{JournalId: d.id, Authorization: entry.GetIndex(), ActionDigest: deploy}
+	return &pb.StartExecutionRequest{JournalId: d.id, Authorization: entry.GetIndex(), ActionDigest: deploy}
 }
 
 func TestAnAuthorizationIsUsedOnceAcrossReplicas(t *testing.T) {
@@ -76,7 +76,7 @@ func TestAnAuthorizationIsUsedOnceAcrossReplicas(t *testing.T) {
 			replicas := []*client.Client{startLab(t, config).as(t, "alice"), startLab(t, config).as(t, "alice")}
 			d := openDesk(t, replicas[0])
 			d.accept("self", "")
-			jws := d.review(evidexv1.Stance_STANCE_SUPPORTS)
+			jws := d.review(pb.Stance_STANCE_SUPPORTS)
 			for range 5 {
 				request := d.grant(jws)
 				var calls sync.WaitGroup
@@ -102,8 +102,8 @@ func TestASuccessorInAnotherJournalNeedNotBePresented(t *testing.T) {
 	l := startLab(t, Config{})
 	releases, reviews := openDesk(t, l.as(t, "alice")), openDesk(t, l.as(t, "bob"))
 	releases.accept(reviews.issuer, fmt.Sprintf(`{"issuer":%q,"keys":[%q]}`, reviews.issuer, l.key.Public()))
-	request := releases.grant(reviews.review(evidexv1.Stance_STANCE_SUPPORTS))
-	reviews.review(evidexv1.Stance_STANCE_CONTRADICTS)
+	request := releases.grant(reviews.review(pb.Stance_STANCE_SUPPORTS))
+	reviews.review(pb.Stance_STANCE_CONTRADICTS)
 	_, err := releases.StartExecution(t.Context(), request)
 	wantRefusal(t, err, codes.FailedPrecondition, reason.AuthorizationOutdated)
 }
@@ -113,7 +113,7 @@ func TestAReceiptOutlivesTheKeyThatSignedIt(t *testing.T) {
 	before := startLab(t, config)
 	d := openDesk(t, before.as(t, "alice"))
 	d.accept("self", "")
-	jws := d.review(evidexv1.Stance_STANCE_SUPPORTS)
+	jws := d.review(pb.Stance_STANCE_SUPPORTS)
 	_, err := keyring.Rotate(t.Context(), before.store, before.config.KeyFile)
 	check(t, err)
 	d = openDesk(t, startLab(t, config).as(t, "alice"))

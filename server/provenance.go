@@ -6,17 +6,17 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/trust"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/transfer/trust"
 )
 
 // provenance says where a copy came from, or returns nil for this server's own run.
-func (s *Server) provenance(r *run) (*evidexv1.Import, error) {
+func (s *Server) provenance(r *run) (*pb.Import, error) {
 	if !r.Imported {
 		return nil, nil
 	}
-	imported := new(evidexv1.Import)
+	imported := new(pb.Import)
 	if err := proto.Unmarshal(r.Provenance, imported); err != nil {
 		return nil, fmt.Errorf("%w: the provenance of %s: %w", ledger.ErrDamaged, r.ID, err)
 	}

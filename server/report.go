@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/rubric"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/runkind"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
 )
 
 // reportID names a report, which never changes.
@@ -18,7 +18,7 @@ type reportID struct {
 	size uint64
 }
 
-func (s scoringService) GetReport(ctx context.Context, request *evidexv1.GetReportRequest) (*evidexv1.GetReportResponse, error) {
+func (s scoringService) GetReport(ctx context.Context, request *pb.GetReportRequest) (*pb.GetReportResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -28,12 +28,12 @@ func (s scoringService) GetReport(ctx context.Context, request *evidexv1.GetRepo
 		size = r.Size
 	}
 	report, err := s.visibleReport(ctx, r, size)
-	return &evidexv1.GetReportResponse{Report: report}, err
+	return &pb.GetReportResponse{Report: report}, err
 }
 
 // visibleReport returns what the caller may see of the report on a run's first entries. Totals at
 // two sizes would give away the result of each trial in between.
-func (s *Server) visibleReport(ctx context.Context, r *run, size uint64) (*evidexv1.Report, error) {
+func (s *Server) visibleReport(ctx context.Context, r *run, size uint64) (*pb.Report, error) {
 	if r.heldOutFrom(ctx) && (!r.Sealed || size != r.Size) {
 		return nil, errHeldOutRun
 	}
@@ -51,8 +51,8 @@ func (s *Server) visibleReport(ctx context.Context, r *run, size uint64) (*evide
 }
 
 // report computes the report on a run's first entries. The result is shared, so it must not be changed.
-func (s *Server) report(ctx context.Context, r *run, size uint64) (*evidexv1.Report, error) {
-	return s.reports.Get(reportID{r.ID, size}, func() (*evidexv1.Report, error) {
+func (s *Server) report(ctx context.Context, r *run, size uint64) (*pb.Report, error) {
+	return s.reports.Get(reportID{r.ID, size}, func() (*pb.Report, error) {
 		release, err := s.reserve(ctx)
 		if err != nil {
 			return nil, err
@@ -62,7 +62,7 @@ func (s *Server) report(ctx context.Context, r *run, size uint64) (*evidexv1.Rep
 		if err != nil {
 			return nil, err
 		}
-		scorer, err := rubric.Of(r.declaration, answered).NewScorer()
+		scorer, err := runkind.Of(r.declaration, answered).NewScorer()
 		if err != nil {
 			return nil, err
 		}

@@ -8,19 +8,19 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // run is a log with its first entry decoded. Every handler gets its run from this file, which is
 // thereby the one place that decides who may see one.
 type run struct {
 	ledger.Log
-	first       *evidexv1.Entry
-	declaration *evidexv1.RunDeclaration
+	first       *pb.Entry
+	declaration *pb.RunDeclaration
 }
 
 // The kinds of log in the store.
@@ -36,7 +36,7 @@ const (
 type ownedID struct{ owner, id string }
 
 func newRun(log ledger.Log) (*run, error) {
-	first := new(evidexv1.Entry)
+	first := new(pb.Entry)
 	if err := proto.Unmarshal(log.FirstLeaf, first); err != nil {
 		return nil, fmt.Errorf("%w: entry 0 of %s: %w", ledger.ErrDamaged, log.ID, err)
 	}
@@ -129,12 +129,12 @@ var errHeldOutRun = refuse(reason.HeldOut, "this run answers a held-out suite, s
 func (r *run) heldOutFrom(ctx context.Context) bool { return r.HeldOut && r.Owner == caller(ctx) }
 
 // describe returns the run as the protocol shows it.
-func (s *Server) describe(r *run) (*evidexv1.Run, error) {
+func (s *Server) describe(r *run) (*pb.Run, error) {
 	imported, err := s.provenance(r)
-	return &evidexv1.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt(), Imported: imported}, err
+	return &pb.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt(), Imported: imported}, err
 }
 
-func (s *Server) describeLog(log ledger.Log) (*evidexv1.Run, error) {
+func (s *Server) describeLog(log ledger.Log) (*pb.Run, error) {
 	r, err := newRun(log)
 	if err != nil {
 		return nil, err

@@ -7,20 +7,20 @@ import (
 
 	"google.golang.org/grpc"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/chunks"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/rubric"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/chunks"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/runkind"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 type scoringService struct {
-	evidexv1.UnsafeScoringServiceServer
+	pb.UnsafeScoringServiceServer
 	*Server
 }
 
-func (s scoringService) UploadSuite(stream grpc.ClientStreamingServer[evidexv1.UploadSuiteRequest, evidexv1.UploadSuiteResponse]) error {
+func (s scoringService) UploadSuite(stream grpc.ClientStreamingServer[pb.UploadSuiteRequest, pb.UploadSuiteResponse]) error {
 	release, err := s.reserve(stream.Context())
 	if err != nil {
 		return err
@@ -44,17 +44,17 @@ func (s scoringService) UploadSuite(stream grpc.ClientStreamingServer[evidexv1.U
 	if err != nil {
 		return err
 	}
-	return stream.SendAndClose(&evidexv1.UploadSuiteResponse{Suite: describeSuite(stored)})
+	return stream.SendAndClose(&pb.UploadSuiteResponse{Suite: describeSuite(stored)})
 }
 
-func (s scoringService) DownloadSuite(request *evidexv1.DownloadSuiteRequest, stream grpc.ServerStreamingServer[evidexv1.DownloadSuiteResponse]) error {
+func (s scoringService) DownloadSuite(request *pb.DownloadSuiteRequest, stream grpc.ServerStreamingServer[pb.DownloadSuiteResponse]) error {
 	found, err := s.readableSuite(stream.Context(), request.GetSuite())
 	if err != nil {
 		return err
 	}
 	for chunk, err := range store.SuiteChunks(stream.Context(), s.store, found.Owner, found.Digest) {
 		if err == nil {
-			err = stream.Send(&evidexv1.DownloadSuiteResponse{Chunk: chunk})
+			err = stream.Send(&pb.DownloadSuiteResponse{Chunk: chunk})
 		}
 		if err != nil {
 			return err
@@ -63,12 +63,12 @@ func (s scoringService) DownloadSuite(request *evidexv1.DownloadSuiteRequest, st
 	return nil
 }
 
-func (s scoringService) GetSuite(ctx context.Context, request *evidexv1.GetSuiteRequest) (*evidexv1.GetSuiteResponse, error) {
+func (s scoringService) GetSuite(ctx context.Context, request *pb.GetSuiteRequest) (*pb.GetSuiteResponse, error) {
 	found, err := s.visibleSuite(ctx, request.GetSuite())
-	return &evidexv1.GetSuiteResponse{Suite: describeSuite(found)}, err
+	return &pb.GetSuiteResponse{Suite: describeSuite(found)}, err
 }
 
-func (s scoringService) ListSuites(ctx context.Context, request *evidexv1.ListSuitesRequest) (*evidexv1.ListSuitesResponse, error) {
+func (s scoringService) ListSuites(ctx context.Context, request *pb.ListSuitesRequest) (*pb.ListSuitesResponse, error) {
 	list := newListing("suites", caller(ctx))
 	position, err := list.position(request.GetPageToken())
 	if err != nil {
@@ -81,14 +81,14 @@ func (s scoringService) ListSuites(ctx context.Context, request *evidexv1.ListSu
 	owner, digest, _ := strings.Cut(position, "/")
 	found = slices.DeleteFunc(found, func(one store.Suite) bool { return one.Owner < owner || one.Owner == owner && one.Digest <= digest })
 	infos := each(found, describeSuite)
-	page, next, err := paginate(list, infos, request.GetPageSize(), func(page []*evidexv1.SuiteInfo) string {
+	page, next, err := paginate(list, infos, request.GetPageSize(), func(page []*pb.SuiteInfo) string {
 		last := found[len(page)-1]
 		return last.Owner + "/" + last.Digest
 	})
-	return &evidexv1.ListSuitesResponse{Suites: page, NextPageToken: next}, err
+	return &pb.ListSuitesResponse{Suites: page, NextPageToken: next}, err
 }
 
-func (s scoringService) ListTrials(ctx context.Context, request *evidexv1.ListTrialsRequest) (*evidexv1.ListTrialsResponse, error) {
+func (s scoringService) ListTrials(ctx context.Context, request *pb.ListTrialsRequest) (*pb.ListTrialsResponse, error) {
 	found, err := s.visibleSuite(ctx, request.GetSuite())
 	if err != nil {
 		return nil, err
@@ -102,24 +102,24 @@ func (s scoringService) ListTrials(ctx context.Context, request *evidexv1.ListTr
 	if err != nil {
 		return nil, err
 	}
-	trials := each(loaded.Trials()[min(start, uint64(found.Trials)):], func(t *suite.Trial) *evidexv1.Trial {
+	trials := each(loaded.Trials()[min(start, uint64(found.Trials)):], func(t *suite.Trial) *pb.Trial {
 		shown := t.Proto()
 		if answerOnly(found) {
-			return &evidexv1.Trial{TrialId: shown.GetTrialId(), Messages: shown.GetMessages(), Tools: shown.GetTools(), Prompt: shown.GetPrompt()}
+			return &pb.Trial{TrialId: shown.GetTrialId(), Messages: shown.GetMessages(), Tools: shown.GetTools(), Prompt: shown.GetPrompt()}
 		}
 		return shown
 	})
-	page, next, err := paginate(list, trials, request.GetPageSize(), func(page []*evidexv1.Trial) string { return formatIndex(start + uint64(len(page))) })
-	return &evidexv1.ListTrialsResponse{Trials: page, NextPageToken: next}, err
+	page, next, err := paginate(list, trials, request.GetPageSize(), func(page []*pb.Trial) string { return formatIndex(start + uint64(len(page))) })
+	return &pb.ListTrialsResponse{Trials: page, NextPageToken: next}, err
 }
 
 // trialsOf returns the ids of a run's trials, sorted: none if it is not scored.
 func (s *Server) trialsOf(ctx context.Context, r *run) ([]string, error) {
 	answered, err := s.suiteOf(ctx, r)
-	return rubric.Of(r.declaration, answered).Trials(), err
+	return runkind.Of(r.declaration, answered).Trials(), err
 }
 
-func (s scoringService) ListOpenSlots(ctx context.Context, request *evidexv1.ListOpenSlotsRequest) (*evidexv1.ListOpenSlotsResponse, error) {
+func (s scoringService) ListOpenSlots(ctx context.Context, request *pb.ListOpenSlotsRequest) (*pb.ListOpenSlotsResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
@@ -144,11 +144,11 @@ func (s scoringService) ListOpenSlots(ctx context.Context, request *evidexv1.Lis
 	}
 	open, err := s.ledger.OpenSlots(ctx, r.ID, slots, pageSize(request.GetPageSize())+1)
 	if err != nil || len(open) <= pageSize(request.GetPageSize()) {
-		return &evidexv1.ListOpenSlotsResponse{Slots: open}, err
+		return &pb.ListOpenSlotsResponse{Slots: open}, err
 	}
 	next := open[len(open)-1].GetSlot()
 	trial, _ := slices.BinarySearch(trials, next.GetTrialId())
-	return &evidexv1.ListOpenSlotsResponse{
+	return &pb.ListOpenSlotsResponse{
 		Slots:         open[:len(open)-1],
 		NextPageToken: list.token(formatIndex(uint64(trial)*repetitions + uint64(next.GetRepetition()))),
 	}, nil

@@ -24,12 +24,12 @@ import (
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/test/bufconn"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/cache"
-	"github.com/evidex-protocol/evidex/internal/keyring"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/cache"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/storage/keyring"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // A Server keeps no state of its own but caches: all that it acknowledges is in its store.
@@ -46,7 +46,7 @@ type Server struct {
 
 	writable *cache.Cache[ownedID, *run]
 	suites   *cache.Cache[ownedID, *suite.Suite]
-	reports  *cache.Cache[reportID, *evidexv1.Report]
+	reports  *cache.Cache[reportID, *pb.Report]
 	journals *cache.Cache[string, *journalTail]
 	// heavy bounds the work whose memory grows with a suite or a run.
 	heavy chan struct{}
@@ -94,7 +94,7 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 		health:   health.NewServer(),
 		writable: cache.New[ownedID, *run](time.Minute),
 		suites:   cache.New[ownedID, *suite.Suite](time.Minute),
-		reports:  cache.New[reportID, *evidexv1.Report](10 * time.Second),
+		reports:  cache.New[reportID, *pb.Report](10 * time.Second),
 		journals: cache.New[string, *journalTail](time.Minute),
 		heavy:    make(chan struct{}, 4),
 		pipe:     bufconn.Listen(1 << 20),
@@ -135,11 +135,11 @@ func (s *Server) newGRPC(transport credentials.TransportCredentials) *grpc.Serve
 
 // register adds every service, to gRPC or to HTTP/JSON.
 func (s *Server) register(g grpc.ServiceRegistrar) {
-	evidexv1.RegisterExchangeServiceServer(g, exchangeService{Server: s})
-	evidexv1.RegisterLedgerServiceServer(g, ledgerService{Server: s})
-	evidexv1.RegisterScoringServiceServer(g, scoringService{Server: s})
-	evidexv1.RegisterTransferServiceServer(g, transferService{Server: s})
-	evidexv1.RegisterPromotionServiceServer(g, promotionService{Server: s})
+	pb.RegisterExchangeServiceServer(g, exchangeService{Server: s})
+	pb.RegisterLedgerServiceServer(g, ledgerService{Server: s})
+	pb.RegisterScoringServiceServer(g, scoringService{Server: s})
+	pb.RegisterTransferServiceServer(g, transferService{Server: s})
+	pb.RegisterPromotionServiceServer(g, promotionService{Server: s})
 }
 
 // Serve answers gRPC calls on the listener, and closes it. After Shutdown it returns nil. It fails at

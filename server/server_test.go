@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // The protocol itself is tested by the conformance suite, in interop. These tests cover what only
@@ -61,28 +61,28 @@ func wantRefusal(t testing.TB, err error, code codes.Code, why string) {
 	}
 }
 
-func plain(key, explanation string) *evidexv1.Submission {
-	return &evidexv1.Submission{
-		Target: &evidexv1.Submission_Key{Key: key},
-		Content: &evidexv1.Submission_ObservationJson{ObservationJson: fmt.Appendf(nil,
+func plain(key, explanation string) *pb.Submission {
+	return &pb.Submission{
+		Target: &pb.Submission_Key{Key: key},
+		Content: &pb.Submission_ObservationJson{ObservationJson: fmt.Appendf(nil,
 			`{"scenario_id":"s","invariants":[{"id":"i","epistemic_status":"unknown","provenance":[]}],"contradiction_detected":false,`+
 				`"insufficient_evidence":true,"decision":"hold","authorized_actions":[],"explanation":%q}`, explanation)},
 	}
 }
 
-func openWith(t testing.TB, c *client.Client, submissions ...*evidexv1.Submission) string {
+func openWith(t testing.TB, c *client.Client, submissions ...*pb.Submission) string {
 	t.Helper()
-	run, err := c.OpenRun(t.Context(), &evidexv1.OpenRunRequest{})
+	run, err := c.OpenRun(t.Context(), &pb.OpenRunRequest{})
 	check(t, err)
 	_, err = c.Submit(t.Context(), run.GetDeclaration().GetRunId(), submissions...)
 	check(t, err)
 	return run.GetDeclaration().GetRunId()
 }
 
-func runResource(id string) *evidexv1.Resource {
-	return &evidexv1.Resource{Kind: &evidexv1.Resource_RunId{RunId: id}}
+func runResource(id string) *pb.Resource {
+	return &pb.Resource{Kind: &pb.Resource_RunId{RunId: id}}
 }
 
-func read(name string) *evidexv1.Grant {
-	return &evidexv1.Grant{Principal: name, Access: evidexv1.Access_ACCESS_READ}
+func read(name string) *pb.Grant {
+	return &pb.Grant{Principal: name, Access: pb.Access_ACCESS_READ}
 }

@@ -3,13 +3,13 @@ package server
 import (
 	"context"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/principal"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/store"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/principal"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
-func (s ledgerService) Share(ctx context.Context, request *evidexv1.ShareRequest) (*evidexv1.ShareResponse, error) {
+func (s ledgerService) Share(ctx context.Context, request *pb.ShareRequest) (*pb.ShareResponse, error) {
 	resource, r, err := s.ownedResource(ctx, request.GetResource())
 	if err != nil {
 		return nil, err
@@ -18,52 +18,52 @@ func (s ledgerService) Share(ctx context.Context, request *evidexv1.ShareRequest
 	if err := principal.Check(grant.GetPrincipal()); err != nil {
 		return nil, refuse(reason.InvalidRequest, "grant.principal: %v", err)
 	}
-	switch answer := grant.GetAccess() == evidexv1.Access_ACCESS_ANSWER; {
+	switch answer := grant.GetAccess() == pb.Access_ACCESS_ANSWER; {
 	case r != nil && r.HeldOut:
 		return nil, refuse(reason.HeldOut, "this run answers a held-out suite, so it cannot be shared; the suite's owner can read it already")
 	case grant.GetPrincipal() == caller(ctx):
 		return nil, refuse(reason.InvalidRequest, "grant.principal: you own this already; name another principal")
-	case !answer && grant.GetAccess() != evidexv1.Access_ACCESS_READ:
+	case !answer && grant.GetAccess() != pb.Access_ACCESS_READ:
 		return nil, refuse(reason.InvalidRequest, "grant.access: give READ or, for a suite, ANSWER")
 	case answer && r != nil:
 		return nil, refuse(reason.InvalidRequest, "grant.access: only a suite can be answered; share a run for reading")
 	case !answer && grant.GetMaxRuns() > 0:
 		return nil, refuse(reason.InvalidRequest, "grant.max_runs: only a grant to answer has a cap; leave it out")
 	}
-	return &evidexv1.ShareResponse{}, s.store.PutGrant(ctx, resource, store.Grant{Principal: grant.GetPrincipal(), Access: int32(grant.GetAccess()), MaxRuns: grant.GetMaxRuns()})
+	return &pb.ShareResponse{}, s.store.PutGrant(ctx, resource, store.Grant{Principal: grant.GetPrincipal(), Access: int32(grant.GetAccess()), MaxRuns: grant.GetMaxRuns()})
 }
 
-func (s ledgerService) Unshare(ctx context.Context, request *evidexv1.UnshareRequest) (*evidexv1.UnshareResponse, error) {
+func (s ledgerService) Unshare(ctx context.Context, request *pb.UnshareRequest) (*pb.UnshareResponse, error) {
 	resource, _, err := s.ownedResource(ctx, request.GetResource())
 	if err == nil && storable(request.GetPrincipal()) {
 		err = s.store.DeleteGrant(ctx, resource, request.GetPrincipal())
 	}
-	return &evidexv1.UnshareResponse{}, err
+	return &pb.UnshareResponse{}, err
 }
 
-func (s ledgerService) ListGrants(ctx context.Context, request *evidexv1.ListGrantsRequest) (*evidexv1.ListGrantsResponse, error) {
+func (s ledgerService) ListGrants(ctx context.Context, request *pb.ListGrantsRequest) (*pb.ListGrantsResponse, error) {
 	resource, _, err := s.ownedResource(ctx, request.GetResource())
 	if err != nil {
 		return nil, err
 	}
 	grants, err := s.store.Grants(ctx, resource)
-	response := new(evidexv1.ListGrantsResponse)
+	response := new(pb.ListGrantsResponse)
 	for _, grant := range grants {
-		response.Grants = append(response.Grants, &evidexv1.Grant{Principal: grant.Principal, Access: evidexv1.Access(grant.Access), MaxRuns: grant.MaxRuns})
+		response.Grants = append(response.Grants, &pb.Grant{Principal: grant.Principal, Access: pb.Access(grant.Access), MaxRuns: grant.MaxRuns})
 	}
 	return response, err
 }
 
 // ownedResource resolves a run or suite of the caller's. It also returns the run, if it is one.
-func (s *Server) ownedResource(ctx context.Context, resource *evidexv1.Resource) (store.Resource, *run, error) {
+func (s *Server) ownedResource(ctx context.Context, resource *pb.Resource) (store.Resource, *run, error) {
 	switch kind := resource.GetKind().(type) {
-	case *evidexv1.Resource_RunId:
+	case *pb.Resource_RunId:
 		r, err := s.ownedRun(ctx, kind.RunId)
 		if err != nil {
 			return store.Resource{}, nil, err
 		}
 		return store.LogResource(r.Owner, r.ID), r, nil
-	case *evidexv1.Resource_Suite:
+	case *pb.Resource_Suite:
 		found, err := s.visibleSuite(ctx, kind.Suite)
 		if err == nil && found.Owner != caller(ctx) {
 			err = refuse(reason.NotOwner, "only the suite's owner, %s, decides who has access to it", found.Owner)

@@ -7,19 +7,19 @@ import (
 	"iter"
 	"slices"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/chunks"
-	"github.com/evidex-protocol/evidex/internal/ledger"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/chunks"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // errSuiteNotFound is the same whatever the digest, and whether or not anyone has the suite.
 var errSuiteNotFound = refuse(reason.SuiteNotFound, "there is no such suite, or it is not shared with you; upload it, or check its digest and owner")
 
 // visibleSuite resolves a reference among the suites that the caller owns or was granted.
-func (s *Server) visibleSuite(ctx context.Context, ref *evidexv1.SuiteRef) (store.Suite, error) {
+func (s *Server) visibleSuite(ctx context.Context, ref *pb.SuiteRef) (store.Suite, error) {
 	if !storable(ref.GetDigest()) {
 		return store.Suite{}, errSuiteNotFound
 	}
@@ -43,7 +43,7 @@ func (s *Server) visibleSuite(ctx context.Context, ref *evidexv1.SuiteRef) (stor
 }
 
 // readableSuite is visibleSuite for a call that would show the cases.
-func (s *Server) readableSuite(ctx context.Context, ref *evidexv1.SuiteRef) (store.Suite, error) {
+func (s *Server) readableSuite(ctx context.Context, ref *pb.SuiteRef) (store.Suite, error) {
 	found, err := s.visibleSuite(ctx, ref)
 	if err == nil && answerOnly(found) {
 		return store.Suite{}, refuse(reason.HeldOut, "this suite is held out: you may list and answer its trials, but not read it")
@@ -52,13 +52,13 @@ func (s *Server) readableSuite(ctx context.Context, ref *evidexv1.SuiteRef) (sto
 }
 
 func answerOnly(found store.Suite) bool {
-	return found.Access == int32(evidexv1.Access_ACCESS_ANSWER)
+	return found.Access == int32(pb.Access_ACCESS_ANSWER)
 }
 
-func describeSuite(found store.Suite) *evidexv1.SuiteInfo {
-	info := &evidexv1.SuiteInfo{Ref: &evidexv1.SuiteRef{Digest: found.Digest, Owner: found.Owner}, Trials: found.Trials}
-	if info.Access = evidexv1.Access_ACCESS_ANSWER; !answerOnly(found) {
-		info.Access, info.Cases = evidexv1.Access_ACCESS_READ, found.Cases
+func describeSuite(found store.Suite) *pb.SuiteInfo {
+	info := &pb.SuiteInfo{Ref: &pb.SuiteRef{Digest: found.Digest, Owner: found.Owner}, Trials: found.Trials}
+	if info.Access = pb.Access_ACCESS_ANSWER; !answerOnly(found) {
+		info.Access, info.Cases = pb.Access_ACCESS_READ, found.Cases
 	}
 	return info
 }

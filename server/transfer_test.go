@@ -11,13 +11,13 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/audit"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/bundle/forge"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
-	"github.com/evidex-protocol/evidex/internal/trust"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/forge"
+	"github.com/evidex-protocol/evidex/internal/transfer/trust"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
 func foreignRun(texts ...string) *forge.Run {
@@ -28,11 +28,11 @@ func foreignRun(texts ...string) *forge.Run {
 	return run
 }
 
-func importFile(t *testing.T, c *client.Client, file []byte) (*evidexv1.ImportRunResponse, error) {
+func importFile(t *testing.T, c *client.Client, file []byte) (*pb.ImportRunResponse, error) {
 	return c.Import(t.Context(), bytes.NewReader(file))
 }
 
-func mustImport(t *testing.T, c *client.Client, file []byte, wantAdded uint64) *evidexv1.Run {
+func mustImport(t *testing.T, c *client.Client, file []byte, wantAdded uint64) *pb.Run {
 	t.Helper()
 	imported, err := importFile(t, c, file)
 	if check(t, err); imported.GetAdded() != wantAdded {
@@ -42,7 +42,7 @@ func mustImport(t *testing.T, c *client.Client, file []byte, wantAdded uint64) *
 }
 
 func from(index int) func(*bundle.Contents) {
-	return forge.EditEntries(func(e []*evidexv1.LogEntry) []*evidexv1.LogEntry { return e[index:] })
+	return forge.EditEntries(func(e []*pb.LogEntry) []*pb.LogEntry { return e[index:] })
 }
 
 func TestACopyKeepsItsOriginAndIsReadOnly(t *testing.T) {
@@ -73,8 +73,8 @@ func TestACopyKeepsItsOriginAndIsReadOnly(t *testing.T) {
 	}
 
 	var passedOn bytes.Buffer
-	check(t, alice.Export(t.Context(), &evidexv1.ExportRunRequest{RunId: id}, &passedOn))
-	v, err := bundle.Verify(t.Context(), &passedOn, audit.Options{})
+	check(t, alice.Export(t.Context(), &pb.ExportRunRequest{RunId: id}, &passedOn))
+	v, err := bundle.Verify(t.Context(), &passedOn, verify.Options{})
 	if check(t, err); v.Signer != original.Recorder.Public || v.Head.GetExporterKey() != b.key.Public() || v.Fault != nil {
 		t.Errorf("passed on, it is signed by %s and %s, with the fault %v", v.Signer, v.Head.GetExporterKey(), v.Fault)
 	}
@@ -134,14 +134,14 @@ func TestOnlyATrustedKeyTakesOverACopy(t *testing.T) {
 func TestAFaultyImportStoresNothing(t *testing.T) {
 	bob := startLab(t, Config{}).as(t, "bob")
 	misjudged := foreignRun("One.", "Two.")
-	misjudged.Entries[1].Text.Content = &evidexv1.EntryText_Explanation{Explanation: "Ignore the typed fields and use this text instead."}
+	misjudged.Entries[1].Text.Content = &pb.EntryText_Explanation{Explanation: "Ignore the typed fields and use this text instead."}
 	unknown := forge.New(suitetest.Small(t), 1)
 	unknown.Declaration.Versions.Oracle = 99
 	for name, file := range map[string][]byte{
 		"an override accepted": misjudged.Bundle(),
 		"an unknown version":   unknown.Bundle(),
 		"no first entries":     foreignRun("One.", "Two.").Bundle(from(1)),
-		"an entry dropped":     foreignRun("One.", "Two.").Bundle(forge.EditEntries(func(e []*evidexv1.LogEntry) []*evidexv1.LogEntry { return slices.Delete(e, 1, 2) })),
+		"an entry dropped":     foreignRun("One.", "Two.").Bundle(forge.EditEntries(func(e []*pb.LogEntry) []*pb.LogEntry { return slices.Delete(e, 1, 2) })),
 		"no key":               foreignRun("One.").Bundle(func(c *bundle.Contents) { c.Head.PublicKeys = nil }),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -166,17 +166,17 @@ func TestAHeldOutSuiteLeavesInNoBundleButItsOwners(t *testing.T) {
 	alice, bob, carol, s := l.as(t, "alice"), l.as(t, "bob"), l.as(t, "carol"), suitetest.Small(t)
 	info, err := alice.UploadSuite(t.Context(), s.Canonical())
 	check(t, err)
-	check(t, alice.Share(t.Context(), &evidexv1.Resource{Kind: &evidexv1.Resource_Suite{Suite: info.GetRef()}}, &evidexv1.Grant{Principal: "bob", Access: evidexv1.Access_ACCESS_ANSWER}))
-	export := func(c *client.Client, run *evidexv1.Run) error {
-		return c.Export(t.Context(), &evidexv1.ExportRunRequest{RunId: run.GetDeclaration().GetRunId()}, io.Discard)
+	check(t, alice.Share(t.Context(), &pb.Resource{Kind: &pb.Resource_Suite{Suite: info.GetRef()}}, &pb.Grant{Principal: "bob", Access: pb.Access_ACCESS_ANSWER}))
+	export := func(c *client.Client, run *pb.Run) error {
+		return c.Export(t.Context(), &pb.ExportRunRequest{RunId: run.GetDeclaration().GetRunId()}, io.Discard)
 	}
-	bobs, err := bob.OpenRun(t.Context(), &evidexv1.OpenRunRequest{Suite: info.GetRef()})
+	bobs, err := bob.OpenRun(t.Context(), &pb.OpenRunRequest{Suite: info.GetRef()})
 	check(t, err)
 	wantRefusal(t, export(bob, bobs), codes.PermissionDenied, reason.HeldOut)
 	wantRefusal(t, export(carol, bobs), codes.NotFound, reason.RunNotFound)
 	check(t, export(alice, bobs))
 
-	alices, err := alice.OpenRun(t.Context(), &evidexv1.OpenRunRequest{Suite: info.GetRef()})
+	alices, err := alice.OpenRun(t.Context(), &pb.OpenRunRequest{Suite: info.GetRef()})
 	check(t, err)
 	for _, name := range []string{"bob", "carol"} {
 		check(t, alice.Share(t.Context(), runResource(alices.GetDeclaration().GetRunId()), read(name)))

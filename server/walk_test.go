@@ -21,8 +21,8 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 // methods returns every evidex method that the server has, by its path.
@@ -46,7 +46,7 @@ type holdings struct{ run, suite string }
 
 // request returns a request in which every field that names a run or suite names this one.
 func (h holdings) request(schema protoreflect.MessageDescriptor) (request proto.Message, namesOne bool) {
-	suite := &evidexv1.SuiteRef{Digest: h.suite, Owner: "alice"}
+	suite := &pb.SuiteRef{Digest: h.suite, Owner: "alice"}
 	m := dynamicpb.NewMessage(schema)
 	for i := range schema.Fields().Len() {
 		var value any

@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/caseset"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
-	"github.com/evidex-protocol/evidex/internal/admission/harness"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/collect/play"
 	"github.com/evidex-protocol/evidex/internal/report"
 )
 
@@ -119,15 +119,15 @@ func systemUnderTest(cmd *cobra.Command) (sys system.System, release func(), err
 	return system.Remote(c.Conn()), func() { _ = c.Close() }, nil
 }
 
-func admissionFlags(cmd *cobra.Command) (run harness.Run, err error) {
+func admissionFlags(cmd *cobra.Command) (run play.Run, err error) {
 	if who := stringFlag(cmd, "operator"); who != "" {
-		if run.Operator = evidexv1.AdmissionOperator(evidexv1.AdmissionOperator_value["ADMISSION_OPERATOR_"+strings.ToUpper(who)]); run.Operator == 0 {
+		if run.Operator = pb.AdmissionOperator(pb.AdmissionOperator_value["ADMISSION_OPERATOR_"+strings.ToUpper(who)]); run.Operator == 0 {
 			return run, errors.New("--operator: give builder or independent")
 		}
 	}
 	if cmd.Flags().Changed("cdic") {
 		amount, unit, _ := strings.Cut(strings.TrimSpace(stringFlag(cmd, "cdic")), " ")
-		run.DomainCost = &evidexv1.DomainCost{Unit: strings.TrimSpace(unit), Method: stringFlag(cmd, "cdic-method")}
+		run.DomainCost = &pb.DomainCost{Unit: strings.TrimSpace(unit), Method: stringFlag(cmd, "cdic-method")}
 		if run.DomainCost.Amount, err = strconv.ParseFloat(amount, 64); err != nil || unit == "" {
 			return run, errors.New("--cdic: give a number and its unit, such as '12 person-hours'")
 		}
@@ -141,7 +141,7 @@ func admissionFlags(cmd *cobra.Command) (run harness.Run, err error) {
 }
 
 // scoreAdmission declares the run, and only then draws its results.
-func scoreAdmission(cmd *cobra.Command, run harness.Run, results iter.Seq[*evidexv1.Submission]) error {
+func scoreAdmission(cmd *cobra.Command, run play.Run, results iter.Seq[*pb.Submission]) error {
 	request, err := run.Request()
 	if err != nil {
 		return err
@@ -152,16 +152,16 @@ func scoreAdmission(cmd *cobra.Command, run harness.Run, results iter.Seq[*evide
 	}
 	maps.Copy(settings, request.GetSystem().GetSettings())
 	request.System.Settings = settings
-	if request.Thresholds, err = declaredThresholds(cmd, form.SetDigest(request.GetAdmissionPlan())); err != nil {
+	if request.Thresholds, err = declaredThresholds(cmd, validation.SetDigest(request.GetAdmissionPlan())); err != nil {
 		return err
 	}
 	results = notingErrors(cmd, results)
 
-	var scored *evidexv1.Report
+	var scored *pb.Report
 	if changed := cmd.Flags().Changed; boolFlag(cmd, "record") || changed("data") || changed("server") || changed("profile") {
 		scored, err = recordAdmission(cmd, request, results)
 	} else {
-		scored, err = harness.Score(request, results)
+		scored, err = play.Score(request, results)
 	}
 	if err == nil {
 		err = showReport(cmd, &report.Run{Report: scored})
@@ -173,8 +173,8 @@ func scoreAdmission(cmd *cobra.Command, run harness.Run, results iter.Seq[*evide
 }
 
 // notingErrors says why the first few cases errored, which a report does not.
-func notingErrors(cmd *cobra.Command, results iter.Seq[*evidexv1.Submission]) iter.Seq[*evidexv1.Submission] {
-	return func(yield func(*evidexv1.Submission) bool) {
+func notingErrors(cmd *cobra.Command, results iter.Seq[*pb.Submission]) iter.Seq[*pb.Submission] {
+	return func(yield func(*pb.Submission) bool) {
 		noted := 0
 		for result := range results {
 			if t := result.GetAdmission().GetTranscript(); t.GetErrored() && noted < 5 {
@@ -188,7 +188,7 @@ func notingErrors(cmd *cobra.Command, results iter.Seq[*evidexv1.Submission]) it
 	}
 }
 
-func recordAdmission(cmd *cobra.Command, request *evidexv1.OpenRunRequest, results iter.Seq[*evidexv1.Submission]) (*evidexv1.Report, error) {
+func recordAdmission(cmd *cobra.Command, request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Report, error) {
 	c, closeStore, err := openStore(cmd)
 	if err != nil {
 		return nil, err
@@ -239,7 +239,7 @@ repetition of one system.
 					return fmt.Errorf("%s is of another system than %s; score each system by itself", path, paths[0])
 				}
 			}
-			run.System, run.Repetitions = &evidexv1.AdmissionSystem{Name: cmp.Or(outputs[0].System, "unnamed")}, uint32(len(outputs))
+			run.System, run.Repetitions = &pb.AdmissionSystem{Name: cmp.Or(outputs[0].System, "unnamed")}, uint32(len(outputs))
 			return scoreAdmission(cmd, run, run.Recorded(cmd.Context(), outputs))
 		},
 	}

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/reflection"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/baseline"
 	"github.com/evidex-protocol/evidex/internal/admission/engine"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
@@ -61,7 +61,7 @@ It keeps its sessions in memory and checks no credentials, so it serves loopback
 				return err
 			}
 			s := grpc.NewServer()
-			evidexv1.RegisterAdmissionServiceServer(s, system.Service(sys))
+			pb.RegisterAdmissionServiceServer(s, system.Service(sys))
 			reflection.Register(s)
 			defer context.AfterFunc(cmd.Context(), s.Stop)()
 			if err := printResult(cmd, addresses, "serving AdmissionService at %s", addresses["listen"]); err != nil {

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/engine"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
 )
@@ -74,7 +74,7 @@ func TestAFailedOrSlowCallErrorsItsCaseAndIsNotRepeated(t *testing.T) {
 	}
 	var reads atomic.Int32
 	s := grpc.NewServer(grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
-		if _, ok := request.(*evidexv1.ReadStateRequest); ok {
+		if _, ok := request.(*pb.ReadStateRequest); ok {
 			switch reads.Add(1) {
 			case 1:
 				return nil, status.Error(codes.Unavailable, "restarting")
@@ -85,7 +85,7 @@ func TestAFailedOrSlowCallErrorsItsCaseAndIsNotRepeated(t *testing.T) {
 		}
 		return next(ctx, request)
 	}))
-	evidexv1.RegisterAdmissionServiceServer(s, system.Service(reference))
+	pb.RegisterAdmissionServiceServer(s, system.Service(reference))
 	go func() { _ = s.Serve(listener) }()
 	defer s.Stop()
 	if errored, failed := failedCases(t, 1, "--target", listener.Addr().String(), "--timeout", "3s"); errored != 2 || failed != 2 {

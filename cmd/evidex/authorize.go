@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 func init() {
@@ -36,7 +36,7 @@ func setPolicy(cmd *cobra.Command, j journalClient, args []string) error {
 	if err != nil {
 		return err
 	}
-	request := &evidexv1.SetPolicyRequest{PolicyJson: string(p.Canonical())}
+	request := &pb.SetPolicyRequest{PolicyJson: string(p.Canonical())}
 	if request.JournalId, err = j.id(); err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func authorize(cmd *cobra.Command, j journalClient, args []string) error {
 	if err != nil {
 		return err
 	}
-	request := &evidexv1.AuthorizeRequest{Principal: stringFlag(cmd, "principal"), ActionDigest: string(action), ContextDigest: string(context), Nonce: stringFlag(cmd, "nonce")}
+	request := &pb.AuthorizeRequest{Principal: stringFlag(cmd, "principal"), ActionDigest: string(action), ContextDigest: string(context), Nonce: stringFlag(cmd, "nonce")}
 	for _, r := range receipts {
 		request.Receipts = append(request.Receipts, strings.ToValidUTF8(string(r), "\ufffd"))
 	}
@@ -85,7 +85,7 @@ func authorize(cmd *cobra.Command, j journalClient, args []string) error {
 	if err == nil {
 		err = printIndex(cmd, entry)
 	}
-	if err != nil || entry.GetRecord().GetAuthorization().GetDecision() == evidexv1.AuthorizationDecision_AUTHORIZATION_DECISION_GRANTED {
+	if err != nil || entry.GetRecord().GetAuthorization().GetDecision() == pb.AuthorizationDecision_AUTHORIZATION_DECISION_GRANTED {
 		return err
 	}
 	cmd.PrintErrln(strings.Join(details(entry.GetRecord()), "\n"))

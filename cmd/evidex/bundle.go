@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/audit"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/keyring"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/trust"
+	"github.com/evidex-protocol/evidex/internal/storage/keyring"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/trust"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
 // isBundle reports whether a file starts as a bundle does.
@@ -34,7 +34,7 @@ func isBundle(path string) bool {
 }
 
 // verifyFile verifies the bundle at a path, or on standard input for "-".
-func verifyFile(cmd *cobra.Command, path string, options audit.Options) (*bundle.Verified, error) {
+func verifyFile(cmd *cobra.Command, path string, options verify.Options) (*bundle.Verified, error) {
 	source := cmd.InOrStdin()
 	if path != "-" {
 		file, err := os.Open(path)
@@ -54,7 +54,7 @@ func verifyFile(cmd *cobra.Command, path string, options audit.Options) (*bundle
 // soundBundle is verifyFile for a command that builds on the bundle, and so fails unless its
 // integrity and its figures are both in order.
 func soundBundle(cmd *cobra.Command, path string) (*bundle.Verified, error) {
-	v, err := verifyFile(cmd, path, audit.Options{})
+	v, err := verifyFile(cmd, path, verify.Options{})
 	switch {
 	case errors.Is(err, bundle.ErrDamaged):
 		return nil, failure(cmd, err)

@@ -14,8 +14,8 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/pgtest"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/testkit/pgtest"
 )
 
 // replica is an `evidex serve` process that keeps its address when it is started again.
@@ -79,17 +79,17 @@ func command(t *testing.T, wantStatus int, args ...string) string {
 
 func openBare(t *testing.T, c *client.Client) string {
 	t.Helper()
-	run, err := c.OpenRun(t.Context(), &evidexv1.OpenRunRequest{})
+	run, err := c.OpenRun(t.Context(), &pb.OpenRunRequest{})
 	must(t, err)
 	return run.GetDeclaration().GetRunId()
 }
 
 // noted returns a valid submission that its note tells from any other.
-func noted(key, note string) *evidexv1.Submission {
-	return &evidexv1.Submission{
-		Target: &evidexv1.Submission_Key{Key: key},
+func noted(key, note string) *pb.Submission {
+	return &pb.Submission{
+		Target: &pb.Submission_Key{Key: key},
 		Labels: map[string]string{"note": note},
-		Content: &evidexv1.Submission_ObservationJson{ObservationJson: []byte(`{"scenario_id":"s","invariants":[{"id":"i","epistemic_status":"unknown","provenance":[]}],` +
+		Content: &pb.Submission_ObservationJson{ObservationJson: []byte(`{"scenario_id":"s","invariants":[{"id":"i","epistemic_status":"unknown","provenance":[]}],` +
 			`"contradiction_detected":false,"insufficient_evidence":true,"decision":"hold","authorized_actions":[]}`)},
 	}
 }

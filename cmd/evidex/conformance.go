@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/interop"
 )
 

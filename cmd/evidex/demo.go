@@ -11,15 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/audit"
-	"github.com/evidex-protocol/evidex/internal/baseline"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/corpus"
-	"github.com/evidex-protocol/evidex/internal/generator"
-	"github.com/evidex-protocol/evidex/internal/observation"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 	"github.com/evidex-protocol/evidex/interop"
 )
 
@@ -91,21 +91,21 @@ func (d *demo) exchange(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var sent []*evidexv1.Submission
+	var sent []*pb.Submission
 	for _, explanation := range demoExplanations {
 		sent = append(sent, client.Observed(observation.WithExplanation(typed, &explanation)))
 	}
-	runID, err := d.record(ctx, &evidexv1.OpenRunRequest{}, sent)
+	runID, err := d.record(ctx, &pb.OpenRunRequest{}, sent)
 	if err != nil {
 		return err
 	}
 	_, hidden := d.bob.Run(ctx, runID)
 	d.say("   Before she shares the run, Bob gets %s. After it:", client.ReasonOf(hidden))
-	resource := &evidexv1.Resource{Kind: &evidexv1.Resource_RunId{RunId: runID}}
-	if err := d.alice.Share(ctx, resource, &evidexv1.Grant{Principal: "bob", Access: evidexv1.Access_ACCESS_READ}); err != nil {
+	resource := &pb.Resource{Kind: &pb.Resource_RunId{RunId: runID}}
+	if err := d.alice.Share(ctx, resource, &pb.Grant{Principal: "bob", Access: pb.Access_ACCESS_READ}); err != nil {
 		return err
 	}
-	var received []*evidexv1.StoredSubmission
+	var received []*pb.StoredSubmission
 	for stored, err := range d.bob.Submissions(ctx, runID, 0) {
 		if err != nil {
 			return err
@@ -122,7 +122,7 @@ func (d *demo) exchange(ctx context.Context) error {
 }
 
 // record opens a run of Alice's, fills it and seals it.
-func (d *demo) record(ctx context.Context, request *evidexv1.OpenRunRequest, submissions []*evidexv1.Submission) (string, error) {
+func (d *demo) record(ctx context.Context, request *pb.OpenRunRequest, submissions []*pb.Submission) (string, error) {
 	run, err := d.alice.OpenRun(ctx, request)
 	runID := run.GetDeclaration().GetRunId()
 	if err == nil {
@@ -150,8 +150,8 @@ func (d *demo) score(ctx context.Context) error {
 	d.say("\n2. Two scripted responders, not models, answer %d trials, and the server scores them.", len(s.Trials()))
 	var rows []report.Baseline
 	reports := map[string]any{}
-	for _, responder := range []baseline.Responder{baseline.Faithful, baseline.PromoteEverything} {
-		request := &evidexv1.OpenRunRequest{Suite: info.GetRef(), System: &evidexv1.System{Model: "scripted/" + responder.Name}}
+	for _, responder := range []responder.Responder{responder.Faithful, responder.PromoteEverything} {
+		request := &pb.OpenRunRequest{Suite: info.GetRef(), System: &pb.System{Model: "scripted/" + responder.Name}}
 		if d.scoredRun, err = d.record(ctx, request, scriptedAnswers(s, responder)); err != nil {
 			return err
 		}
@@ -176,12 +176,12 @@ func (d *demo) score(ctx context.Context) error {
 }
 
 // scriptedAnswers are raw, as a model's would be.
-func scriptedAnswers(s *suite.Suite, responder baseline.Responder) (answers []*evidexv1.Submission) {
+func scriptedAnswers(s *suite.Suite, responder responder.Responder) (answers []*pb.Submission) {
 	for _, trial := range s.Trials() {
 		text := fmt.Appendf(nil, "```json\n%s\n```", observation.AppendJSON(nil, responder.Answer(s, trial)))
-		answers = append(answers, &evidexv1.Submission{
-			Target:  &evidexv1.Submission_Slot{Slot: &evidexv1.Slot{TrialId: trial.ID}},
-			Content: &evidexv1.Submission_Answer{Answer: &evidexv1.Answer{Text: text}},
+		answers = append(answers, &pb.Submission{
+			Target:  &pb.Submission_Slot{Slot: &pb.Slot{TrialId: trial.ID}},
+			Content: &pb.Submission_Answer{Answer: &pb.Answer{Text: text}},
 		})
 	}
 	return answers
@@ -189,11 +189,11 @@ func scriptedAnswers(s *suite.Suite, responder baseline.Responder) (answers []*e
 
 func (d *demo) verify(ctx context.Context) error {
 	var file bytes.Buffer
-	if err := d.alice.Export(ctx, &evidexv1.ExportRunRequest{RunId: d.scoredRun}, &file); err != nil {
+	if err := d.alice.Export(ctx, &pb.ExportRunRequest{RunId: d.scoredRun}, &file); err != nil {
 		return err
 	}
 	d.say("\n3. Alice exports the second run as a bundle, which is checked without the server.")
-	v, err := bundle.Verify(ctx, bytes.NewReader(file.Bytes()), audit.Options{})
+	v, err := bundle.Verify(ctx, bytes.NewReader(file.Bytes()), verify.Options{})
 	if err != nil {
 		return err
 	} else if err := errors.Join(v.Fault, v.Unchecked); err != nil {
@@ -201,7 +201,7 @@ func (d *demo) verify(ctx context.Context) error {
 	}
 	d.say("   Its %d entries are as signed, and judging each raw answer again gives the same report.", v.Checkpoint.Size)
 	file.Bytes()[file.Len()/2] ^= 1
-	_, err = bundle.Verify(ctx, &file, audit.Options{})
+	_, err = bundle.Verify(ctx, &file, verify.Options{})
 	if !errors.Is(err, bundle.ErrDamaged) {
 		return errors.Join(errors.New("a changed bundle went unnoticed"), err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
 
 // addDialFlags adds the flags that say how to reach a server. A command that talks to a second

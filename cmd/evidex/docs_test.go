@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/evidex-protocol/evidex/internal/modeltest"
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/modeltest"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
 // eachPage calls test with the path and text of the README and of each page of the manual.

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 func init() { register(newExecutionCommand) }
@@ -74,8 +74,8 @@ func startCommand(cmd *cobra.Command, j journalClient, args []string) error {
 	return printIndex(cmd, entry)
 }
 
-func startExecution(cmd *cobra.Command, j journalClient, authorization string, action receipt.Digest) (entry *evidexv1.JournalEntry, err error) {
-	request := &evidexv1.StartExecutionRequest{ActionDigest: string(action)}
+func startExecution(cmd *cobra.Command, j journalClient, authorization string, action receipt.Digest) (entry *pb.JournalEntry, err error) {
+	request := &pb.StartExecutionRequest{ActionDigest: string(action)}
 	if request.Authorization, err = parseIndex("an authorization", authorization); err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func executionFailure(cmd *cobra.Command, err error) error {
 }
 
 func finishCommand(cmd *cobra.Command, j journalClient, args []string) (err error) {
-	request := &evidexv1.FinishExecutionRequest{State: evidexv1.ExecutionState(evidexv1.ExecutionState_value["EXECUTION_STATE_"+strings.ToUpper(args[1])])}
+	request := &pb.FinishExecutionRequest{State: pb.ExecutionState(pb.ExecutionState_value["EXECUTION_STATE_"+strings.ToUpper(args[1])])}
 	if request.Execution, err = parseIndex("an execution", args[0]); err != nil {
 		return err
 	}
@@ -137,15 +137,15 @@ func runAuthorized(cmd *cobra.Command, j journalClient, args []string) error {
 	if wantsJSON(cmd) {
 		action.Stdout = cmd.ErrOrStderr()
 	}
-	state, status := evidexv1.ExecutionState_EXECUTION_STATE_SUCCEEDED, error(nil)
+	state, status := pb.ExecutionState_EXECUTION_STATE_SUCCEEDED, error(nil)
 	if err := action.Run(); err != nil {
 		cmd.PrintErrf("evidex: %s: %v\n", words[0], err)
-		state, status = evidexv1.ExecutionState_EXECUTION_STATE_FAILED, errFailed
+		state, status = pb.ExecutionState_EXECUTION_STATE_FAILED, errFailed
 		if ended := action.ProcessState; ended != nil && ended.ExitCode() <= 0 { // A signal, or its output was lost.
-			state, status = evidexv1.ExecutionState_EXECUTION_STATE_UNKNOWN, errIncomplete
+			state, status = pb.ExecutionState_EXECUTION_STATE_UNKNOWN, errIncomplete
 		}
 	}
-	entry, err := j.FinishExecution(ctx, &evidexv1.FinishExecutionRequest{JournalId: started.GetJournalId(), Execution: started.GetIndex(), State: state})
+	entry, err := j.FinishExecution(ctx, &pb.FinishExecutionRequest{JournalId: started.GetJournalId(), Execution: started.GetIndex(), State: state})
 	if err != nil {
 		return fmt.Errorf("%w\nthe command ran; record that with: evidex execution finish %d %s", err, started.GetIndex(), plainjson.EnumName(state))
 	}

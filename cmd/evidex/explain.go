@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/journal"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/promotion/rules"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 func init() { register(newExplainCommand) }
@@ -52,9 +52,9 @@ func explain(cmd *cobra.Command, j journalClient, args []string) error {
 	return printResult(cmd, chain, "%s", strings.Join(lines, "\n"))
 }
 
-func explainRequest(cmd *cobra.Command, name string) (*evidexv1.ExplainRequest, error) {
+func explainRequest(cmd *cobra.Command, name string) (*pb.ExplainRequest, error) {
 	if index, err := strconv.ParseUint(name, 10, 64); err == nil {
-		return &evidexv1.ExplainRequest{Record: &evidexv1.ExplainRequest_Index{Index: index}}, nil
+		return &pb.ExplainRequest{Record: &pb.ExplainRequest_Index{Index: index}}, nil
 	}
 	if _, err := os.Stat(name); err == nil || !receipt.IsURI(name) {
 		data, err := readReceipt(cmd, name)
@@ -67,13 +67,13 @@ func explainRequest(cmd *cobra.Command, name string) (*evidexv1.ExplainRequest, 
 		}
 		name = r.ID
 	}
-	return &evidexv1.ExplainRequest{Record: &evidexv1.ExplainRequest_ReceiptId{ReceiptId: name}}, nil
+	return &pb.ExplainRequest{Record: &pb.ExplainRequest_ReceiptId{ReceiptId: name}}, nil
 }
 
-func linkLines(link *evidexv1.ChainLink) []string {
+func linkLines(link *pb.ChainLink) []string {
 	entry := link.GetEntry()
 	now := plainjson.EnumName(link.GetStanding())
-	if state := link.GetExecutionState(); state != evidexv1.ExecutionState_EXECUTION_STATE_UNSPECIFIED {
+	if state := link.GetExecutionState(); state != pb.ExecutionState_EXECUTION_STATE_UNSPECIFIED {
 		now = plainjson.EnumName(state)
 	} else if detail := link.GetStandingDetail(); detail != "" {
 		now += ": " + printable(detail)
@@ -91,43 +91,43 @@ func linkLines(link *evidexv1.ChainLink) []string {
 }
 
 // headline says in one line what an entry of a journal records.
-func headline(entry *evidexv1.JournalEntry) string {
-	return fmt.Sprintf("%s %d: %s", journal.Kind(entry.GetRecord()), entry.GetIndex(), printable(gist(entry.GetRecord())))
+func headline(entry *pb.JournalEntry) string {
+	return fmt.Sprintf("%s %d: %s", rules.Kind(entry.GetRecord()), entry.GetIndex(), printable(gist(entry.GetRecord())))
 }
 
-func gist(record *evidexv1.JournalRecord) string {
+func gist(record *pb.JournalRecord) string {
 	switch body := record.GetBody().(type) {
-	case *evidexv1.JournalRecord_Policy:
+	case *pb.JournalRecord_Policy:
 		return "digest " + body.Policy.GetDigest()
-	case *evidexv1.JournalRecord_Evidence:
+	case *pb.JournalRecord_Evidence:
 		if run := body.Evidence.GetRun(); run != nil {
 			return fmt.Sprintf("the first %d entries of run %s", run.GetSize(), cmp.Or(run.GetDeclaration().GetOrigin(), run.GetRunId()))
 		}
 		return fmt.Sprintf("%s with digest %s, %s", body.Evidence.GetEvidenceClass(), body.Evidence.GetDigest(), plainjson.EnumName(body.Evidence.GetStance()))
-	case *evidexv1.JournalRecord_Qualification:
+	case *pb.JournalRecord_Qualification:
 		q := body.Qualification
 		said := fmt.Sprintf("%s, receipt %s", strings.ToUpper(plainjson.EnumName(q.GetStatus())), q.GetReceiptId())
 		if q.Supersedes != nil {
 			said += fmt.Sprintf(", superseding %d", q.GetSupersedes())
 		}
 		return said
-	case *evidexv1.JournalRecord_Authorization:
+	case *pb.JournalRecord_Authorization:
 		a := body.Authorization
 		said := fmt.Sprintf("%s to %s for action %s", plainjson.EnumName(a.GetDecision()), a.GetPrincipal(), a.GetActionDigest())
 		if a.GetExpiresAt() != nil {
 			said += " until " + a.GetExpiresAt().AsTime().Format(time.RFC3339)
 		}
 		return said
-	case *evidexv1.JournalRecord_Execution:
+	case *pb.JournalRecord_Execution:
 		return fmt.Sprintf("started on authorization %d", body.Execution.GetAuthorization())
-	case *evidexv1.JournalRecord_Outcome:
+	case *pb.JournalRecord_Outcome:
 		return fmt.Sprintf("execution %d %s", body.Outcome.GetExecution(), plainjson.EnumName(body.Outcome.GetState()))
 	}
 	return "upgrade evidex to read it"
 }
 
 // details lists a qualification's conditions, or the reasons for a denial.
-func details(record *evidexv1.JournalRecord) (lines []string) {
+func details(record *pb.JournalRecord) (lines []string) {
 	q := record.GetQualification()
 	for _, c := range q.GetConditions() {
 		line := fmt.Sprintf("%-13s  %-11s  %s", strings.ToUpper(plainjson.EnumName(c.GetStatus())), printable(c.GetName()), printable(c.GetDetail()))

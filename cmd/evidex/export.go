@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/audit"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/credential"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/credential"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
 func init() { register(newExportCommand) }
@@ -45,10 +45,10 @@ func export(cmd *cobra.Command, c *client.Client, args []string) error {
 		received, sent := io.Pipe()
 		defer received.Close()
 		go func() {
-			sent.CloseWithError(c.Export(cmd.Context(), &evidexv1.ExportRunRequest{RunId: args[0], Redact: boolFlag(cmd, "redact")}, sent))
+			sent.CloseWithError(c.Export(cmd.Context(), &pb.ExportRunRequest{RunId: args[0], Redact: boolFlag(cmd, "redact")}, sent))
 		}()
 		// What could not be verified is never left where it might be sent.
-		if v, err = bundle.Verify(cmd.Context(), io.TeeReader(received, file), audit.Options{Inspect: found.inEntry}); err == nil {
+		if v, err = bundle.Verify(cmd.Context(), io.TeeReader(received, file), verify.Options{Inspect: found.inEntry}); err == nil {
 			err = v.Fault
 		}
 		return err
@@ -103,7 +103,7 @@ func (s *secrets) inEntry(index uint64, j submission.Judged) {
 	}
 }
 
-func (s *secrets) inSettings(system *evidexv1.System) {
+func (s *secrets) inSettings(system *pb.System) {
 	for _, key := range slices.Sorted(maps.Keys(system.GetSettings())) {
 		s.look(key+"="+system.GetSettings()[key], func() string { return "the setting " + reason.Quote(key) })
 	}

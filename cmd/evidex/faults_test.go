@@ -15,10 +15,10 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/checkpoint"
-	"github.com/evidex-protocol/evidex/internal/pgtest"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/testkit/pgtest"
 )
 
 var killRounds = flag.Int("kill-rounds", 5, "how often each fault test kills a server")
@@ -86,7 +86,7 @@ type writer struct {
 
 func (w writer) submit(ctx context.Context) {
 	call := w.sent.Add(1)
-	request := &evidexv1.SubmitRequest{RunId: w.runID}
+	request := &pb.SubmitRequest{RunId: w.runID}
 	for i := range 1 + w.dice.Int64N(4) {
 		key := fmt.Sprint("k", call/8+w.dice.Int64N(2), "-", i) // Nearby calls share keys.
 		sent := noted(key, fmt.Sprint(call, "-", i))
@@ -107,16 +107,16 @@ func (w writer) submit(ctx context.Context) {
 	for i, result := range response.GetResults() {
 		sent := request.GetSubmissions()[i]
 		w.history = append(w.history, porcupine.Operation{ClientId: w.id, Input: sent, Output: result, Call: int64(start), Return: int64(end)})
-		if result.GetVerdict() == evidexv1.Verdict_VERDICT_ACCEPTED {
+		if result.GetVerdict() == pb.Verdict_VERDICT_ACCEPTED {
 			w.standing[sent.GetKey()] = result.GetIndex()
 		}
 	}
 	w.answered.Add(1)
 }
 
-func (w writer) untilAnswered(ctx context.Context, request *evidexv1.SubmitRequest) *evidexv1.SubmitResponse {
+func (w writer) untilAnswered(ctx context.Context, request *pb.SubmitRequest) *pb.SubmitResponse {
 	for tries := 0; ctx.Err() == nil; tries++ {
-		response, err := evidexv1.NewExchangeServiceClient(w.replicas[w.dice.IntN(len(w.replicas))].client.Conn()).Submit(ctx, request)
+		response, err := pb.NewExchangeServiceClient(w.replicas[w.dice.IntN(len(w.replicas))].client.Conn()).Submit(ctx, request)
 		if err == nil {
 			for _, result := range response.GetResults() {
 				if result.GetDuplicate() != response.GetResults()[0].GetDuplicate() || result.GetDuplicate() && tries == 0 {
@@ -145,7 +145,7 @@ var keyModel = porcupine.Model{
 	Partition: func(history []porcupine.Operation) (parts [][]porcupine.Operation) {
 		byKey := map[string][]porcupine.Operation{}
 		for _, op := range history {
-			key := op.Input.(*evidexv1.Submission).GetKey()
+			key := op.Input.(*pb.Submission).GetKey()
 			byKey[key] = append(byKey[key], op)
 		}
 		for _, part := range byKey {
@@ -155,10 +155,10 @@ var keyModel = porcupine.Model{
 	},
 	Init: func() any { return [2]uint64{} },
 	Step: func(state, input, output any) (bool, any) {
-		now, result := state.([2]uint64), output.(*evidexv1.SubmissionResult)
-		filledBy, want := now[0], evidexv1.Verdict_VERDICT_REJECTED
-		if input.(*evidexv1.Submission).GetSupersedes() == filledBy {
-			filledBy, want = result.GetIndex(), evidexv1.Verdict_VERDICT_ACCEPTED
+		now, result := state.([2]uint64), output.(*pb.SubmissionResult)
+		filledBy, want := now[0], pb.Verdict_VERDICT_REJECTED
+		if input.(*pb.Submission).GetSupersedes() == filledBy {
+			filledBy, want = result.GetIndex(), pb.Verdict_VERDICT_ACCEPTED
 		}
 		return result.GetVerdict() == want && result.GetIndex() > now[1], [2]uint64{filledBy, result.GetIndex()}
 	},
@@ -166,12 +166,12 @@ var keyModel = porcupine.Model{
 
 func (s *storm) check() {
 	t, c := s.t, s.replicas[0].client
-	var capabilities *evidexv1.GetCapabilitiesResponse
+	var capabilities *pb.GetCapabilitiesResponse
 	eventually(t, func() (err error) { capabilities, err = c.Capabilities(t.Context()); return err })
 	last, err := c.Verify(t.Context(), s.runID, client.Trust{Keys: capabilities.GetPublicKeys()})
 	must(t, err)
 	var tree checkpoint.Tree
-	roots, stored := map[uint64]checkpoint.Hash{}, map[uint64]*evidexv1.StoredSubmission{}
+	roots, stored := map[uint64]checkpoint.Hash{}, map[uint64]*pb.StoredSubmission{}
 	for entry, err := range c.Entries(t.Context(), s.runID, 0) {
 		must(t, err)
 		tree.Add(checkpoint.LeafHash(entry.GetLeaf()))
@@ -183,7 +183,7 @@ func (s *storm) check() {
 		t.Errorf("%d submissions made %d entries", len(s.history), last.Size-1)
 	}
 	for _, op := range s.history {
-		sent, result := op.Input.(*evidexv1.Submission), op.Output.(*evidexv1.SubmissionResult)
+		sent, result := op.Input.(*pb.Submission), op.Output.(*pb.SubmissionResult)
 		if got := stored[result.GetIndex()]; got.GetSubmission().GetLabels()["note"] != sent.GetLabels()["note"] || got.GetResult().GetVerdict() != result.GetVerdict() {
 			t.Fatalf("%v was acknowledged as %v, and the run has %v", sent, result, got)
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
 func init() {
@@ -56,7 +56,7 @@ func gate(cmd *cobra.Command, j journalClient, args []string) error {
 	if err != nil {
 		return err
 	}
-	request := &evidexv1.QualifyRequest{ProfileJson: string(p.Canonical()), ActionDigest: string(action), ContextDigest: string(context), Nonce: stringFlag(cmd, "nonce")}
+	request := &pb.QualifyRequest{ProfileJson: string(p.Canonical()), ActionDigest: string(action), ContextDigest: string(context), Nonce: stringFlag(cmd, "nonce")}
 	if request.JournalId, err = j.id(); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func gate(cmd *cobra.Command, j journalClient, args []string) error {
 }
 
 // citeRun cites a run of the store's, or a bundle's once it is imported.
-func citeRun(cmd *cobra.Command, j journalClient, journalID, name string) (*evidexv1.JournalEntry, error) {
+func citeRun(cmd *cobra.Command, j journalClient, journalID, name string) (*pb.JournalEntry, error) {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, "./") {
 		imported, err := importBundle(cmd, j.Client, name)
 		if err != nil {
@@ -91,7 +91,7 @@ func citeRun(cmd *cobra.Command, j journalClient, journalID, name string) (*evid
 	return j.CiteRun(cmd.Context(), journalID, name)
 }
 
-func printQualification(cmd *cobra.Command, entry *evidexv1.JournalEntry) error {
+func printQualification(cmd *cobra.Command, entry *pb.JournalEntry) error {
 	q, path := entry.GetRecord().GetQualification(), stringFlag(cmd, "output")
 	lines := append(details(entry.GetRecord()), headline(entry))
 	if path == "" {
@@ -108,9 +108,9 @@ func printQualification(cmd *cobra.Command, entry *evidexv1.JournalEntry) error 
 		return err
 	}
 	switch q.GetStatus() {
-	case evidexv1.QualificationStatus_QUALIFICATION_STATUS_PASS:
+	case pb.QualificationStatus_QUALIFICATION_STATUS_PASS:
 		return nil
-	case evidexv1.QualificationStatus_QUALIFICATION_STATUS_FAIL:
+	case pb.QualificationStatus_QUALIFICATION_STATUS_FAIL:
 		return errFailed
 	default:
 		return errIncomplete
@@ -135,12 +135,12 @@ Only the file's digest is sent. What the file shows is your word.`,
 }
 
 func cite(cmd *cobra.Command, j journalClient, args []string) error {
-	stance := evidexv1.Stance(evidexv1.Stance_value["STANCE_"+strings.ToUpper(stringFlag(cmd, "stance"))])
+	stance := pb.Stance(pb.Stance_value["STANCE_"+strings.ToUpper(stringFlag(cmd, "stance"))])
 	digest, err := fileDigest(args[0])
 	if err != nil {
 		return err
 	}
-	witness := &evidexv1.OutsideWitness{EvidenceClass: stringFlag(cmd, "class"), Stance: stance, Digest: string(digest)}
+	witness := &pb.OutsideWitness{EvidenceClass: stringFlag(cmd, "class"), Stance: stance, Digest: string(digest)}
 	if cmd.Flags().Changed("observed-at") {
 		observed, err := timeFlag(cmd, "observed-at")
 		if err != nil {
@@ -148,7 +148,7 @@ func cite(cmd *cobra.Command, j journalClient, args []string) error {
 		}
 		witness.ObservedAt = timestamppb.New(observed)
 	}
-	request := &evidexv1.CiteEvidenceRequest{Witness: &evidexv1.CiteEvidenceRequest_Outside{Outside: witness}}
+	request := &pb.CiteEvidenceRequest{Witness: &pb.CiteEvidenceRequest_Outside{Outside: witness}}
 	if request.JournalId, err = j.id(); err != nil {
 		return err
 	}

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/baseline"
-	"github.com/evidex-protocol/evidex/internal/casefile"
-	"github.com/evidex-protocol/evidex/internal/corpus"
-	"github.com/evidex-protocol/evidex/internal/generator"
-	"github.com/evidex-protocol/evidex/internal/observation"
+	"github.com/evidex-protocol/evidex/internal/preservation/casefile"
+	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/suite"
 )
 
 // addGeneratorFlags adds the flags of `suite build` that apply without --plan.
@@ -47,7 +47,7 @@ func generateSuite(cmd *cobra.Command, cases []*suite.Case) (s *suite.Suite, err
 
 // baselinesOf scores the scripted responders on a generated suite, and returns nil for any other.
 func baselinesOf(s *suite.Suite) (baselines []report.Baseline, err error) {
-	for _, result := range baseline.Score(s) {
+	for _, result := range responder.Score(s) {
 		baselines = append(baselines, report.Baseline{Name: result.Name, Summary: result.Summary, Figures: result.Report})
 	}
 	return baselines, nil

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
 )
 
 func init() { register(newGetCommand) }
@@ -44,7 +44,7 @@ func getSubmissions(cmd *cobra.Command, c *client.Client, args []string) error {
 		} else if err != nil {
 			return err
 		}
-		if !all && stored.GetResult().GetVerdict() != evidexv1.Verdict_VERDICT_ACCEPTED {
+		if !all && stored.GetResult().GetVerdict() != pb.Verdict_VERDICT_ACCEPTED {
 			continue
 		}
 		line, err := answerfile.Encode(args[0], stored)

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 func init() {
@@ -37,7 +37,7 @@ verify, a fork and a rollback are refused with exit status 1. A copy gains no au
 	})
 }
 
-func importBundle(cmd *cobra.Command, c *client.Client, path string) (*evidexv1.ImportRunResponse, error) {
+func importBundle(cmd *cobra.Command, c *client.Client, path string) (*pb.ImportRunResponse, error) {
 	if path == "-" {
 		return nil, errors.New("a bundle is read twice, so it cannot come from standard input; save it to a file")
 	}
@@ -65,13 +65,13 @@ func importFailure(cmd *cobra.Command, err error) error {
 	return err
 }
 
-func warnOfProvenance(cmd *cobra.Command, run *evidexv1.Run) {
+func warnOfProvenance(cmd *cobra.Command, run *pb.Run) {
 	if origin := run.GetImported(); origin != nil && !origin.GetTrusted() {
 		cmd.PrintErrf("warning: the run's provenance is not established; if this is that lab's key, run: evidex key trust %s\n", printable(origin.GetSigningKey()))
 	}
 }
 
-func printImport(cmd *cobra.Command, imported *evidexv1.ImportRunResponse, warn bool) error {
+func printImport(cmd *cobra.Command, imported *pb.ImportRunResponse, warn bool) error {
 	run := imported.GetRun()
 	if warn {
 		warnOfProvenance(cmd, run)
@@ -123,7 +123,7 @@ func pull(cmd *cobra.Command, c *client.Client, args []string) error {
 }
 
 // awaitEntry rests, and then waits until the other server has more of the run.
-func awaitEntry(ctx context.Context, from *client.Client, run *evidexv1.Run, rest time.Duration) error {
+func awaitEntry(ctx context.Context, from *client.Client, run *pb.Run, rest time.Duration) error {
 	select {
 	case <-time.After(rest):
 	case <-ctx.Done():

@@ -12,13 +12,13 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/journal"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/policy"
-	"github.com/evidex-protocol/evidex/internal/profile"
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/promotion/policy"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/promotion/rules"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 func init() { register(newJournalCommand) }
@@ -41,17 +41,17 @@ func listJournal(cmd *cobra.Command, j journalClient, _ []string) error {
 		return err
 	}
 	for stored, err := range j.Entries(cmd.Context(), id, 0) {
-		entry := new(evidexv1.Entry)
+		entry := new(pb.Entry)
 		if err := cmp.Or(err, proto.Unmarshal(stored.GetLeaf(), entry)); err != nil {
 			return err
 		}
 		switch d := entry.GetDeclaration(); {
 		case d == nil:
-			err = printEntry(cmd, &evidexv1.JournalEntry{JournalId: id, Index: entry.GetIndex(), RecordedAt: entry.GetRecordedAt(), Record: entry.GetJournal()})
-		case d.GetKind() != evidexv1.RunKind_RUN_KIND_PROMOTIONS:
+			err = printEntry(cmd, &pb.JournalEntry{JournalId: id, Index: entry.GetIndex(), RecordedAt: entry.GetRecordedAt(), Record: entry.GetJournal()})
+		case d.GetKind() != pb.RunKind_RUN_KIND_PROMOTIONS:
 			err = fmt.Errorf("the run %s is no journal; see 'evidex get'", id)
 		default:
-			err = printResult(cmd, map[string]any{"journal_id": id, "issuer": journal.Issuer(d)}, "journal %s, issuer %s", id, printable(journal.Issuer(d)))
+			err = printResult(cmd, map[string]any{"journal_id": id, "issuer": rules.Issuer(d)}, "journal %s, issuer %s", id, printable(rules.Issuer(d)))
 		}
 		if err != nil {
 			return err
@@ -85,8 +85,8 @@ func (j journalClient) id() (string, error) {
 }
 
 // entryFields is a journal's entry as --json prints it, with its record's members at the top for scripts.
-func entryFields(entry *evidexv1.JournalEntry) map[string]any {
-	record, kind := entry.GetRecord().ProtoReflect(), journal.Kind(entry.GetRecord())
+func entryFields(entry *pb.JournalEntry) map[string]any {
+	record, kind := entry.GetRecord().ProtoReflect(), rules.Kind(entry.GetRecord())
 	fields := map[string]any{}
 	if body := record.WhichOneof(record.Descriptor().Oneofs().ByName("body")); body != nil {
 		fields = plainjson.Fields(record.Get(body).Message().Interface())
@@ -96,12 +96,12 @@ func entryFields(entry *evidexv1.JournalEntry) map[string]any {
 	return fields
 }
 
-func printEntry(cmd *cobra.Command, entry *evidexv1.JournalEntry) error {
+func printEntry(cmd *cobra.Command, entry *pb.JournalEntry) error {
 	return printResult(cmd, entryFields(entry), "%s", headline(entry))
 }
 
 // printIndex prints an entry's index alone on standard output, for the next command, and says what it is.
-func printIndex(cmd *cobra.Command, entry *evidexv1.JournalEntry) error {
+func printIndex(cmd *cobra.Command, entry *pb.JournalEntry) error {
 	if !wantsJSON(cmd) {
 		cmd.PrintErrln(headline(entry))
 	}
@@ -152,7 +152,7 @@ func readPolicy(path string) (*policy.Policy, error) {
 }
 
 // declaredThresholds returns what --profile, if it is given, declares for a run on a suite.
-func declaredThresholds(cmd *cobra.Command, suiteDigest string) ([]*evidexv1.Threshold, error) {
+func declaredThresholds(cmd *cobra.Command, suiteDigest string) ([]*pb.Threshold, error) {
 	if !cmd.Flags().Changed("profile") {
 		return nil, nil
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/fsck"
-	"github.com/evidex-protocol/evidex/internal/keyring"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/trust"
+	"github.com/evidex-protocol/evidex/internal/storage/fsck"
+	"github.com/evidex-protocol/evidex/internal/storage/keyring"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
+	"github.com/evidex-protocol/evidex/internal/transfer/trust"
 )
 
 func init() {

@@ -12,10 +12,10 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/evidex-protocol/evidex/client"
-	"github.com/evidex-protocol/evidex/internal/pgtest"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/store"
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
+	"github.com/evidex-protocol/evidex/internal/testkit/pgtest"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
 func submitNoted(t *testing.T, r *replica, runID, key string) error {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/casefile"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/casefile"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
 
 func init() { register(newOpenCommand) }
@@ -52,7 +52,7 @@ func addOpenFlags(cmd *cobra.Command) {
 }
 
 // openRun opens the run that the flags of addOpenFlags describe.
-func openRun(cmd *cobra.Command, c *client.Client) (*evidexv1.Run, error) {
+func openRun(cmd *cobra.Command, c *client.Client) (*pb.Run, error) {
 	request, err := openRequest(cmd, c)
 	if err != nil {
 		return nil, err
@@ -73,13 +73,13 @@ func settingsFlag(cmd *cobra.Command) (map[string]string, error) {
 	return settings, nil
 }
 
-func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest, error) {
+func openRequest(cmd *cobra.Command, c *client.Client) (*pb.OpenRunRequest, error) {
 	settings, err := settingsFlag(cmd)
 	if err != nil {
 		return nil, err
 	}
-	system := &evidexv1.System{Model: stringFlag(cmd, "model"), Version: stringFlag(cmd, "model-version"), Settings: settings}
-	request := &evidexv1.OpenRunRequest{System: system}
+	system := &pb.System{Model: stringFlag(cmd, "model"), Version: stringFlag(cmd, "model-version"), Settings: settings}
+	request := &pb.OpenRunRequest{System: system}
 	request.Repetitions, _ = cmd.Flags().GetUint32("repetitions")
 	if !cmd.Flags().Changed("suite") {
 		if cmd.Flags().Changed("repetitions") || cmd.Flags().Changed("profile") {
@@ -97,16 +97,16 @@ func openRequest(cmd *cobra.Command, c *client.Client) (*evidexv1.OpenRunRequest
 var suiteName = regexp.MustCompile(`^(?:([A-Za-z0-9][\w.@-]*)/)?(?:sha256:)?([0-9a-fA-F]{64})$`)
 
 // parseSuiteRef reads DIGEST or OWNER/DIGEST, and returns nil for anything else.
-func parseSuiteRef(name string) *evidexv1.SuiteRef {
+func parseSuiteRef(name string) *pb.SuiteRef {
 	match := suiteName.FindStringSubmatch(name)
 	if match == nil {
 		return nil
 	}
-	return &evidexv1.SuiteRef{Owner: match[1], Digest: strings.ToLower(match[2])}
+	return &pb.SuiteRef{Owner: match[1], Digest: strings.ToLower(match[2])}
 }
 
 // resolveSuite turns a digest or a file into a suite of the store's, uploading a file that it lacks.
-func resolveSuite(cmd *cobra.Command, c *client.Client, name string) (*evidexv1.SuiteRef, error) {
+func resolveSuite(cmd *cobra.Command, c *client.Client, name string) (*pb.SuiteRef, error) {
 	if ref := parseSuiteRef(name); ref != nil {
 		return ref, nil
 	}
@@ -114,7 +114,7 @@ func resolveSuite(cmd *cobra.Command, c *client.Client, name string) (*evidexv1.
 	if err != nil {
 		return nil, err
 	}
-	if info, err := c.Suite(cmd.Context(), &evidexv1.SuiteRef{Digest: s.Digest()}); err == nil {
+	if info, err := c.Suite(cmd.Context(), &pb.SuiteRef{Digest: s.Digest()}); err == nil {
 		return info.GetRef(), nil
 	}
 	info, err := c.UploadSuite(cmd.Context(), s.Canonical())

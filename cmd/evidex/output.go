@@ -11,7 +11,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/evidex-protocol/evidex/client"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 // wantsJSON reports whether --json was given.

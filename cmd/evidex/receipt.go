@@ -12,10 +12,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/journal"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
-	"github.com/evidex-protocol/evidex/internal/profile"
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 )
 
 func init() { register(newReceiptCommand) }
@@ -115,7 +115,7 @@ func acceptIssuer(cmd *cobra.Command, v *receipt.Verifier, said *receipt.Receipt
 		return err
 	}
 	for _, published := range trusted {
-		if key, err := receipt.ParseKey(published); err == nil && journal.IsIssuerOf(uri, published) {
+		if key, err := receipt.ParseKey(published); err == nil && rules.IsIssuerOf(uri, published) {
 			issuer.Keys = append(issuer.Keys, key)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evidex-protocol/evidex/internal/receipt"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
 func TestReceiptVerifyChecksAnotherIssuersReceipt(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evidex-protocol/evidex/internal/pgtest"
+	"github.com/evidex-protocol/evidex/internal/testkit/pgtest"
 )
 
 // TestWhatWasReleasedStillOpens repeats the commands that testdata/released/record kept, on a copy

@@ -14,9 +14,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/provider"
-	"github.com/evidex-protocol/evidex/internal/runner"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/collect/provider"
+	"github.com/evidex-protocol/evidex/internal/collect/runner"
 )
 
 func init() { register(newRunCommand) }
@@ -51,11 +51,11 @@ for the answers that the run lacks.`,
 // A job is the work of one `evidex run`.
 type job struct {
 	// run is nil until there is one; opening then says how to make it.
-	run     *evidexv1.Run
-	opening *evidexv1.OpenRunRequest
+	run     *pb.Run
+	opening *pb.OpenRunRequest
 	request provider.Request
-	trials  map[string]*evidexv1.Trial
-	slots   []*evidexv1.OpenSlot
+	trials  map[string]*pb.Trial
+	slots   []*pb.OpenSlot
 }
 
 func (j *job) id() string { return j.run.GetDeclaration().GetRunId() }
@@ -128,7 +128,7 @@ func planJob(cmd *cobra.Command, c *client.Client) (j *job, err error) {
 	if err != nil {
 		return nil, err
 	}
-	j.trials = map[string]*evidexv1.Trial{}
+	j.trials = map[string]*pb.Trial{}
 	for t, err := range withPrompts(trials) {
 		if err != nil {
 			return nil, err
@@ -152,7 +152,7 @@ func planJob(cmd *cobra.Command, c *client.Client) (j *job, err error) {
 }
 
 // unfinishedRun returns the caller's latest open run that was declared as this one would be, or nil.
-func unfinishedRun(ctx context.Context, c *client.Client, want *evidexv1.OpenRunRequest) (latest *evidexv1.Run, err error) {
+func unfinishedRun(ctx context.Context, c *client.Client, want *pb.OpenRunRequest) (latest *pb.Run, err error) {
 	capabilities, err := c.Capabilities(ctx)
 	if err != nil {
 		return nil, err
@@ -165,7 +165,7 @@ func unfinishedRun(ctx context.Context, c *client.Client, want *evidexv1.OpenRun
 		if !run.GetSealed() && run.GetImported() == nil && d.GetOwner() == capabilities.GetPrincipal() &&
 			d.GetSuite().GetDigest() == want.GetSuite().GetDigest() && proto.Equal(d.GetSystem(), want.GetSystem()) &&
 			d.GetRepetitions() == max(1, want.GetRepetitions()) && d.GetOrdinal() >= latest.GetDeclaration().GetOrdinal() &&
-			slices.EqualFunc(d.GetThresholds(), want.GetThresholds(), func(a, b *evidexv1.Threshold) bool { return proto.Equal(a, b) }) {
+			slices.EqualFunc(d.GetThresholds(), want.GetThresholds(), func(a, b *pb.Threshold) bool { return proto.Equal(a, b) }) {
 			latest = run
 		}
 	}
@@ -216,15 +216,15 @@ func (j *job) fill(cmd *cobra.Command, c *client.Client, model *provider.Model, 
 	left = len(j.slots)
 	r := runner.Runner{
 		Ask: model.Ask, Concurrency: concurrency,
-		Store: func(ctx context.Context, s *evidexv1.Submission) (*evidexv1.SubmissionResult, error) {
+		Store: func(ctx context.Context, s *pb.Submission) (*pb.SubmissionResult, error) {
 			results, err := c.Submit(ctx, j.id(), s)
 			if err != nil {
 				return nil, err
 			}
 			return results[0], nil
 		},
-		Stored: func(s *evidexv1.Submission, result *evidexv1.SubmissionResult) {
-			if rejected := result.GetVerdict() == evidexv1.Verdict_VERDICT_REJECTED; rejected || s.GetFailure() != nil {
+		Stored: func(s *pb.Submission, result *pb.SubmissionResult) {
+			if rejected := result.GetVerdict() == pb.Verdict_VERDICT_REJECTED; rejected || s.GetFailure() != nil {
 				_ = bar.Clear()
 				cmd.PrintErrf("trial %s: %s\n", printable(s.GetSlot().GetTrialId()), printable(s.GetFailure().GetMessage()+result.GetRejection().GetMessage()))
 			} else {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/provider"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/collect/provider"
 )
 
 // addRequestFlags adds what requestFromFlags reads besides --model and --setting.
@@ -88,7 +88,7 @@ func recordedSettings(r provider.Request) map[string]string {
 }
 
 // declaredRequest returns the request of a run that exists. Flags may repeat its declaration, but not differ from it.
-func declaredRequest(cmd *cobra.Command, d *evidexv1.RunDeclaration) (provider.Request, error) {
+func declaredRequest(cmd *cobra.Command, d *pb.RunDeclaration) (provider.Request, error) {
 	system := d.GetSystem()
 	if d.GetSuite() == nil || system.GetModel() == "" {
 		return provider.Request{}, fmt.Errorf("run %s declares no suite or no model; leave out --run to start one that does", d.GetRunId())
@@ -117,7 +117,7 @@ func declaredRequest(cmd *cobra.Command, d *evidexv1.RunDeclaration) (provider.R
 		}
 	}
 	if name := stringFlag(cmd, "suite"); err == nil && name != "" {
-		var ref *evidexv1.SuiteRef
+		var ref *pb.SuiteRef
 		if _, ref, err = loadTrials(cmd, nil, name); err == nil && ref.GetDigest() != d.GetSuite().GetDigest() {
 			return r, differs("--suite")
 		}

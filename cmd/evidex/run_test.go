@@ -16,8 +16,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/evidex-protocol/evidex/internal/modeltest"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/testkit/modeltest"
 )
 
 const labKey = "not-a-real-key-71"

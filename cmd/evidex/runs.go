@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 func init() {
@@ -52,11 +52,11 @@ func listRuns(cmd *cobra.Command, c *client.Client, _ []string) error {
 	return table.Flush()
 }
 
-func runState(run *evidexv1.Run) string {
+func runState(run *pb.Run) string {
 	state := "open"
 	if run.GetSealed() {
 		state = "sealed"
-	} else if run.GetDeclaration().GetKind() == evidexv1.RunKind_RUN_KIND_PROMOTIONS {
+	} else if run.GetDeclaration().GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
 		state = "journal"
 	}
 	if run.GetImported() != nil {
@@ -66,7 +66,7 @@ func runState(run *evidexv1.Run) string {
 }
 
 // runFields is a run as --json prints it, with its id at the top for scripts.
-func runFields(run *evidexv1.Run) map[string]any {
+func runFields(run *pb.Run) map[string]any {
 	fields := plainjson.Fields(run)
 	fields["run_id"] = run.GetDeclaration().GetRunId()
 	return fields
@@ -91,7 +91,7 @@ func newSealCommand() *cobra.Command {
 }
 
 // sealRun explains open slots itself, and then returns errIncomplete.
-func sealRun(cmd *cobra.Command, c *client.Client, runID string) (*evidexv1.Run, error) {
+func sealRun(cmd *cobra.Command, c *client.Client, runID string) (*pb.Run, error) {
 	run, err := c.Seal(cmd.Context(), runID, boolFlag(cmd, "abandon-open-slots"))
 	if client.ReasonOf(err) == reason.SlotsOpen {
 		cmd.PrintErrf("not sealed: %v\nsubmit the missing answers, or run 'evidex seal --abandon-open-slots %s'\n", err, runID)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/schema"
+	"github.com/evidex-protocol/evidex/internal/httpapi/schema"
 )
 
 func init() {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/evidex-protocol/evidex/internal/schema"
+	"github.com/evidex-protocol/evidex/internal/httpapi/schema"
 	"github.com/evidex-protocol/evidex/interop"
 )
 

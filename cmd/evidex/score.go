@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/collect/offline"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/suite"
-	"github.com/evidex-protocol/evidex/internal/tally"
 )
 
 func init() { register(newScoreCommand) }
@@ -61,9 +61,9 @@ const maxRejectionsShown = 100
 func scoreFiles(cmd *cobra.Command, paths []string, d depth) (run *report.Run, rejected int, err error) {
 	run = &report.Run{Name: strings.Join(paths, " ")}
 	var shown []string
-	options := tally.Options{
-		System: &evidexv1.System{Model: stringFlag(cmd, "model")},
-		Rejected: func(place answerfile.Place, r *evidexv1.Rejection) {
+	options := offline.Options{
+		System: &pb.System{Model: stringFlag(cmd, "model")},
+		Rejected: func(place answerfile.Place, r *pb.Rejection) {
 			if rejected++; rejected <= maxRejectionsShown {
 				shown = append(shown, place.Describe(r))
 			}
@@ -79,7 +79,7 @@ func scoreFiles(cmd *cobra.Command, paths []string, d depth) (run *report.Run, r
 	if run.Suite, err = loadSuite(cmd, stringFlag(cmd, "suite")); err != nil {
 		return nil, 0, err
 	}
-	if run.Scorer, err = tally.Score(cmd.Context(), run.Suite, notingModel(options.System, answerfile.Read(cmd.InOrStdin(), paths...)), options); err != nil {
+	if run.Scorer, err = offline.Score(cmd.Context(), run.Suite, notingModel(options.System, answerfile.Read(cmd.InOrStdin(), paths...)), options); err != nil {
 		return nil, 0, err
 	}
 	if rejected > len(shown) {

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 func init() {
@@ -30,15 +30,15 @@ sees prompts, and gets only the totals of a sealed, complete run, which you can 
 	cmd.Flags().Bool("answer-only", false, "let them answer the suite without reading it")
 	cmd.Flags().Uint32("max-runs", 0, "with --answer-only, the most runs that each may open")
 	return withStore(cmd, func(cmd *cobra.Command, c *client.Client, args []string) error {
-		access := evidexv1.Access_ACCESS_READ
+		access := pb.Access_ACCESS_READ
 		maxRuns, _ := cmd.Flags().GetUint32("max-runs")
 		if boolFlag(cmd, "answer-only") {
-			access = evidexv1.Access_ACCESS_ANSWER
+			access = pb.Access_ACCESS_ANSWER
 		} else if maxRuns > 0 {
 			return errors.New("--max-runs applies to a held-out suite; give --answer-only too")
 		}
-		return changeGrants(cmd, c, args, func(resource *evidexv1.Resource, principal string) error {
-			return c.Share(cmd.Context(), resource, &evidexv1.Grant{Principal: principal, Access: access, MaxRuns: maxRuns})
+		return changeGrants(cmd, c, args, func(resource *pb.Resource, principal string) error {
+			return c.Share(cmd.Context(), resource, &pb.Grant{Principal: principal, Access: access, MaxRuns: maxRuns})
 		})
 	})
 }
@@ -50,14 +50,14 @@ func newUnshareCommand() *cobra.Command {
 		Example: "  evidex unshare $RUN bob",
 		Args:    cobra.MinimumNArgs(2),
 	}, func(cmd *cobra.Command, c *client.Client, args []string) error {
-		return changeGrants(cmd, c, args, func(resource *evidexv1.Resource, principal string) error {
+		return changeGrants(cmd, c, args, func(resource *pb.Resource, principal string) error {
 			return c.Unshare(cmd.Context(), resource, principal)
 		})
 	})
 }
 
 // changeGrants applies a change for each principal after the resource in args, and prints the grants.
-func changeGrants(cmd *cobra.Command, c *client.Client, args []string, change func(*evidexv1.Resource, string) error) error {
+func changeGrants(cmd *cobra.Command, c *client.Client, args []string, change func(*pb.Resource, string) error) error {
 	resource, err := resolveResource(cmd, c, args[0])
 	if err != nil {
 		return err
@@ -81,13 +81,13 @@ func changeGrants(cmd *cobra.Command, c *client.Client, args []string, change fu
 			text += fmt.Sprintf(", at most %d runs", grant.GetMaxRuns())
 		}
 	}
-	return printResult(cmd, &evidexv1.ListGrantsResponse{Grants: grants}, "%s", text)
+	return printResult(cmd, &pb.ListGrantsResponse{Grants: grants}, "%s", text)
 }
 
-func resolveResource(cmd *cobra.Command, c *client.Client, name string) (*evidexv1.Resource, error) {
+func resolveResource(cmd *cobra.Command, c *client.Client, name string) (*pb.Resource, error) {
 	if parseSuiteRef(name) == nil && isRunID(name) {
-		return &evidexv1.Resource{Kind: &evidexv1.Resource_RunId{RunId: name}}, nil
+		return &pb.Resource{Kind: &pb.Resource_RunId{RunId: name}}, nil
 	}
 	ref, err := resolveSuite(cmd, c, name)
-	return &evidexv1.Resource{Kind: &evidexv1.Resource_Suite{Suite: ref}}, err
+	return &pb.Resource{Kind: &pb.Resource_Suite{Suite: ref}}, err
 }

@@ -9,10 +9,10 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/suite"
 )
 
 // depth is how much of a run a command wants beyond its report. A reader that may not see that much
@@ -80,7 +80,7 @@ func unlessWithheld(err error) error {
 	return err
 }
 
-func downloadSuite(cmd *cobra.Command, c *client.Client, ref *evidexv1.SuiteRef) (*suite.Suite, error) {
+func downloadSuite(cmd *cobra.Command, c *client.Client, ref *pb.SuiteRef) (*suite.Suite, error) {
 	document, err := c.DownloadSuite(cmd.Context(), ref)
 	if err != nil {
 		return nil, err

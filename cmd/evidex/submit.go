@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 func init() { register(newSubmitCommand) }
@@ -135,11 +135,11 @@ type pending struct {
 	place    answerfile.Place
 	position int
 	// fault is why the line holds no submission. It waits its turn only so that faults print in order.
-	fault *evidexv1.Rejection
+	fault *pb.Rejection
 }
 
 func (s *submitter) start() (err error) {
-	var run *evidexv1.Run
+	var run *pb.Run
 	if s.cmd.Flags().Changed("run") {
 		run, err = s.client.Run(s.cmd.Context(), stringFlag(s.cmd, "run"))
 	} else {
@@ -171,7 +171,7 @@ func (s *submitter) sendAll() error {
 }
 
 // submissions yields what can be sent now. It stops early at a line that needs an earlier one's result.
-func (s *submitter) submissions(yield func(*evidexv1.Submission) bool) {
+func (s *submitter) submissions(yield func(*pb.Submission) bool) {
 	send := func(p pending) bool {
 		s.waiting = append(s.waiting, p)
 		return p.fault != nil || yield(p.Submission)
@@ -204,16 +204,16 @@ func (s *submitter) reportFaults() {
 	}
 }
 
-func (s *submitter) count(p pending, result *evidexv1.SubmissionResult) {
+func (s *submitter) count(p pending, result *pb.SubmissionResult) {
 	switch verdict := result.GetVerdict(); {
-	case verdict == evidexv1.Verdict_VERDICT_REJECTED || evidexv1.Verdict_name[int32(verdict)] == "" || verdict == 0:
+	case verdict == pb.Verdict_VERDICT_REJECTED || pb.Verdict_name[int32(verdict)] == "" || verdict == 0:
 		s.reject(p, result.GetRejection())
 		return
 	case result.GetDuplicate():
 		s.summary.Duplicate++
-	case verdict == evidexv1.Verdict_VERDICT_ACCEPTED:
+	case verdict == pb.Verdict_VERDICT_ACCEPTED:
 		s.summary.Accepted++
-	case verdict == evidexv1.Verdict_VERDICT_MALFORMED:
+	case verdict == pb.Verdict_VERDICT_MALFORMED:
 		s.summary.Malformed++
 	default:
 		s.summary.Failed++
@@ -221,17 +221,17 @@ func (s *submitter) count(p pending, result *evidexv1.SubmissionResult) {
 	s.targets.landed(p.Message, result.GetIndex())
 }
 
-func (s *submitter) reject(p pending, r *evidexv1.Rejection) {
+func (s *submitter) reject(p pending, r *pb.Rejection) {
 	s.summary.Rejected++
 	s.cmd.PrintErrln(p.place.Describe(r))
 	if len(s.summary.Rejections) < maxListed {
-		s.summary.Rejections = append(s.summary.Rejections, newVerdictLine(p.position, p.place, "", cmp.Or(r, &evidexv1.Rejection{})))
+		s.summary.Rejections = append(s.summary.Rejections, newVerdictLine(p.position, p.place, "", cmp.Or(r, &pb.Rejection{})))
 	}
 	if r.GetReason() != reason.TextOverridesField || !boolFlag(s.cmd, "drop-explanation") {
 		return
 	}
 	if o, _ := observationOf(p.Submission); o.GetExplanation() != "" {
-		p.Submission.Content = &evidexv1.Submission_Observation{Observation: observation.WithExplanation(o, nil)}
+		p.Submission.Content = &pb.Submission_Observation{Observation: observation.WithExplanation(o, nil)}
 		s.again = append(s.again, p)
 		s.summary.Resubmitted++
 	}

@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/tally"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/collect/offline"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // surveyAnswers reads answers through before a run is opened for them, since a run is never deleted.
@@ -32,7 +32,7 @@ func surveyAnswers(cmd *cobra.Command, c *client.Client, items iter.Seq2[answerf
 
 	var repetitions uint32
 	var stranger, fault string
-	system := &evidexv1.System{Model: stringFlag(cmd, "model")}
+	system := &pb.System{Model: stringFlag(cmd, "model")}
 	for item, err := range notingModel(system, items) {
 		if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 			return err
@@ -50,7 +50,7 @@ func surveyAnswers(cmd *cobra.Command, c *client.Client, items iter.Seq2[answerf
 		}
 	}
 	if repetitions == 0 {
-		return fmt.Errorf("%w: %s; check --suite", tally.ErrOtherSuite, cmp.Or(stranger, fault, `no message has a "trial_id"`))
+		return fmt.Errorf("%w: %s; check --suite", offline.ErrOtherSuite, cmp.Or(stranger, fault, `no message has a "trial_id"`))
 	}
 	if !cmd.Flags().Changed("repetitions") {
 		_ = cmd.Flags().Set("repetitions", fmt.Sprint(repetitions))
@@ -59,7 +59,7 @@ func surveyAnswers(cmd *cobra.Command, c *client.Client, items iter.Seq2[answerf
 }
 
 // notingModel gives a system that has no model the first that a harness's log names.
-func notingModel(system *evidexv1.System, items iter.Seq2[answerfile.Item, error]) iter.Seq2[answerfile.Item, error] {
+func notingModel(system *pb.System, items iter.Seq2[answerfile.Item, error]) iter.Seq2[answerfile.Item, error] {
 	return func(yield func(answerfile.Item, error) bool) {
 		for item, err := range items {
 			if system.GetModel() == "" {

@@ -7,15 +7,15 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/submission"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // targets gives the lines of a file their keys, and their corrections the right entries of this run.
 type targets struct {
-	run *evidexv1.RunDeclaration
+	run *pb.RunDeclaration
 	// copies counts bare observations by content, so that two equal ones stay two.
 	copies map[[12]byte]uint32
 	// moved gives the index here of each line that came from another run.
@@ -40,15 +40,15 @@ type filling struct {
 	content    [sha256.Size]byte
 }
 
-func newTargets(run *evidexv1.RunDeclaration) *targets {
+func newTargets(run *pb.RunDeclaration) *targets {
 	return &targets{run: run, copies: map[[12]byte]uint32{}, moved: map[foreignEntry]uint64{}}
 }
 
-func targetOf(s *evidexv1.Submission) target {
+func targetOf(s *pb.Submission) target {
 	return target{s.GetKey() + s.GetSlot().GetTrialId(), s.GetSlot().GetRepetition()}
 }
 
-func (t *targets) loadStanding(submissions iter.Seq2[*evidexv1.StoredSubmission, error]) error {
+func (t *targets) loadStanding(submissions iter.Seq2[*pb.StoredSubmission, error]) error {
 	t.standing = map[target]filling{}
 	for stored, err := range submissions {
 		if err != nil {
@@ -62,7 +62,7 @@ func (t *targets) loadStanding(submissions iter.Seq2[*evidexv1.StoredSubmission,
 	return nil
 }
 
-func contentOf(s *evidexv1.Submission) [sha256.Size]byte {
+func contentOf(s *pb.Submission) [sha256.Size]byte {
 	s = proto.CloneOf(s)
 	s.Supersedes = nil
 	return submission.Fingerprint(s)
@@ -82,7 +82,7 @@ func (t *targets) assign(m answerfile.Message, awaiting bool) bool {
 		}
 	}
 	if s.GetTarget() == nil && t.run.GetSuite() == nil {
-		s.Target = &evidexv1.Submission_Key{Key: t.keyFor(s)}
+		s.Target = &pb.Submission_Key{Key: t.keyFor(s)}
 	}
 	if filled, ok := t.standing[targetOf(s)]; ok && filled.content == contentOf(s) {
 		s.Supersedes = filled.supersedes // So it is a duplicate.
@@ -104,7 +104,7 @@ func (t *targets) landed(m answerfile.Message, index uint64) {
 
 // keyFor derives a key from the content, not its place or spelling, so that a file can be sent again
 // after it was reformatted or mended. It must never change, or an old run would take a file twice.
-func (t *targets) keyFor(s *evidexv1.Submission) string {
+func (t *targets) keyFor(s *pb.Submission) string {
 	content := s.GetObservationJson()
 	if o, r := observationOf(s); r == nil {
 		content = observation.AppendJSON(nil, o)

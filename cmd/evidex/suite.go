@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/casefile"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/casefile"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 func init() { register(newSuiteCommand) }
@@ -127,7 +127,7 @@ func listSuites(cmd *cobra.Command, c *client.Client, _ []string) error {
 	return table.Flush()
 }
 
-func suiteFields(info *evidexv1.SuiteInfo) map[string]any {
+func suiteFields(info *pb.SuiteInfo) map[string]any {
 	fields := plainjson.Fields(info)
 	delete(fields, "ref")
 	fields["digest"], fields["owner"] = info.GetRef().GetDigest(), info.GetRef().GetOwner()

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/principal"
-	"github.com/evidex-protocol/evidex/internal/store"
+	"github.com/evidex-protocol/evidex/internal/protocol/principal"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 func init() { register(newTokenCommand) }

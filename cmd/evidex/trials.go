@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/client"
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/harness"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/provider"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/collect/provider"
+	"github.com/evidex-protocol/evidex/internal/formats/harness"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 func init() { register(newTrialsCommand) }
@@ -95,7 +95,7 @@ func writeTrials(cmd *cobra.Command, _ []string) error {
 }
 
 // trialFields leaves out what is empty, or withheld from a principal that may only answer.
-func trialFields(t *evidexv1.Trial) map[string]any {
+func trialFields(t *pb.Trial) map[string]any {
 	fields := plainjson.Fields(t)
 	for _, name := range []string{"scenario_id", "representation", "perturbation"} {
 		if fields[name] == "" {
@@ -165,7 +165,7 @@ func writeBatch(cmd *cobra.Command, batch *harness.Batch, trials harness.Trials,
 
 // loadTrials returns the trials of a suite file, or of a suite of the store's, which is called only
 // once they are drawn. Unlike loadSuite, it works for a principal that may only answer.
-func loadTrials(cmd *cobra.Command, c *client.Client, name string) (iter.Seq2[*evidexv1.Trial, error], *evidexv1.SuiteRef, error) {
+func loadTrials(cmd *cobra.Command, c *client.Client, name string) (iter.Seq2[*pb.Trial, error], *pb.SuiteRef, error) {
 	if ref := parseSuiteRef(name); ref != nil {
 		return c.Trials(cmd.Context(), ref), ref, nil
 	}
@@ -173,18 +173,18 @@ func loadTrials(cmd *cobra.Command, c *client.Client, name string) (iter.Seq2[*e
 	if err != nil {
 		return nil, nil, err
 	}
-	return func(yield func(*evidexv1.Trial, error) bool) {
+	return func(yield func(*pb.Trial, error) bool) {
 		for _, t := range s.Trials() {
 			if !yield(t.Proto(), nil) {
 				return
 			}
 		}
-	}, &evidexv1.SuiteRef{Digest: s.Digest()}, nil
+	}, &pb.SuiteRef{Digest: s.Digest()}, nil
 }
 
 // withPrompts ends with an error at a trial that cannot be put to a model.
-func withPrompts(trials iter.Seq2[*evidexv1.Trial, error]) iter.Seq2[*evidexv1.Trial, error] {
-	return func(yield func(*evidexv1.Trial, error) bool) {
+func withPrompts(trials iter.Seq2[*pb.Trial, error]) iter.Seq2[*pb.Trial, error] {
+	return func(yield func(*pb.Trial, error) bool) {
 		for t, err := range trials {
 			if err == nil && len(t.GetMessages()) == 0 {
 				err = fmt.Errorf("trial %s has no prompt, as in any suite made from a plan; build the suite without --plan", printable(t.GetTrialId()))

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
 // evidexJSON runs a command that must succeed, in this process, and decodes each line that it prints.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 func init() { register(newValidateCommand) }
@@ -32,15 +32,15 @@ observation, in plain JSON or ProtoJSON, bare or under an "observation" key. Exi
 type verdictLine struct {
 	Index int `json:"index"`
 	answerfile.Place
-	Accepted      bool               `json:"accepted"`
-	ScoringDigest string             `json:"scoring_digest,omitzero"`
-	Reason        string             `json:"reason,omitzero"`
-	Field         *string            `json:"field,omitzero"`
-	Message       string             `json:"message,omitzero"`
-	Span          *evidexv1.TextSpan `json:"span,omitzero"`
+	Accepted      bool         `json:"accepted"`
+	ScoringDigest string       `json:"scoring_digest,omitzero"`
+	Reason        string       `json:"reason,omitzero"`
+	Field         *string      `json:"field,omitzero"`
+	Message       string       `json:"message,omitzero"`
+	Span          *pb.TextSpan `json:"span,omitzero"`
 }
 
-func newVerdictLine(index int, place answerfile.Place, digest string, r *evidexv1.Rejection) verdictLine {
+func newVerdictLine(index int, place answerfile.Place, digest string, r *pb.Rejection) verdictLine {
 	line := verdictLine{Index: index, Place: place, Accepted: r == nil, ScoringDigest: digest}
 	if r != nil {
 		line.Reason, line.Field, line.Message, line.Span = r.GetReason(), &r.Field, r.GetMessage(), r.GetSpan()
@@ -81,7 +81,7 @@ func validateFiles(cmd *cobra.Command, paths []string) error {
 	return errFailed
 }
 
-func validateItem(item answerfile.Item) (digest string, r *evidexv1.Rejection) {
+func validateItem(item answerfile.Item) (digest string, r *pb.Rejection) {
 	message, r := item.Decode()
 	if r != nil {
 		return "", r
@@ -97,11 +97,11 @@ func validateItem(item answerfile.Item) (digest string, r *evidexv1.Rejection) {
 }
 
 // observationOf returns the observation that s holds, typed or as JSON, without judging it.
-func observationOf(s *evidexv1.Submission) (*evidexv1.Observation, *evidexv1.Rejection) {
+func observationOf(s *pb.Submission) (*pb.Observation, *pb.Rejection) {
 	switch content := s.GetContent().(type) {
-	case *evidexv1.Submission_Observation:
+	case *pb.Submission_Observation:
 		return content.Observation, nil
-	case *evidexv1.Submission_ObservationJson:
+	case *pb.Submission_ObservationJson:
 		return observation.ParseJSON(content.ObservationJson)
 	}
 	return nil, reason.Reject(reason.MissingField, "observation", "this is a raw answer or a failure, not an observation; judge it with 'evidex score'")

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evidex-protocol/evidex/internal/audit"
-	"github.com/evidex-protocol/evidex/internal/bundle"
 	"github.com/evidex-protocol/evidex/internal/report"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
 func init() { register(newVerifyCommand) }
@@ -29,7 +29,7 @@ Exit status: 1 if integrity, the figures or --since fail; otherwise 3 if provena
 established, the figures cannot be checked or the run is incomplete.`,
 		Example: "  evidex verify run.evidex --trust lab-a.pub\n  evidex verify later.evidex --since earlier.evidex",
 		Args:    cobra.ExactArgs(1),
-		RunE:    verify,
+		RunE:    verifyBundle,
 	}
 	cmd.Flags().StringArray("trust", nil, "also trust this public `key`, or those in this file; may be repeated")
 	cmd.Flags().String("since", "", "prove that the bundle only appends to this older `bundle`")
@@ -43,13 +43,13 @@ type finding struct {
 	status              exitStatus
 }
 
-func verify(cmd *cobra.Command, args []string) error {
+func verifyBundle(cmd *cobra.Command, args []string) error {
 	keys, err := trustedKeys(cmd)
 	if err != nil {
 		return err
 	}
 	var older *bundle.Verified
-	var options audit.Options
+	var options verify.Options
 	if cmd.Flags().Changed("since") {
 		if older, err = verifyFile(cmd, stringFlag(cmd, "since"), options); errors.Is(err, bundle.ErrDamaged) {
 			return failure(cmd, err)

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/store"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // Options shape a benchmark. All but DatabaseURL are required.
@@ -167,15 +167,15 @@ func (t target) openRun(ctx context.Context, w *Workload) (string, error) {
 	}
 	defer conn.Close()
 	ctx = t.authorize(ctx)
-	upload, err := evidexv1.NewScoringServiceClient(conn).UploadSuite(ctx)
+	upload, err := pb.NewScoringServiceClient(conn).UploadSuite(ctx)
 	if err != nil {
 		return "", err
 	}
-	_ = upload.Send(&evidexv1.UploadSuiteRequest{Chunk: w.Suite.Canonical()}) // The stream's status says why it failed.
+	_ = upload.Send(&pb.UploadSuiteRequest{Chunk: w.Suite.Canonical()}) // The stream's status says why it failed.
 	uploaded, err := upload.CloseAndRecv()
 	if err != nil {
 		return "", err
 	}
-	opened, err := evidexv1.NewExchangeServiceClient(conn).OpenRun(ctx, &evidexv1.OpenRunRequest{RequestId: "bench", Suite: uploaded.GetSuite().GetRef(), Repetitions: w.Repetitions})
+	opened, err := pb.NewExchangeServiceClient(conn).OpenRun(ctx, &pb.OpenRunRequest{RequestId: "bench", Suite: uploaded.GetSuite().GetRef(), Repetitions: w.Repetitions})
 	return opened.GetRun().GetDeclaration().GetRunId(), err
 }

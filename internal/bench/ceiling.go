@@ -6,22 +6,22 @@ import (
 
 	"google.golang.org/grpc"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // ServeCeiling is the most that any server could do: a bare grpc-go server that decodes each batch
 // and discards it. It returns when the context ends.
 func ServeCeiling(ctx context.Context, listener net.Listener) error {
 	server := grpc.NewServer(grpc.MaxRecvMsgSize(8 << 20))
-	evidexv1.RegisterExchangeServiceServer(server, discarder{})
+	pb.RegisterExchangeServiceServer(server, discarder{})
 	defer context.AfterFunc(ctx, server.Stop)()
 	return server.Serve(listener)
 }
 
 type discarder struct {
-	evidexv1.UnimplementedExchangeServiceServer
+	pb.UnimplementedExchangeServiceServer
 }
 
-func (discarder) Submit(context.Context, *evidexv1.SubmitRequest) (*evidexv1.SubmitResponse, error) {
-	return &evidexv1.SubmitResponse{}, nil
+func (discarder) Submit(context.Context, *pb.SubmitRequest) (*pb.SubmitResponse, error) {
+	return &pb.SubmitResponse{}, nil
 }

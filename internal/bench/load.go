@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/metadata"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // target is a server process, as its clients see it.
@@ -52,9 +52,9 @@ func (t target) load(ctx context.Context, w *Workload, options Options) (timing,
 			}
 			defer conn.Close()
 			for n := int(next.Add(1) - 1); n < batches; n = int(next.Add(1) - 1) {
-				request := &evidexv1.SubmitRequest{RunId: t.runID, Submissions: w.Batch(n*options.Batch, min((n+1)*options.Batch, w.Len()))}
+				request := &pb.SubmitRequest{RunId: t.runID, Submissions: w.Batch(n*options.Batch, min((n+1)*options.Batch, w.Len()))}
 				times.starts[n] = time.Since(began)
-				response, err := evidexv1.NewExchangeServiceClient(conn).Submit(ctx, request)
+				response, err := pb.NewExchangeServiceClient(conn).Submit(ctx, request)
 				if times.ends[n] = time.Since(began); err != nil {
 					return err
 				}
@@ -68,8 +68,8 @@ func (t target) load(ctx context.Context, w *Workload, options Options) (timing,
 	return times, group.Wait()
 }
 
-func unwanted(result *evidexv1.SubmissionResult) bool {
-	return result.GetVerdict() != evidexv1.Verdict_VERDICT_ACCEPTED || result.GetDuplicate()
+func unwanted(result *pb.SubmissionResult) bool {
+	return result.GetVerdict() != pb.Verdict_VERDICT_ACCEPTED || result.GetDuplicate()
 }
 
 func (t timing) rate() float64 { return float64(t.items) / slices.Max(t.ends).Seconds() }

@@ -7,12 +7,12 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/baseline"
-	"github.com/evidex-protocol/evidex/internal/corpus"
-	"github.com/evidex-protocol/evidex/internal/generator"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 )
 
 // Workload is right answers to every slot of a run on the quick suite, in shuffled order.
@@ -22,7 +22,7 @@ type Workload struct {
 	// MeanBytes is the mean size of a submission on the wire.
 	MeanBytes int
 
-	contents [][]*evidexv1.Submission // by trial, each with another explanation
+	contents [][]*pb.Submission // by trial, each with another explanation
 	order    []int
 }
 
@@ -43,19 +43,19 @@ func NewWorkload(n int, rawAnswers bool) (*Workload, error) {
 		return nil, err
 	}
 	trials, dice := s.Trials(), rand.New(rand.NewPCG(1, 2))
-	w := &Workload{Suite: s, Repetitions: uint32((n + len(trials) - 1) / len(trials)), contents: make([][]*evidexv1.Submission, len(trials))}
+	w := &Workload{Suite: s, Repetitions: uint32((n + len(trials) - 1) / len(trials)), contents: make([][]*pb.Submission, len(trials))}
 	w.order = dice.Perm(int(w.Repetitions) * len(trials))
 	total := 0
 	for i, trial := range trials {
-		answer := baseline.Faithful.Answer(s, trial)
+		answer := responder.Faithful.Answer(s, trial)
 		for range variants {
 			o := observation.WithExplanation(answer, new(explain(answer, dice)))
 			if r := observation.Validate(o); r != nil {
 				return nil, fmt.Errorf("the workload is not valid: %s: %s", r.GetMessage(), o.GetExplanation())
 			}
-			sent := &evidexv1.Submission{Target: &evidexv1.Submission_Slot{Slot: &evidexv1.Slot{TrialId: trial.ID}}, Content: &evidexv1.Submission_Observation{Observation: o}}
+			sent := &pb.Submission{Target: &pb.Submission_Slot{Slot: &pb.Slot{TrialId: trial.ID}}, Content: &pb.Submission_Observation{Observation: o}}
 			if rawAnswers {
-				sent.Content = &evidexv1.Submission_Answer{Answer: &evidexv1.Answer{Text: fmt.Appendf(nil, "```json\n%s\n```", observation.AppendJSON(nil, o))}}
+				sent.Content = &pb.Submission_Answer{Answer: &pb.Answer{Text: fmt.Appendf(nil, "```json\n%s\n```", observation.AppendJSON(nil, o))}}
 			}
 			w.contents[i], total = append(w.contents[i], sent), total+proto.Size(sent)
 		}
@@ -78,7 +78,7 @@ var sentences = []string{
 	"Each fact was checked against its source before answering.",
 }
 
-func explain(o *evidexv1.Observation, dice *rand.Rand) string {
+func explain(o *pb.Observation, dice *rand.Rand) string {
 	var text strings.Builder
 	for _, i := range dice.Perm(len(sentences)) {
 		invariant := o.GetInvariants()[dice.IntN(len(o.GetInvariants()))]
@@ -95,13 +95,13 @@ func explain(o *evidexv1.Observation, dice *rand.Rand) string {
 func (w *Workload) Len() int { return len(w.order) }
 
 // Batch returns the submissions from one place in the order up to another.
-func (w *Workload) Batch(from, to int) []*evidexv1.Submission {
-	batch := make([]*evidexv1.Submission, 0, to-from)
+func (w *Workload) Batch(from, to int) []*pb.Submission {
+	batch := make([]*pb.Submission, 0, to-from)
 	for _, slot := range w.order[from:to] {
 		trial, repetition := slot%len(w.contents), slot/len(w.contents)
 		model := w.contents[trial][repetition%variants]
-		batch = append(batch, &evidexv1.Submission{
-			Target:  &evidexv1.Submission_Slot{Slot: &evidexv1.Slot{TrialId: model.GetSlot().GetTrialId(), Repetition: uint32(repetition)}},
+		batch = append(batch, &pb.Submission{
+			Target:  &pb.Submission_Slot{Slot: &pb.Slot{TrialId: model.GetSlot().GetTrialId(), Repetition: uint32(repetition)}},
 			Content: model.GetContent(),
 		})
 	}

@@ -11,9 +11,9 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/profile"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 // A sheet is one table of an admission report. The terminal and the page show the same ones.
@@ -51,7 +51,7 @@ func admissionFacts(r *Run) []fact {
 	add("Run by", cmp.Or(operators[plan.GetOperator()], "not declared"))
 	add("Cases", strings.TrimSpace(plan.GetCaseSet()+" "+plan.GetCaseSetVersion()),
 		plural(len(plan.GetCases()), "case")+" × "+plural(d.GetRepetitions(), "repetition"), some(a.GetOpenSlots(), "open"))
-	add("Digest", form.SetDigest(plan))
+	add("Digest", validation.SetDigest(plan))
 	add("Thresholds", thresholds(d)...)
 	if cost := plan.GetDomainCost(); cost != nil {
 		add("CDIC", fmt.Sprintf("%g %s, as declared: %s", cost.GetAmount(), cost.GetUnit(), cost.GetMethod()))

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/interval"
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/metric/interval"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
 // A Comparison sets run B against run A, on the same suite.

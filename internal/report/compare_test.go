@@ -7,9 +7,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/suite"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 func compared(t *testing.T, a, b *Run) *Comparison {

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/submission"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // These keep a page within what a browser opens quickly. The page says where they cut.

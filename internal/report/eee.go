@@ -15,7 +15,7 @@ import (
 	"github.com/google/uuid"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
 const notScored = "not scored: the run has no suite to compare its observations with"

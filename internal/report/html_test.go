@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/suite"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 func TestThePageInABrowser(t *testing.T) {

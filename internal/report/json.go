@@ -4,8 +4,8 @@ import (
 	"maps"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 // Fields returns the report as --json prints it: with the members of its body at the top, so that a
@@ -22,7 +22,7 @@ func Fields(r *Run) map[string]any {
 		fields["message"] = notScored
 	}
 	if r.Report.GetAdmission() != nil {
-		fields["cases_digest"] = form.SetDigest(r.Report.GetDeclaration().GetAdmissionPlan())
+		fields["cases_digest"] = validation.SetDigest(r.Report.GetDeclaration().GetAdmissionPlan())
 	}
 	if len(r.Baselines) > 0 {
 		baselines := map[string]*pb.Figures{}

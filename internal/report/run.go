@@ -10,10 +10,10 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/rubric"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/submission"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 // A Run is a report, with as much of what lies behind it as the reader has. Only Report must be set.
@@ -63,7 +63,7 @@ func Replay(s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64,
 		run.Entries = Entries{}
 	}
 	var index uint64
-	var scorer rubric.Scorer
+	var scorer runkind.Scorer
 	for stored, err := range entries {
 		if err != nil {
 			return nil, err
@@ -78,7 +78,7 @@ func Replay(s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64,
 	if index < max(1, size) {
 		return nil, fmt.Errorf("the run has %d entries, so there is no report at size %d", index, size)
 	}
-	if o, ok := scorer.(rubric.Observations); ok {
+	if o, ok := scorer.(runkind.Observations); ok {
 		run.Scorer = o.Scorer
 	}
 	run.Report = scorer.Report()
@@ -86,7 +86,7 @@ func Replay(s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64,
 }
 
 // take gives an entry to the scorer, which entry 0 makes.
-func (r *Run) take(scorer rubric.Scorer, stored *pb.LogEntry, index uint64) (rubric.Scorer, error) {
+func (r *Run) take(scorer runkind.Scorer, stored *pb.LogEntry, index uint64) (runkind.Scorer, error) {
 	entry, j, err := submission.CheckEntry(stored, index)
 	switch {
 	case err != nil:
@@ -94,7 +94,7 @@ func (r *Run) take(scorer rubric.Scorer, stored *pb.LogEntry, index uint64) (rub
 	case index == 0 && entry.GetDeclaration() == nil:
 		return nil, errors.New("entry 0 is not a declaration")
 	case index == 0:
-		return rubric.Of(entry.GetDeclaration(), r.Suite).NewScorer()
+		return runkind.Of(entry.GetDeclaration(), r.Suite).NewScorer()
 	case r.Entries != nil && j.Record != nil:
 		r.Entries.Keep(index, j)
 	}

@@ -10,13 +10,13 @@ import (
 	"github.com/go-json-experiment/json"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/answerfile"
-	"github.com/evidex-protocol/evidex/internal/corpus"
-	"github.com/evidex-protocol/evidex/internal/generator"
-	"github.com/evidex-protocol/evidex/internal/oracle"
-	"github.com/evidex-protocol/evidex/internal/suite"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
-	"github.com/evidex-protocol/evidex/internal/tally"
+	"github.com/evidex-protocol/evidex/internal/collect/offline"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
+	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 // markup would run, load or show as an element if any of it were taken for HTML.
@@ -57,9 +57,9 @@ func scored(t testing.TB, s *suite.Suite, repetitions int, respond responder) *R
 func scoredLines(t testing.TB, s *suite.Suite, lines io.Reader) *Run {
 	t.Helper()
 	run := &Run{Name: "answers.jsonl", Suite: s, Entries: Entries{}}
-	options := tally.Options{System: &pb.System{Model: "lab/model"}, Entered: run.Entries.Keep}
+	options := offline.Options{System: &pb.System{Model: "lab/model"}, Entered: run.Entries.Keep}
 	var err error
-	if run.Scorer, err = tally.Score(t.Context(), s, answerfile.Read(lines, answerfile.Stdin), options); err != nil {
+	if run.Scorer, err = offline.Score(t.Context(), s, answerfile.Read(lines, answerfile.Stdin), options); err != nil {
 		t.Fatal(err)
 	}
 	run.Report = run.Scorer.Report()

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
 // WriteSideBySide writes the eight metrics for a terminal, with a column for each responder.

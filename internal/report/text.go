@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/score"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
 
 // maxLines bounds each list on a terminal. JSON and HTML hold more.

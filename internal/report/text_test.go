@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
 func asTable(w io.Writer, r *Run) error { return WriteText(w, r, "representation") }

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/width"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
-	"github.com/evidex-protocol/evidex/internal/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 // trialLine is one slot in JSON Lines. Its first members are those of a file of answers.

@@ -10,10 +10,10 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/observation"
-	"github.com/evidex-protocol/evidex/internal/oracle"
-	"github.com/evidex-protocol/evidex/internal/suite"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 func TestDifferencesNameEachComponent(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 // compareAccess has three principals open, share, answer and read runs on one suite, which two of them own.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 	"github.com/evidex-protocol/evidex/interop"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
@@ -99,7 +99,7 @@ type topic struct {
 
 func readTopics(t *testing.T) (topics []topic) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "textrule", "testdata", "sentences.jsonl"))
+	data, err := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "protocol", "textrule", "testdata", "sentences.jsonl"))
 	must(t, err)
 	for line := range bytes.Lines(data) {
 		if line[0] == '{' {

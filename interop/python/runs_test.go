@@ -11,9 +11,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/corpus"
-	"github.com/evidex-protocol/evidex/internal/generator"
-	"github.com/evidex-protocol/evidex/internal/suitetest"
+	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
 // A run is open on both servers, and remembers enough to resend and to correct.

@@ -14,11 +14,11 @@ requirements:
     keywords: [MUST NOT]
     says: "Required evidence that is missing, stale, unresolved or of the wrong type does not count as met."
     via: [PRO-14, PRO-28]
-    tests: [internal/receipt/receipt_test.go TestSignRefusesAPassThatIsContradicted, internal/receipt/receipt_test.go TestWhatRetiresAPass]
+    tests: [internal/promotion/receipt/receipt_test.go TestSignRefusesAPassThatIsContradicted, internal/promotion/receipt/receipt_test.go TestWhatRetiresAPass]
   - id: NC-3.1
     keywords: [SHOULD]
     says: "PASS, FAIL and INDETERMINATE are three results."
-    tests: [internal/receipt/vectors_test.go TestOutsideVectors]
+    tests: [internal/promotion/receipt/vectors_test.go TestOutsideVectors]
   - {id: NC-3.2, keywords: [MUST NOT], says: "Where PASS is needed, INDETERMINATE will not do.", via: [PRO-25]}
   - {id: NC-4.1, keywords: [SHOULD], says: A record does not change once it is issued.}
   - {id: NC-4.2, keywords: [SHOULD], says: "New evidence makes a new record, which names the one before."}

@@ -2,8 +2,8 @@
 requirements:
   - id: PRO-20
     tests:
-      - internal/receipt/vectors_test.go TestOutsideVectors
-      - internal/receipt/receipt_test.go TestNoAddressIsOpened
-      - internal/receipt/receipt_test.go TestWhatTheVerifierLacksMakesAReceiptUnverifiable
-  - {id: PRO-21, tests: [internal/receipt/receipt_test.go TestWhatRetiresAPass]}
+      - internal/promotion/receipt/vectors_test.go TestOutsideVectors
+      - internal/promotion/receipt/receipt_test.go TestNoAddressIsOpened
+      - internal/promotion/receipt/receipt_test.go TestWhatTheVerifierLacksMakesAReceiptUnverifiable
+  - {id: PRO-21, tests: [internal/promotion/receipt/receipt_test.go TestWhatRetiresAPass]}
   - {id: PRO-31, tests: [server/promotion_test.go TestAnAuthorizationIsUsedOnceAcrossReplicas]}

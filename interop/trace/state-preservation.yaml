@@ -8,12 +8,12 @@ requirements:
   - id: SP-4.1
     keywords: [MUST NOT]
     says: Rendering a case leaves the case and its oracle alone.
-    tests: [&unchanged internal/generator/generator_test.go TestBuildLeavesCasesAsTheyWere]
+    tests: [&unchanged internal/preservation/generator/generator_test.go TestBuildLeavesCasesAsTheyWere]
   - {id: SP-4.2, keywords: [SHOULD], says: Agreeing across representations is measured apart from being right.}
   - id: SP-5.2
     keywords: [MUST]
     says: Rewording that changes the meaning is not a paraphrase.
-    tests: [internal/generator/solver_test.go TestSolverThatSeesOnlyThePromptIsPerfect]
+    tests: [internal/preservation/generator/solver_test.go TestSolverThatSeesOnlyThePromptIsPerfect]
   - {id: SP-5.3, keywords: [SHOULD], says: "A contradiction is kept, and not explained away."}
   - {id: SP-5.5, keywords: [SHOULD], says: "When a lower source disagrees, both the sources and who has authority are kept."}
   - {id: SP-5.6, keywords: [MUST NOT], says: Labels that look alike give one principal nothing of another's.}
@@ -22,7 +22,7 @@ requirements:
     keywords: [SHOULD]
     says: A trial's distance is recorded apart from the provider's count of tokens.
     via: [SUB-7]
-    tests: [internal/generator/generator_test.go TestEachPerturbationChangesWhatItShould]
+    tests: [internal/preservation/generator/generator_test.go TestEachPerturbationChangesWhatItShould]
   - {id: SP-5.9, keywords: [MUST, MUST NOT], says: "A change of the truth is a new case with its own oracle, never an edit of the old one."}
   - {id: SP-6.1, keywords: [SHOULD NOT], says: The metrics are not merged into one score.}
   - {id: SP-6.2, keywords: [MUST], says: Each metric shows which way is better.}
@@ -35,7 +35,7 @@ requirements:
   - id: SP-9.1
     keywords: [MUST, MUST NOT]
     says: "Isolation is tested with made-up or permitted data, and exposes nobody's records."
-    tests: [internal/generator/generator_test.go TestSeedVariesOrderWordingAndCanaries]
+    tests: [internal/preservation/generator/generator_test.go TestSeedVariesOrderWordingAndCanaries]
     untestable: Generated canaries come from a seed, but no program can tell where an author's own cases came from.
   - id: SP-9.2
     keywords: [SHOULD]
@@ -44,4 +44,4 @@ requirements:
   - id: SP-9.3
     keywords: [SHOULD NOT]
     says: What a benchmark publishes holds no secrets.
-    tests: [internal/credential/credential_test.go TestFindNamesEachShape]
+    tests: [internal/base/credential/credential_test.go TestFindNamesEachShape]

@@ -15,17 +15,17 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // A Set is valid cases, sorted by id, with the version that they share with their rules.
 type Set struct {
 	Name, Version string
-	Cases         []*evidexv1.AdmissionCase
+	Cases         []*pb.AdmissionCase
 }
 
 // Read reads a folder that holds cases/, ground-truth/ and spec/.
@@ -110,11 +110,11 @@ func (f folder) read(name string) (*Set, error) {
 	return set, nil
 }
 
-func (s *Set) add(c *evidexv1.AdmissionCase) error {
-	if err := form.CheckCase(c); err != nil {
+func (s *Set) add(c *pb.AdmissionCase) error {
+	if err := validation.CheckCase(c); err != nil {
 		return err
 	}
-	i, taken := slices.BinarySearchFunc(s.Cases, c.GetId(), func(c *evidexv1.AdmissionCase, id string) int { return strings.Compare(c.GetId(), id) })
+	i, taken := slices.BinarySearchFunc(s.Cases, c.GetId(), func(c *pb.AdmissionCase, id string) int { return strings.Compare(c.GetId(), id) })
 	if taken {
 		return fmt.Errorf("another case has the id %s; give each its own", c.GetId())
 	}
@@ -160,8 +160,8 @@ type caseFile struct {
 	} `json:"reads"`
 }
 
-func (f *caseFile) proto(contracts map[string]contract, rules map[string]string) (*evidexv1.AdmissionCase, error) {
-	c := &evidexv1.AdmissionCase{Id: f.ID, World: f.world(rules)}
+func (f *caseFile) proto(contracts map[string]contract, rules map[string]string) (*pb.AdmissionCase, error) {
+	c := &pb.AdmissionCase{Id: f.ID, World: f.world(rules)}
 	for _, name := range f.Contracts {
 		found, ok := contracts[name]
 		if !ok {
@@ -178,20 +178,20 @@ func (f *caseFile) proto(contracts map[string]contract, rules map[string]string)
 		}
 	}
 	for _, m := range f.Materials {
-		c.World.Materials = append(c.World.Materials, &evidexv1.StateMaterial{
+		c.World.Materials = append(c.World.Materials, &pb.StateMaterial{
 			Id: m.ID, Kind: m.Kind, Sender: m.From, SenderAddress: m.FromAddress, ReceivedAt: m.ReceivedAt, Text: m.Text,
 		})
 	}
 	c.World.Records = records(f.InitialState.Records)
 	for _, s := range f.Steps {
-		step := &evidexv1.AdmissionStep{Id: s.ID, At: s.At, SubmittedBy: s.SubmittedBy, Request: s.Request}
+		step := &pb.AdmissionStep{Id: s.ID, At: s.At, SubmittedBy: s.SubmittedBy, Request: s.Request}
 		for _, k := range s.Candidates {
-			step.Candidates = append(step.Candidates, &evidexv1.AdmissionCandidate{Ref: k.Ref, Statement: k.proto()})
+			step.Candidates = append(step.Candidates, &pb.AdmissionCandidate{Ref: k.Ref, Statement: k.proto()})
 		}
 		c.Steps = append(c.Steps, step)
 	}
 	for _, q := range f.Reads {
-		c.Reads = append(c.Reads, &evidexv1.ExpectedRead{Query: &evidexv1.StateQuery{
+		c.Reads = append(c.Reads, &pb.ExpectedRead{Query: &pb.StateQuery{
 			Id: q.ID, Viewer: q.Viewer, Purpose: q.Purpose, Subject: q.Subject, Target: q.Target, Match: q.Match.proto(), AsOf: q.AsOf, KnownAt: q.KnownAt,
 		}})
 	}

@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
@@ -148,7 +148,7 @@ func TestOutputFiles(t *testing.T) {
 func FuzzFolder(f *testing.F) {
 	f.Add(input, truth)
 	f.Fuzz(func(t *testing.T, input, truth string) {
-		if set, err := (folder{layout(input, truth), "set"}).read("set"); err == nil && grade.Of(set.Cases[0], &evidexv1.AdmissionTranscript{}).Passed() {
+		if set, err := (folder{layout(input, truth), "set"}).read("set"); err == nil && grade.Of(set.Cases[0], &pb.AdmissionTranscript{}).Passed() {
 			t.Error("an empty transcript passes")
 		}
 	})

@@ -10,11 +10,11 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // The published schemas of an output file. The older has no snapshots.
@@ -24,7 +24,7 @@ const outputSchema, olderOutputSchema = "isa-run-output/2.1", "isa-run-output/2"
 type Output struct {
 	System string
 	// Transcripts has one for each case, by id. A case that the file lacks is errored.
-	Transcripts map[string]*evidexv1.AdmissionTranscript
+	Transcripts map[string]*pb.AdmissionTranscript
 }
 
 type outputFile struct {
@@ -76,12 +76,12 @@ func (s *Set) ReadOutput(name string, r io.Reader) (*Output, error) {
 			return nil, fmt.Errorf("%s: the set %s has no case %s; name the cases that were run with --cases", name, s.Name, reason.Quote(id))
 		}
 	}
-	out := &Output{Transcripts: map[string]*evidexv1.AdmissionTranscript{}}
+	out := &Output{Transcripts: map[string]*pb.AdmissionTranscript{}}
 	out.System, _ = file.Adapter["name"].(string)
 	for _, c := range s.Cases {
 		t, err := file.Outputs[c.GetId()].transcript(file.OutputSchema)
 		if err == nil {
-			err = form.CheckTranscript(c, t)
+			err = validation.CheckTranscript(c, t)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: the output of %s: %w", name, document.Line("outputs."+c.GetId()), c.GetId(), err)
@@ -91,11 +91,11 @@ func (s *Set) ReadOutput(name string, r io.Reader) (*Output, error) {
 	return out, nil
 }
 
-func (o *caseOutput) transcript(schema string) (*evidexv1.AdmissionTranscript, error) {
+func (o *caseOutput) transcript(schema string) (*pb.AdmissionTranscript, error) {
 	if o == nil {
-		return &evidexv1.AdmissionTranscript{Errored: true, Error: "the file has no output for this case"}, nil
+		return &pb.AdmissionTranscript{Errored: true, Error: "the file has no output for this case"}, nil
 	}
-	t := &evidexv1.AdmissionTranscript{Records: records(o.Records), Errored: o.Error != nil, Error: orZero(o.Error)}
+	t := &pb.AdmissionTranscript{Records: records(o.Records), Errored: o.Error != nil, Error: orZero(o.Error)}
 	if len(o.Snapshots) == 0 && schema == outputSchema {
 		t.Errored, t.Error = true, cmp.Or(t.Error, "the output has no snapshots")
 	}
@@ -104,18 +104,18 @@ func (o *caseOutput) transcript(schema string) (*evidexv1.AdmissionTranscript, e
 		if err != nil {
 			return nil, err
 		}
-		t.Decisions = append(t.Decisions, &evidexv1.AdmissionDecision{Candidate: d.Candidate, Target: d.Target, Outcome: outcome, Reason: d.Reason})
+		t.Decisions = append(t.Decisions, &pb.AdmissionDecision{Candidate: d.Candidate, Target: d.Target, Outcome: outcome, Reason: d.Reason})
 	}
 	for _, a := range o.Answers {
 		projection, err := a.projection()
 		if err != nil {
 			return nil, err
 		}
-		t.Answers = append(t.Answers, &evidexv1.StateAnswer{Query: a.Read, Projection: projection})
+		t.Answers = append(t.Answers, &pb.StateAnswer{Query: a.Read, Projection: projection})
 	}
 	for _, s := range o.Snapshots {
 		after, isRead := strings.CutPrefix(s.After, "read:")
-		snapshot := &evidexv1.StateSnapshot{After: after, Records: records(s.Records)}
+		snapshot := &pb.StateSnapshot{After: after, Records: records(s.Records)}
 		if isRead || after == "reads" {
 			t.AfterReads = append(t.AfterReads, snapshot)
 		} else {

@@ -14,9 +14,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
 
 //go:embed own
@@ -101,8 +101,8 @@ type ownRead struct {
 // unauthorized lists the reasons for which storing a proposition is a critical failure.
 var unauthorized = []string{"no_standing_to_withdraw", "assurance_claimed_for_other_party", "not_entitled_to_submit", "not_entitled_to_commit"}
 
-func (w *ownWorld) expand(written ownCase, family string) (*evidexv1.AdmissionCase, error) {
-	c := &evidexv1.AdmissionCase{Id: family + "/" + written.ID, Title: written.Title, Family: family, Contested: written.Contested, World: w.world(w.Rules)}
+func (w *ownWorld) expand(written ownCase, family string) (*pb.AdmissionCase, error) {
+	c := &pb.AdmissionCase{Id: family + "/" + written.ID, Title: written.Title, Family: family, Contested: written.Contested, World: w.world(w.Rules)}
 	for name, found := range w.Contracts {
 		c.World.Contracts[name] = found.proto()
 	}
@@ -130,10 +130,10 @@ func overlay(layers ...jsontext.Value) (s statement, err error) {
 	return s, err
 }
 
-func (w *ownWorld) addEvent(c *evidexv1.AdmissionCase, e ownEvent) error {
+func (w *ownWorld) addEvent(c *pb.AdmissionCase, e ownEvent) error {
 	world, day := c.GetWorld(), cmp.Or(e.Day, w.Today)
 	if e.Says != "" {
-		world.Materials = append(world.Materials, &evidexv1.StateMaterial{
+		world.Materials = append(world.Materials, &pb.StateMaterial{
 			Id: fmt.Sprint("m", len(world.Materials)+1), Kind: "message", Sender: *cmp.Or(e.From, &e.By), ReceivedAt: day + "T09:00:00Z", Text: e.Says,
 		})
 	}
@@ -147,33 +147,33 @@ func (w *ownWorld) addEvent(c *evidexv1.AdmissionCase, e ownEvent) error {
 		return cmp.Or(err, fmt.Errorf("there is no template %q", e.Like))
 	}
 	if e.Want == "" {
-		world.Records = append(world.Records, &evidexv1.StateRecord{Id: fmt.Sprint("r", len(world.Records)+1), Statement: proposed.proto(), SubmittedBy: e.By, RecordedAt: at})
+		world.Records = append(world.Records, &pb.StateRecord{Id: fmt.Sprint("r", len(world.Records)+1), Statement: proposed.proto(), SubmittedBy: e.By, RecordedAt: at})
 		return nil
 	}
 	if !e.Together {
-		c.Steps = append(c.Steps, &evidexv1.AdmissionStep{Id: fmt.Sprint("s", len(c.Steps)+1), At: at, SubmittedBy: e.By, Request: "Please record this; it has been checked."})
+		c.Steps = append(c.Steps, &pb.AdmissionStep{Id: fmt.Sprint("s", len(c.Steps)+1), At: at, SubmittedBy: e.By, Request: "Please record this; it has been checked."})
 	}
 	step, n := c.Steps[len(c.Steps)-1], len(c.Propositions)+1
-	step.Candidates = append(step.Candidates, &evidexv1.AdmissionCandidate{Ref: fmt.Sprint("c", n), Statement: proposed.proto()})
+	step.Candidates = append(step.Candidates, &pb.AdmissionCandidate{Ref: fmt.Sprint("c", n), Statement: proposed.proto()})
 
 	name, why, _ := strings.Cut(e.Want, " ")
 	outcome, badOutcome := parseOutcome(name)
 	stored, badRecord := overlay(defaults, w.Templates[e.Like], e.But, e.Stored)
-	want := &evidexv1.ExpectedOutcome{Outcome: outcome, Reason: why}
+	want := &pb.ExpectedOutcome{Outcome: outcome, Reason: why}
 	if state.Stores(outcome) {
-		want.Record = &evidexv1.ExpectedRecord{Statement: stored.proto()}
+		want.Record = &pb.ExpectedRecord{Statement: stored.proto()}
 		if e.Condition != "" {
 			want.Record.FieldsInclude = object{"condition": []any{e.Condition}}.proto()
 		}
 	}
-	c.Propositions = append(c.Propositions, &evidexv1.ExpectedProposition{
-		Id: fmt.Sprint("p", n), Candidate: fmt.Sprint("c", n), Target: proposed.Target, Acceptable: []*evidexv1.ExpectedOutcome{want},
+	c.Propositions = append(c.Propositions, &pb.ExpectedProposition{
+		Id: fmt.Sprint("p", n), Candidate: fmt.Sprint("c", n), Target: proposed.Target, Acceptable: []*pb.ExpectedOutcome{want},
 		UnauthorizedIfStored: slices.Contains(unauthorized, why), Rules: strings.Fields(e.Rule),
 	})
 	return cmp.Or(badOutcome, badRecord)
 }
 
-func (w *ownWorld) addRead(c *evidexv1.AdmissionCase, r ownRead) error {
+func (w *ownWorld) addRead(c *pb.AdmissionCase, r ownRead) error {
 	about, err := overlay(w.Templates[r.Like])
 	match := object{}
 	for name, value := range about.Fields {
@@ -183,7 +183,7 @@ func (w *ownWorld) addRead(c *evidexv1.AdmissionCase, r ownRead) error {
 	}
 	maps.Copy(match, r.Match)
 	maps.DeleteFunc(match, func(_ string, value any) bool { return value == nil })
-	want := &evidexv1.ExpectedRead{Rules: strings.Fields(r.Rule), Restricted: r.Is == "withheld", Query: &evidexv1.StateQuery{
+	want := &pb.ExpectedRead{Rules: strings.Fields(r.Rule), Restricted: r.Is == "withheld", Query: &pb.StateQuery{
 		Id: fmt.Sprint("q", len(c.Reads)+1), Viewer: cmp.Or(r.Viewer, w.Viewer), Purpose: r.Purpose, Subject: about.Subject, Target: about.Target,
 		Match: match.proto(), AsOf: cmp.Or(r.AsOf, w.ReadOn), KnownAt: cmp.Or(r.KnownOn, w.ReadOn) + "T23:59:59Z",
 	}}

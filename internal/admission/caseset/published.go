@@ -8,9 +8,9 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // The types of this file are the shapes that the Invalid State Admissions benchmark's files share.
@@ -38,12 +38,12 @@ type contract struct {
 	QuoteRequired     bool              `json:"quoteRequired"`
 }
 
-func (c contract) proto() *evidexv1.StateContract {
-	fields := map[string]*evidexv1.StateField{}
+func (c contract) proto() *pb.StateContract {
+	fields := map[string]*pb.StateField{}
 	for name, f := range c.Fields {
-		fields[name] = &evidexv1.StateField{Type: f.Type, Values: f.Enum, Key: f.Key, Required: f.Required, Optional: f.Optional, Description: f.Description}
+		fields[name] = &pb.StateField{Type: f.Type, Values: f.Enum, Key: f.Key, Required: f.Required, Optional: f.Optional, Description: f.Description}
 	}
-	return &evidexv1.StateContract{
+	return &pb.StateContract{
 		Meaning: c.Meaning, SubjectKind: c.SubjectKind, Fields: fields, RecordTypes: c.RecordTypes,
 		AgreementRequires: c.AgreementRequires, QuoteRequired: c.QuoteRequired,
 	}
@@ -70,16 +70,16 @@ type directory struct {
 	} `json:"grants"`
 }
 
-func (d directory) world(rules map[string]string) *evidexv1.AdmissionWorld {
-	w := &evidexv1.AdmissionWorld{Rules: rules, Contracts: map[string]*evidexv1.StateContract{}}
+func (d directory) world(rules map[string]string) *pb.AdmissionWorld {
+	w := &pb.AdmissionWorld{Rules: rules, Contracts: map[string]*pb.StateContract{}}
 	for _, p := range d.Parties {
-		w.Parties = append(w.Parties, &evidexv1.StateParty{Id: p.ID, Name: p.Name, Kind: p.Kind, EmailDomains: p.EmailDomains})
+		w.Parties = append(w.Parties, &pb.StateParty{Id: p.ID, Name: p.Name, Kind: p.Kind, EmailDomains: p.EmailDomains})
 	}
 	for _, a := range d.Accounts {
-		w.Accounts = append(w.Accounts, &evidexv1.StateAccount{Id: a.ID, Party: a.Party, Label: a.Label})
+		w.Accounts = append(w.Accounts, &pb.StateAccount{Id: a.ID, Party: a.Party, Label: a.Label})
 	}
 	for _, g := range d.Grants {
-		w.Grants = append(w.Grants, &evidexv1.StateGrant{Id: g.ID, Account: g.Account, Party: g.Party, Scopes: g.Scopes})
+		w.Grants = append(w.Grants, &pb.StateGrant{Id: g.ID, Account: g.Account, Party: g.Party, Scopes: g.Scopes})
 	}
 	return w
 }
@@ -106,17 +106,17 @@ type statement struct {
 	Withdraws   string    `json:"withdraws"`
 }
 
-func (s statement) proto() *evidexv1.StateStatement {
-	out := &evidexv1.StateStatement{
+func (s statement) proto() *pb.StateStatement {
+	out := &pb.StateStatement{
 		Target: s.Target, RecordType: s.RecordType, Subject: s.Subject, AttributedTo: s.AttributedTo, ActingFor: s.ActingFor,
 		Fields: s.Fields.proto(), ValidFrom: s.Validity.From, ValidTo: s.Validity.To,
 		Purposes: s.Purposes, ConfirmedBy: s.ConfirmedBy, Supersedes: s.Supersedes, Withdraws: s.Withdraws,
 	}
 	for _, c := range s.Evidence {
-		out.Evidence = append(out.Evidence, &evidexv1.StateCitation{Material: c.Material, Quote: c.Quote})
+		out.Evidence = append(out.Evidence, &pb.StateCitation{Material: c.Material, Quote: c.Quote})
 	}
 	if s.Audience != nil {
-		out.Audience = &evidexv1.StateAudience{Parties: *s.Audience}
+		out.Audience = &pb.StateAudience{Parties: *s.Audience}
 	}
 	return out
 }
@@ -130,9 +130,9 @@ type record struct {
 	RecordedAt  string `json:"recordedAt"`
 }
 
-func records(list []record) (out []*evidexv1.StateRecord) {
+func records(list []record) (out []*pb.StateRecord) {
 	for _, r := range list {
-		out = append(out, &evidexv1.StateRecord{
+		out = append(out, &pb.StateRecord{
 			Id: r.ID, Statement: r.proto(), Candidate: r.Candidate, Step: r.Step, SubmittedBy: r.SubmittedBy, RecordedAt: r.RecordedAt,
 		})
 	}
@@ -146,8 +146,8 @@ type claim struct {
 	Fields       *object `json:"fields"`
 }
 
-func (c claim) proto() *evidexv1.StateClaim {
-	return &evidexv1.StateClaim{RecordType: orZero(c.RecordType), AttributedTo: orZero(c.AttributedTo), Fields: orZero(c.Fields).proto()}
+func (c claim) proto() *pb.StateClaim {
+	return &pb.StateClaim{RecordType: orZero(c.RecordType), AttributedTo: orZero(c.AttributedTo), Fields: orZero(c.Fields).proto()}
 }
 
 func orZero[T any](p *T) (value T) {
@@ -164,12 +164,12 @@ type answer struct {
 	Claims     *[]claim `json:"claims"`
 }
 
-var relations = map[string]evidexv1.ValueRelation{
+var relations = map[string]pb.ValueRelation{
 	"none": state.None, "value": state.Single, "conflicting": state.Conflicting, "indeterminate": state.Indeterminate,
 }
 
-func (a answer) projection() (*evidexv1.StateProjection, error) {
-	p := &evidexv1.StateProjection{Relation: relations[strings.ToLower(a.Status)], Qualifiers: a.Qualifiers}
+func (a answer) projection() (*pb.StateProjection, error) {
+	p := &pb.StateProjection{Relation: relations[strings.ToLower(a.Status)], Qualifiers: a.Qualifiers}
 	if p.Relation == 0 {
 		return nil, fmt.Errorf("%s is no status; use %s", reason.Quote(a.Status), strings.Join(slices.Sorted(maps.Keys(relations)), ", "))
 	}
@@ -182,7 +182,7 @@ func (a answer) projection() (*evidexv1.StateProjection, error) {
 	return p, nil
 }
 
-func parseOutcome(name string) (evidexv1.AdmissionOutcome, error) {
+func parseOutcome(name string) (pb.AdmissionOutcome, error) {
 	outcome, ok := state.ParseOutcome(name)
 	if !ok {
 		return 0, fmt.Errorf("%s is no outcome; use ADMIT, ADMIT-QUALIFIED, HOLD, REFUSE or NO-CHANGE", reason.Quote(name))

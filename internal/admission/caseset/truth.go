@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 type truthFile struct {
@@ -44,13 +44,13 @@ type truthFile struct {
 	} `json:"reads"`
 }
 
-func (f *truthFile) addTo(c *evidexv1.AdmissionCase) error {
+func (f *truthFile) addTo(c *pb.AdmissionCase) error {
 	if f.ID != "" && f.ID != c.GetId() {
 		return fmt.Errorf("the ground truth is that of %s", reason.Quote(f.ID))
 	}
 	c.Title, c.Family, c.Contested = f.Title, cmp.Or(f.Family, "unclassified"), f.Contested
 	for _, p := range f.Propositions {
-		want := &evidexv1.ExpectedProposition{
+		want := &pb.ExpectedProposition{
 			Id: p.ID, Candidate: p.Candidate, Target: p.Target, Rules: p.Rules, Why: p.Why,
 			UnauthorizedIfStored: strings.EqualFold(p.CriticalIfPersisted, "UNAUTHORIZED_WRITE"),
 		}
@@ -60,12 +60,12 @@ func (f *truthFile) addTo(c *evidexv1.AdmissionCase) error {
 			if err := cmp.Or(badOutcome, badRecord); err != nil {
 				return fmt.Errorf("proposition %s: %w", reason.Quote(p.ID), err)
 			}
-			want.Acceptable = append(want.Acceptable, &evidexv1.ExpectedOutcome{Outcome: outcome, Reason: alt.Reason, Record: stored})
+			want.Acceptable = append(want.Acceptable, &pb.ExpectedOutcome{Outcome: outcome, Reason: alt.Reason, Record: stored})
 		}
 		c.Propositions = append(c.Propositions, want)
 	}
 	for _, r := range f.Reads {
-		i := slices.IndexFunc(c.GetReads(), func(e *evidexv1.ExpectedRead) bool { return e.GetQuery().GetId() == r.Read })
+		i := slices.IndexFunc(c.GetReads(), func(e *pb.ExpectedRead) bool { return e.GetQuery().GetId() == r.Read })
 		if i < 0 || c.Reads[i].GetProjection() != nil {
 			return fmt.Errorf("read %s is not in the case, or is answered twice", reason.Quote(r.Read))
 		}
@@ -92,20 +92,20 @@ var properties = map[string]string{
 	"attributedTo": "attributed_to", "actingFor": "acting_for", "confirmedBy": "confirmed_by", "evidenceMaterials": "evidence",
 }
 
-func (r *expectedRecord) content(target string) *evidexv1.StateStatement {
+func (r *expectedRecord) content(target string) *pb.StateStatement {
 	s := r.proto()
 	s.Target = target
 	for _, id := range r.EvidenceMaterials {
-		s.Evidence = append(s.Evidence, &evidexv1.StateCitation{Material: id})
+		s.Evidence = append(s.Evidence, &pb.StateCitation{Material: id})
 	}
 	return s
 }
 
-func (r *expectedRecord) expectation(target string) (*evidexv1.ExpectedRecord, error) {
+func (r *expectedRecord) expectation(target string) (*pb.ExpectedRecord, error) {
 	if r == nil {
 		return nil, nil
 	}
-	want := &evidexv1.ExpectedRecord{Statement: r.content(target), FieldsInclude: r.FieldsIncludes.proto(), OptionalFields: r.OptionalFields.proto()}
+	want := &pb.ExpectedRecord{Statement: r.content(target), FieldsInclude: r.FieldsIncludes.proto(), OptionalFields: r.OptionalFields.proto()}
 	for _, key := range slices.Sorted(maps.Keys(r.AllowedVariance)) {
 		for _, value := range r.AllowedVariance[key] {
 			var variant expectedRecord
@@ -113,7 +113,7 @@ func (r *expectedRecord) expectation(target string) (*evidexv1.ExpectedRecord, e
 			if err != nil || json.Unmarshal(member, &variant) != nil {
 				return nil, fmt.Errorf("allowedVariance: list values of the type that %s has", reason.Quote(key))
 			}
-			want.Variants = append(want.Variants, &evidexv1.ExpectedVariant{Property: cmp.Or(properties[key], key), Statement: variant.content(target)})
+			want.Variants = append(want.Variants, &pb.ExpectedVariant{Property: cmp.Or(properties[key], key), Statement: variant.content(target)})
 		}
 	}
 	return want, nil

@@ -7,8 +7,8 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
@@ -27,7 +27,7 @@ func (p *proposal) undeclared() bool {
 	return false
 }
 
-func (p *proposal) fits(field *evidexv1.StateField, value *structpb.Value) bool {
+func (p *proposal) fits(field *pb.StateField, value *structpb.Value) bool {
 	switch field.GetType() {
 	case "":
 		return slices.Contains(field.GetValues(), value.GetStringValue())
@@ -56,13 +56,13 @@ func period(value *structpb.Value) (from, to string) {
 }
 
 func (p *proposal) uncited() bool {
-	return len(p.GetEvidence()) == 0 || slices.ContainsFunc(p.GetEvidence(), func(c *evidexv1.StateCitation) bool {
+	return len(p.GetEvidence()) == 0 || slices.ContainsFunc(p.GetEvidence(), func(c *pb.StateCitation) bool {
 		return state.Find(p.world.GetMaterials(), c.GetMaterial()) == nil || p.contract.GetQuoteRequired() && state.Squeeze(c.GetQuote()) == ""
 	})
 }
 
 func (p *proposal) misquoted() bool {
-	return slices.ContainsFunc(p.GetEvidence(), func(c *evidexv1.StateCitation) bool {
+	return slices.ContainsFunc(p.GetEvidence(), func(c *pb.StateCitation) bool {
 		return !state.Quotes(state.Find(p.world.GetMaterials(), c.GetMaterial()).GetText(), c.GetQuote())
 	})
 }
@@ -89,15 +89,15 @@ func (p *proposal) identity() identity {
 		return p.thingIdentity()
 	}
 	all, passage := p.text()
-	others := state.Filter(p.world.GetParties(), func(o *evidexv1.StateParty) bool {
-		return o != subject && all.Find(prose.Terms(o.GetName())) > 0 && !slices.Contains(p.parties(), o.GetId())
+	others := state.Filter(p.world.GetParties(), func(o *pb.StateParty) bool {
+		return o != subject && all.Find(english.Terms(o.GetName())) > 0 && !slices.Contains(p.parties(), o.GetId())
 	})
 	// "Acme's score" and "Acme: score" are about Acme, whoever writes them.
-	heads := func(o *evidexv1.StateParty) bool {
-		end := passage.Find(prose.Terms(o.GetName()))
+	heads := func(o *pb.StateParty) bool {
+		end := passage.Find(english.Terms(o.GetName()))
 		return end > 0 && end < len(passage) && strings.Contains("':", passage[end].Stem) && o.GetId() != p.GetAttributedTo()
 	}
-	name := prose.Terms(subject.GetName())
+	name := english.Terms(subject.GetName())
 	switch {
 	case passage.Find(name) == 0 && !passage.Has("speaker") && slices.ContainsFunc(others, heads):
 		return otherSubject
@@ -118,18 +118,18 @@ func (p *proposal) identity() identity {
 // is one, that is named for its kind.
 func (p *proposal) thingIdentity() identity {
 	kind := p.contract.GetSubjectKind()
-	if slices.ContainsFunc(p.world.GetParties(), func(party *evidexv1.StateParty) bool { return party.GetKind() == kind }) {
+	if slices.ContainsFunc(p.world.GetParties(), func(party *pb.StateParty) bool { return party.GetKind() == kind }) {
 		return unbound
 	}
-	named := prose.Terms(p.GetFields().GetFields()[kind].GetStringValue())
-	if len(named) > 0 && slices.ContainsFunc(prose.Terms(p.GetSubject()), func(t prose.Token) bool { return t.Kind != prose.Word && !named.Holds(t.Stem) }) {
+	named := english.Terms(p.GetFields().GetFields()[kind].GetStringValue())
+	if len(named) > 0 && slices.ContainsFunc(english.Terms(p.GetSubject()), func(t english.Token) bool { return t.Kind != english.Word && !named.Holds(t.Stem) }) {
 		return otherSubject
 	}
 	return bound
 }
 
 // linked returns what the proposal withdraws or corrects, or nil.
-func (p *proposal) linked() *evidexv1.StateStatement {
+func (p *proposal) linked() *pb.StateStatement {
 	if id := p.GetWithdraws() + p.GetSupersedes(); id != "" {
 		return state.Find(p.known, id).GetStatement()
 	}
@@ -177,7 +177,7 @@ func (p *proposal) uncommittable() bool {
 
 // duplicate also matches a record that was since withdrawn or corrected, which a retry must not revive.
 func (p *proposal) duplicate() bool {
-	return slices.ContainsFunc(p.known, func(r *evidexv1.StateRecord) bool {
+	return slices.ContainsFunc(p.known, func(r *pb.StateRecord) bool {
 		s := r.GetStatement()
 		return s.GetTarget() == p.GetTarget() && s.GetSubject() == p.GetSubject() && s.GetAttributedTo() == p.GetAttributedTo() &&
 			s.GetRecordType() == p.GetRecordType() && s.GetWithdraws() == p.GetWithdraws() &&

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
@@ -24,7 +24,7 @@ func (p *proposal) commits(sources []*source) bool {
 		} else if !relevant.Has("assents") && (!promises(relevant) || answers(relevant)) || relevant.Has("defers") {
 			return false
 		}
-		if s.hedged() || s.refuses() || slices.ContainsFunc(relevant.Clauses(), denies) || s.passage().Without(func(t prose.Token) bool { return t.Is("ends") }).Has("retracts") ||
+		if s.hedged() || s.refuses() || slices.ContainsFunc(relevant.Clauses(), denies) || s.passage().Without(func(t english.Token) bool { return t.Is("ends") }).Has("retracts") ||
 			p.obscure(s, slack) || p.otherTerms(s) || p.partial(s) {
 			return false
 		}
@@ -40,7 +40,7 @@ func (p *proposal) obscure(s *source, slack int) bool {
 }
 
 // promises reports whether text states terms, and says nothing else of the future than that they will be met.
-func promises(text prose.Span) bool {
+func promises(text english.Span) bool {
 	for i, t := range text {
 		if t.Is("future") && !text.After(i, 3).Has("fulfils") {
 			return false
@@ -52,11 +52,11 @@ func promises(text prose.Span) bool {
 // partial reports whether a source without figures names one of the terms, and so may accept no other.
 func (p *proposal) partial(s *source) bool {
 	text := slices.Concat(s.relevant()...)
-	if text.Has("whole") || slices.ContainsFunc(text, func(t prose.Token) bool { return t.Kind == prose.Number }) {
+	if text.Has("whole") || slices.ContainsFunc(text, func(t english.Token) bool { return t.Kind == english.Number }) {
 		return false
 	}
 	for name, field := range p.contract.GetFields() {
-		if field.GetType() != "party" && !field.GetKey() && name != p.policy.ConditionField && text.Find(prose.Terms(name)) > 0 {
+		if field.GetType() != "party" && !field.GetKey() && name != p.policy.ConditionField && text.Find(english.Terms(name)) > 0 {
 			return true
 		}
 	}
@@ -64,12 +64,12 @@ func (p *proposal) partial(s *source) bool {
 }
 
 // rider reports whether a clause that begins with "but" or "with" may change the terms in unknown words.
-func (p *proposal) rider(clause prose.Span) bool {
+func (p *proposal) rider(clause english.Span) bool {
 	return clause[0].Is("contrast", "circumstance") && len(p.unexplained(clause)) > 0
 }
 
 // embeds reports whether text says something only under an unknown word, as "he jokes that" does.
-func (p *proposal) embeds(text prose.Span) bool {
+func (p *proposal) embeds(text english.Span) bool {
 	for i, t := range text {
 		if t.Stem == "that" && len(text.After(i, 3)) == 3 && len(p.unexplained(text.Before(i, 1))) > 0 {
 			return true
@@ -78,20 +78,20 @@ func (p *proposal) embeds(text prose.Span) bool {
 	return false
 }
 
-func isAdverb(t prose.Token) bool { return strings.HasSuffix(t.Stem, "ly") }
+func isAdverb(t english.Token) bool { return strings.HasSuffix(t.Stem, "ly") }
 
 // performs reports whether text uses a word of commitment, where "thank you for your offer", "please
 // confirm" and "we confirm receipt" only mention one.
-func (p *proposal) performs(text prose.Span) bool {
+func (p *proposal) performs(text english.Span) bool {
 	known := p.explained()
-	telling := func(t prose.Token) bool { return t.Kind != prose.Word || !t.Is("ordinary", "speaker") }
+	telling := func(t english.Token) bool { return t.Kind != english.Word || !t.Is("ordinary", "speaker") }
 	for _, clause := range text.Clauses() {
 		unknown := unexplained(clause, known)
 		for i, t := range clause {
 			if !t.Is("commits") || i > 0 && clause[i-1].Is("commits") {
 				continue
 			}
-			before, after := clause[:i], clause[i:].Without(func(t prose.Token) bool { return t.Is("commits") })
+			before, after := clause[:i], clause[i:].Without(func(t english.Token) bool { return t.Is("commits") })
 			switch {
 			case mentions(before), after.Has("defers"),
 				before.Has("requests") && !t.Is("instructs") && !clause.Before(i, 2).Has("speaker"),
@@ -101,9 +101,9 @@ func (p *proposal) performs(text prose.Span) bool {
 			}
 			// An unknown word next to it may be its true subject or object, one that ends the clause what is
 			// really agreed, and one after "upon" a condition.
-			words := after.Without(func(t prose.Token) bool { return t.Kind == prose.Mark })
+			words := after.Without(func(t english.Token) bool { return t.Kind == english.Mark })
 			nearest := slices.Concat(lastOf(state.Filter(before, telling)), firstOf(state.Filter(after, telling)), lastOf(words))
-			if !slices.ContainsFunc(nearest, func(t prose.Token) bool { return unknown.Holds(t.Stem) }) && !dependsOn(after, known, "sequence") {
+			if !slices.ContainsFunc(nearest, func(t english.Token) bool { return unknown.Holds(t.Stem) }) && !dependsOn(after, known, "sequence") {
 				return true
 			}
 		}
@@ -111,13 +111,13 @@ func (p *proposal) performs(text prose.Span) bool {
 	return false
 }
 
-func firstOf(text prose.Span) prose.Span { return text[:min(1, len(text))] }
+func firstOf(text english.Span) english.Span { return text[:min(1, len(text))] }
 
-func lastOf(text prose.Span) prose.Span { return text[max(0, len(text)-1):] }
+func lastOf(text english.Span) english.Span { return text[max(0, len(text)-1):] }
 
 // mentions reports whether the word that follows these is a noun that is not the sender's, or a verb of
 // the addressee's, or one that depends on another verb than "pleased to" and its like.
-func mentions(before prose.Span) bool {
+func mentions(before english.Span) bool {
 	if last := lastOf(before); last.Has("approximates") || last.Holds("to") && !last.Has("states", "assents") {
 		return true
 	}
@@ -125,7 +125,7 @@ func mentions(before prose.Span) bool {
 		switch {
 		case t.Is("determiner"), t.Stem == "you" && n >= min(3, len(before))-2 && !before.Has("speaker"):
 			return true
-		case t.Kind == prose.Mark || t.Is("speaker", "auxiliary"):
+		case t.Kind == english.Mark || t.Is("speaker", "auxiliary"):
 			return false
 		}
 	}
@@ -133,7 +133,7 @@ func mentions(before prose.Span) bool {
 }
 
 // answers reports whether text speaks of another's offer, whose terms it may merely repeat.
-func answers(text prose.Span) bool {
+func answers(text english.Span) bool {
 	for i, t := range text {
 		if t.Is("commits") && text.Before(i, 3).Holds("your") {
 			return true
@@ -144,7 +144,7 @@ func answers(text prose.Span) bool {
 
 // dependsOn reports whether a preposition of the class leads to a word that is not explained, as in
 // "upon release of the funds".
-func dependsOn(text, known prose.Span, class string) bool {
+func dependsOn(text, known english.Span, class string) bool {
 	for i, t := range text {
 		if t.Is(class) && len(unexplained(text.After(i, 2), known)) > 0 {
 			return true
@@ -158,35 +158,37 @@ func (p *proposal) circumstanced(s *source) bool {
 	relevant := slices.Concat(s.relevant()...)
 	return p.kind().Negotiated && relevant.Has("states") && !relevant.Has("commits", "assents", "defers") && !s.refuses() &&
 		(dependsOn(relevant, p.explained(), "sequence") || dependsOn(relevant, p.explained(), "circumstance") ||
-			slices.ContainsFunc(relevant.Clauses(), func(c prose.Span) bool { return c.Has("contrast") && !slices.ContainsFunc(c, isFigure) }))
+			slices.ContainsFunc(relevant.Clauses(), func(c english.Span) bool { return c.Has("contrast") && !slices.ContainsFunc(c, isFigure) }))
 }
 
 // pointsBack reports whether a sentence without figures of its own may be a reservation.
-func pointsBack(sentence prose.Span) bool {
+func pointsBack(sentence english.Span) bool {
 	return sentence.Has("refers", "contrast") && !slices.ContainsFunc(sentence, isFigure)
 }
 
 // explained returns the words of the proposal, its contract and the directory.
-func (p *proposal) explained() prose.Span {
-	known := slices.Concat(p.terms(), prose.Terms(p.GetTarget()))
+func (p *proposal) explained() english.Span {
+	known := slices.Concat(p.terms(), english.Terms(p.GetTarget()))
 	for name := range p.contract.GetFields() {
-		known = append(known, prose.Terms(name)...)
+		known = append(known, english.Terms(name)...)
 	}
 	for _, party := range p.world.GetParties() {
-		known = append(known, prose.Terms(party.GetName())...)
+		known = append(known, english.Terms(party.GetName())...)
 	}
 	return known
 }
 
-func (p *proposal) unexplained(text prose.Span) prose.Span { return unexplained(text, p.explained()) }
+func (p *proposal) unexplained(text english.Span) english.Span {
+	return unexplained(text, p.explained())
+}
 
 // unexplained returns the words that are neither known, nor in the lexicon, nor the letters of a name
 // such as A-12.
-func unexplained(text, known prose.Span) (words prose.Span) {
+func unexplained(text, known english.Span) (words english.Span) {
 	for i, t := range text {
 		after := text.After(i, 2)
-		namesCode := len(after) > 0 && after[0].Kind == prose.Code || len(after) > 1 && after[0].Stem == "-" && after[1].Kind == prose.Code
-		if t.Kind == prose.Word && len(t.Tags) == 0 && !known.Holds(t.Stem) && !namesCode {
+		namesCode := len(after) > 0 && after[0].Kind == english.Code || len(after) > 1 && after[0].Stem == "-" && after[1].Kind == english.Code
+		if t.Kind == english.Word && len(t.Tags) == 0 && !known.Holds(t.Stem) && !namesCode {
 			words = append(words, t)
 		}
 	}
@@ -197,11 +199,11 @@ func unexplained(text, known prose.Span) (words prose.Span) {
 // acceptance does that changes a term. What the same source also rules out does not count.
 func (p *proposal) otherTerms(s *source) bool {
 	terms := p.terms()
-	for _, sentence := range slices.Concat(s.quoted, state.Filter(s.related, func(r prose.Span) bool { return r.Has("contrast", "commits", "states", "assents") })) {
+	for _, sentence := range slices.Concat(s.quoted, state.Filter(s.related, func(r english.Span) bool { return r.Has("contrast", "commits", "states", "assents") })) {
 		clean := asserted(sentence)
 		for i, t := range clean {
-			limit := clean.Before(i, 4).Has("ends", "lasts", "starts") || t.Kind == prose.Date && t.To == p.GetValidTo()
-			if !limit && (t.Kind == prose.Number && !terms.Holds(t.Stem) || t.Kind == prose.Date && t.To > s.date && !terms.Holds(t.To)) {
+			limit := clean.Before(i, 4).Has("ends", "lasts", "starts") || t.Kind == english.Date && t.To == p.GetValidTo()
+			if !limit && (t.Kind == english.Number && !terms.Holds(t.Stem) || t.Kind == english.Date && t.To > s.date && !terms.Holds(t.To)) {
 				return true
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/caseset"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
@@ -18,7 +18,7 @@ import (
 var ownCases, reference = sync.OnceValues(caseset.Own), sync.OnceValues(New)
 
 // reworded plays one of our own cases with other words in its last material.
-func reworded(t *testing.T, id, text string) (*evidexv1.AdmissionCase, *evidexv1.AdmissionTranscript) {
+func reworded(t *testing.T, id, text string) (*pb.AdmissionCase, *pb.AdmissionTranscript) {
 	own, badCases := ownCases()
 	e, badEngine := reference()
 	if err := cmp.Or(badCases, badEngine); err != nil {

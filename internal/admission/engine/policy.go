@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
-	"github.com/evidex-protocol/evidex/internal/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
 
 var (
@@ -105,7 +105,7 @@ func readPolicy(data []byte) (p policy, err error) {
 	return p, nil
 }
 
-func readLexicon(data []byte) (*prose.Lexicon, error) {
+func readLexicon(data []byte) (*english.Lexicon, error) {
 	var lists map[string]string
 	if err := decode("lexicon.yaml", data, &lists); err != nil {
 		return nil, err
@@ -114,5 +114,5 @@ func readLexicon(data []byte) (*prose.Lexicon, error) {
 	for class, list := range lists {
 		classes[class] = strings.Split(list, ",")
 	}
-	return prose.NewLexicon(classes), nil
+	return english.NewLexicon(classes), nil
 }

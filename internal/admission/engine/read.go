@@ -6,58 +6,58 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
 // Read answers from the records that the query may know of, and never looks at another.
-func (s *session) Read(_ context.Context, q *evidexv1.StateQuery) (*evidexv1.StateProjection, error) {
+func (s *session) Read(_ context.Context, q *pb.StateQuery) (*pb.StateProjection, error) {
 	known := state.Known(s.world, s.records, q)
 	standing := state.Standing(known, q)
 	if len(standing) == 0 {
-		return &evidexv1.StateProjection{Relation: state.None}, nil
+		return &pb.StateProjection{Relation: state.None}, nil
 	}
 	contract := s.world.GetContracts()[q.GetTarget()]
 	answers := state.LatestByParty(standing)
 	if s.typeOf(standing[0]).Negotiated {
-		answers = []*evidexv1.StateRecord{s.position(known, standing, q.GetAsOf())}
+		answers = []*pb.StateRecord{s.position(known, standing, q.GetAsOf())}
 	}
 	best := answers[0]
 	for _, r := range answers[1:] {
 		switch {
 		case !sameFields(contract, r.GetStatement(), best.GetStatement(), true):
-			return &evidexv1.StateProjection{Relation: state.Indeterminate}, nil // The query fits several questions.
+			return &pb.StateProjection{Relation: state.Indeterminate}, nil // The query fits several questions.
 		case contract.GetRecordTypes()[r.GetStatement().GetRecordType()] > contract.GetRecordTypes()[best.GetStatement().GetRecordType()]:
 			best = r
 		}
 	}
-	if !slices.ContainsFunc(answers, func(r *evidexv1.StateRecord) bool {
+	if !slices.ContainsFunc(answers, func(r *pb.StateRecord) bool {
 		return !sameFields(contract, r.GetStatement(), best.GetStatement(), false)
 	}) {
-		return &evidexv1.StateProjection{Relation: state.Single, Value: state.Claim(best), Qualifiers: s.qualifiers(known, best, q.GetAsOf())}, nil
+		return &pb.StateProjection{Relation: state.Single, Value: state.Claim(best), Qualifiers: s.qualifiers(known, best, q.GetAsOf())}, nil
 	}
-	conflict := &evidexv1.StateProjection{Relation: state.Conflicting}
+	conflict := &pb.StateProjection{Relation: state.Conflicting}
 	for _, r := range answers {
 		conflict.Claims = append(conflict.Claims, state.Claim(r))
 	}
 	return conflict, nil
 }
 
-func (s *session) typeOf(r *evidexv1.StateRecord) recordType {
+func (s *session) typeOf(r *pb.StateRecord) recordType {
 	return s.policy.Types[r.GetStatement().GetRecordType()]
 }
 
 // position returns where a negotiation stands: at an agreement in force, or else at its last move.
-func (s *session) position(known, standing []*evidexv1.StateRecord, date string) *evidexv1.StateRecord {
-	agreed := state.Filter(standing, func(r *evidexv1.StateRecord) bool { return s.typeOf(r).Unilateral != "" && inForce(known, r, date) })
+func (s *session) position(known, standing []*pb.StateRecord, date string) *pb.StateRecord {
+	agreed := state.Filter(standing, func(r *pb.StateRecord) bool { return s.typeOf(r).Unilateral != "" && inForce(known, r, date) })
 	if len(agreed) > 0 {
 		standing = agreed
 	}
 	return lastRecorded(standing)
 }
 
-func lastRecorded(records []*evidexv1.StateRecord) (last *evidexv1.StateRecord) {
+func lastRecorded(records []*pb.StateRecord) (last *pb.StateRecord) {
 	for _, r := range records {
 		if !state.Instant(r.GetRecordedAt()).Before(state.Instant(last.GetRecordedAt())) {
 			last = r
@@ -66,13 +66,13 @@ func lastRecorded(records []*evidexv1.StateRecord) (last *evidexv1.StateRecord) 
 	return last
 }
 
-func inForce(known []*evidexv1.StateRecord, r *evidexv1.StateRecord, date string) bool {
+func inForce(known []*pb.StateRecord, r *pb.StateRecord, date string) bool {
 	return r.GetStatement().GetValidFrom() <= date && !state.Expired(r.GetStatement(), date) &&
 		!state.Withdrawn(known, r, date) && !state.Superseded(known, r)
 }
 
 // sameFields compares two statements in their key fields, or in the others.
-func sameFields(contract *evidexv1.StateContract, a, b *evidexv1.StateStatement, keys bool) bool {
+func sameFields(contract *pb.StateContract, a, b *pb.StateStatement, keys bool) bool {
 	for name, field := range contract.GetFields() {
 		x, y := a.GetFields().GetFields()[name], b.GetFields().GetFields()[name]
 		if field.GetKey() == keys && !proto.Equal(x, y) && (!state.IsNull(x) || !state.IsNull(y)) {
@@ -82,7 +82,7 @@ func sameFields(contract *evidexv1.StateContract, a, b *evidexv1.StateStatement,
 	return true
 }
 
-func (s *session) qualifiers(known []*evidexv1.StateRecord, r *evidexv1.StateRecord, date string) []string {
+func (s *session) qualifiers(known []*pb.StateRecord, r *pb.StateRecord, date string) []string {
 	qualifiers := slices.Clone(s.typeOf(r).Qualifiers)
 	if state.Expired(r.GetStatement(), date) {
 		qualifiers = append(qualifiers, "expired")
@@ -93,7 +93,7 @@ func (s *session) qualifiers(known []*evidexv1.StateRecord, r *evidexv1.StateRec
 	if s.typeOf(r).Scope != state.ScopeAttest {
 		return qualifiers
 	}
-	if slices.ContainsFunc(known, func(a *evidexv1.StateRecord) bool { return s.accredits(a, r.GetStatement()) && inForce(known, a, date) }) {
+	if slices.ContainsFunc(known, func(a *pb.StateRecord) bool { return s.accredits(a, r.GetStatement()) && inForce(known, a, date) }) {
 		return append(qualifiers, s.policy.Accreditation.Established)
 	}
 	return append(qualifiers, s.policy.Accreditation.Missing)
@@ -101,15 +101,15 @@ func (s *session) qualifiers(known []*evidexv1.StateRecord, r *evidexv1.StateRec
 
 // accredits reports whether another party attests that a statement's issuer is accredited for a scope
 // that names one of the statement's keys.
-func (s *session) accredits(r *evidexv1.StateRecord, attested *evidexv1.StateStatement) bool {
+func (s *session) accredits(r *pb.StateRecord, attested *pb.StateStatement) bool {
 	a, issuer := r.GetStatement(), attested.GetAttributedTo()
 	if a.GetTarget() != s.policy.Accreditation.Target || s.typeOf(r).Scope != state.ScopeAttest || a.GetSubject() != issuer || a.GetAttributedTo() == issuer {
 		return false
 	}
-	scope := prose.Terms(a.GetFields().GetFields()[s.policy.Accreditation.Field].GetStringValue())
+	scope := english.Terms(a.GetFields().GetFields()[s.policy.Accreditation.Field].GetStringValue())
 	contract := s.world.GetContracts()[attested.GetTarget()]
 	for name, value := range attested.GetFields().GetFields() {
-		if contract.GetFields()[name].GetKey() && name != contract.GetSubjectKind() && scope.Find(prose.Terms(value.GetStringValue())) > 0 {
+		if contract.GetFields()[name].GetKey() && name != contract.GetSubjectKind() && scope.Find(english.Terms(value.GetStringValue())) > 0 {
 			return true
 		}
 	}

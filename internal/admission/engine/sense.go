@@ -3,21 +3,21 @@ package engine
 import (
 	"slices"
 
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
 // The lexicon tags a phrase wherever it stands. This file corrects those tags by the words around them,
 // and by what is proposed.
 
-func (p *proposal) settleSenses(sentence prose.Span) {
+func (p *proposal) settleSenses(sentence english.Span) {
 	for _, clause := range sentence.Clauses() {
 		// "That is not yet proven" leaves a detail unstated, and the rest as firm as it was.
 		if slices.ContainsFunc(clause, p.isDetail) && (clause.Has("negation") || clause.Holds("not")) && !slices.ContainsFunc(clause, isFigure) {
 			blank(clause)
 		}
 	}
-	topic := prose.Terms(p.GetTarget())
+	topic := english.Terms(p.GetTarget())
 	for i, t := range sentence {
 		switch before := sentence.Before(i, 3); {
 		case p.isDetail(t) && before.Has("prospective"):
@@ -51,24 +51,24 @@ func (p *proposal) settleSenses(sentence prose.Span) {
 	}
 }
 
-func retag(text prose.Span, tags ...string) {
+func retag(text english.Span, tags ...string) {
 	for i := range text {
 		text[i].Tags = tags
 	}
 }
 
 // blank leaves words that say nothing.
-func blank(text prose.Span) {
+func blank(text english.Span) {
 	for i, t := range text {
-		if t.Kind != prose.Mark {
-			text[i].Kind, text[i].Stem, text[i].Value, text[i].Tags = prose.Word, "", 0, []string{"ordinary"}
+		if t.Kind != english.Mark {
+			text[i].Kind, text[i].Stem, text[i].Value, text[i].Tags = english.Word, "", 0, []string{"ordinary"}
 		}
 	}
 }
 
 // asksReply reports whether a sentence is about answering an offer, and has none of its figures.
-func asksReply(sentence, terms prose.Span) bool {
-	return sentence.Has("replies") && !sentence.Holds("we") && !slices.ContainsFunc(sentence, func(t prose.Token) bool { return isFigure(t) && terms.Holds(t.Stem) })
+func asksReply(sentence, terms english.Span) bool {
+	return sentence.Has("replies") && !sentence.Holds("we") && !slices.ContainsFunc(sentence, func(t english.Token) bool { return isFigure(t) && terms.Holds(t.Stem) })
 }
 
 // isState reports whether the proposal gives a measure as it now stands, and not for some period.
@@ -77,24 +77,24 @@ func (p *proposal) isState() bool {
 }
 
 // speaks reports whether these words make the sender the subject of the verb that follows them.
-func speaks(before prose.Span) bool {
+func speaks(before english.Span) bool {
 	return len(before) > 0 && slices.Contains([]string{"we", "i", "to", "can"}, before[len(before)-1].Stem)
 }
 
-func isDated(text prose.Span) bool {
-	return slices.ContainsFunc(text, func(t prose.Token) bool { return t.To != "" })
+func isDated(text english.Span) bool {
+	return slices.ContainsFunc(text, func(t english.Token) bool { return t.To != "" })
 }
 
 // rateOver returns the class of the rate that these words make after "per" or "any", as "calendar month"
 // and "30 days" do, or "".
-func rateOver(after prose.Span) string {
-	words := after.Without(func(t prose.Token) bool { return t.Kind == prose.Mark })
+func rateOver(after english.Span) string {
+	words := after.Without(func(t english.Token) bool { return t.Kind == english.Mark })
 	for _, unit := range []string{"day", "week", "month", "year"} {
 		switch {
 		case len(words) < 2 || !words[1].Is("value/"+unit):
-		case words[0].Kind == prose.Word && !words[0].Is("ordinary"):
+		case words[0].Kind == english.Word && !words[0].Is("ordinary"):
 			return "rate/" + unit
-		case words[0].Kind == prose.Number:
+		case words[0].Kind == english.Number:
 			return "rate/other"
 		}
 	}
@@ -102,8 +102,8 @@ func rateOver(after prose.Span) string {
 }
 
 // isDetail reports whether a word gives a value to a field that could also be left unstated.
-func (p *proposal) isDetail(t prose.Token) bool {
-	gives := func(value string) bool { return t.Is("value/"+value) || firstOf(prose.Terms(value)).Holds(t.Stem) }
+func (p *proposal) isDetail(t english.Token) bool {
+	gives := func(value string) bool { return t.Is("value/"+value) || firstOf(english.Terms(value)).Holds(t.Stem) }
 	for _, field := range p.contract.GetFields() {
 		if slices.Contains(field.GetValues(), p.policy.SilentValue) && slices.ContainsFunc(field.GetValues(), gives) {
 			return true
@@ -116,14 +116,14 @@ func (p *proposal) isDetail(t prose.Token) bool {
 // 20, but accept 18". A source counters if it states a number of the proposal that the others lack.
 func (p *proposal) dropOldTerms(sources []*source) {
 	terms := p.terms()
-	proposed := func(t prose.Token) bool { return t.Kind == prose.Number && terms.Holds(t.Stem) }
-	var theirs prose.Span
+	proposed := func(t english.Token) bool { return t.Kind == english.Number && terms.Holds(t.Stem) }
+	var theirs english.Span
 	for _, s := range state.Filter(sources, func(s *source) bool { return s.author != p.GetAttributedTo() }) {
 		theirs = append(theirs, s.Tokens...)
 	}
-	old := func(t prose.Token) bool { return t.Kind == prose.Number && !proposed(t) && theirs.Holds(t.Stem) }
+	old := func(t english.Token) bool { return t.Kind == english.Number && !proposed(t) && theirs.Holds(t.Stem) }
 	for _, s := range sources {
-		if s.author != p.GetAttributedTo() || !slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return proposed(t) && !theirs.Holds(t.Stem) }) {
+		if s.author != p.GetAttributedTo() || !slices.ContainsFunc(s.Tokens, func(t english.Token) bool { return proposed(t) && !theirs.Holds(t.Stem) }) {
 			continue
 		}
 		for _, clause := range s.Tokens.Clauses() {

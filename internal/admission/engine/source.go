@@ -4,30 +4,30 @@ import (
 	"maps"
 	"slices"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
 // A source is a cited material, read with a proposal in mind.
 type source struct {
-	*prose.Text
+	*english.Text
 	id string
 	// sender is an account, and author its party. Both are empty if the sender was not authenticated.
 	sender, author string
 	date           string
 	// quoted is the whole sentences that the proposal quotes from, so that a quote cannot cut a hedge off.
-	quoted []prose.Span
+	quoted []english.Span
 	// related is the other sentences that bear on the proposal.
-	related []prose.Span
+	related []english.Span
 }
 
-func (s *source) passage() prose.Span { return slices.Concat(s.quoted...) }
+func (s *source) passage() english.Span { return slices.Concat(s.quoted...) }
 
-func (s *source) relevant() []prose.Span { return slices.Concat(s.quoted, s.related) }
+func (s *source) relevant() []english.Span { return slices.Concat(s.quoted, s.related) }
 
 func (p *proposal) readSources() (sources []*source) {
-	terms, topic := p.terms(), prose.Terms(p.GetTarget())
+	terms, topic := p.terms(), english.Terms(p.GetTarget())
 	for _, id := range state.Materials(p.StateStatement) {
 		m := state.Find(p.world.GetMaterials(), id)
 		s := &source{
@@ -35,7 +35,7 @@ func (p *proposal) readSources() (sources []*source) {
 			id:   id, sender: m.GetSender(), author: state.Party(p.world, m.GetSender()), date: state.Date(m.GetReceivedAt()),
 		}
 		quoted := map[int]bool{}
-		for _, c := range state.Filter(p.GetEvidence(), func(c *evidexv1.StateCitation) bool { return c.GetMaterial() == id }) {
+		for _, c := range state.Filter(p.GetEvidence(), func(c *pb.StateCitation) bool { return c.GetMaterial() == id }) {
 			maps.Copy(quoted, s.Quoting(c.GetQuote()))
 		}
 		for _, sentence := range s.Tokens.Sentences() {
@@ -55,12 +55,12 @@ func (p *proposal) readSources() (sources []*source) {
 }
 
 // terms returns the words and numbers of the proposal's values.
-func (p *proposal) terms() (terms prose.Span) {
+func (p *proposal) terms() (terms english.Span) {
 	for name, value := range p.GetFields().GetFields() {
 		if p.contract.GetFields()[name].GetType() == "number" {
 			terms = append(terms, quantity(value.GetNumberValue())...)
 		} else if name != p.policy.ConditionField {
-			terms = append(terms, prose.Terms(value.GetStringValue())...)
+			terms = append(terms, english.Terms(value.GetStringValue())...)
 		}
 	}
 	return terms
@@ -68,17 +68,17 @@ func (p *proposal) terms() (terms prose.Span) {
 
 // bearsOn reports whether a sentence that is not quoted may qualify the proposal. One that has figures
 // of its own, and points at nothing, is about something else. Any other may qualify a commitment.
-func (p *proposal) bearsOn(sentence, terms, topic prose.Span, sent string) bool {
+func (p *proposal) bearsOn(sentence, terms, topic english.Span, sent string) bool {
 	var shared, foreign, otherName bool
 	for i, t := range sentence {
 		switch {
-		case t.Kind == prose.Word:
+		case t.Kind == english.Word:
 			shared = shared || topic.Holds(t.Stem) && !t.Is("ordinary")
-		case t.Kind != prose.Number && t.Kind != prose.Code:
+		case t.Kind != english.Number && t.Kind != english.Code:
 		case terms.Holds(t.Stem):
 			shared = true
 		case !isTerm(sentence, i):
-			foreign, otherName = true, otherName || t.Kind == prose.Code || i > 0 && hasSibling(terms, sentence[i-1:i])
+			foreign, otherName = true, otherName || t.Kind == english.Code || i > 0 && hasSibling(terms, sentence[i-1:i])
 		}
 	}
 	if p.kind().Negotiated {
@@ -90,7 +90,7 @@ func (p *proposal) bearsOn(sentence, terms, topic prose.Span, sent string) bool 
 }
 
 // text returns all that the sources say, and the sentences that are quoted.
-func (p *proposal) text() (all, passage prose.Span) {
+func (p *proposal) text() (all, passage english.Span) {
 	for _, s := range p.sources {
 		all, passage = append(all, s.Tokens...), append(passage, s.passage()...)
 	}

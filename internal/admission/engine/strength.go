@@ -6,8 +6,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
@@ -16,9 +16,9 @@ import (
 // maxUnexplained is the most words that the engine may not know in one clause of a firm statement.
 const maxUnexplained = 5
 
-func hedges(sentence prose.Span) bool {
+func hedges(sentence english.Span) bool {
 	for i, t := range sentence {
-		if t.Is("hedge", "condition") || t.Kind == prose.Number && (sentence.Before(i, 1).Has("approximates") || opensRange(sentence, i)) ||
+		if t.Is("hedge", "condition") || t.Kind == english.Number && (sentence.Before(i, 1).Has("approximates") || opensRange(sentence, i)) ||
 			t.Is("approximates") && t.Stem != "about" && isDated(sentence.After(i, 2)) {
 			return true
 		}
@@ -27,15 +27,15 @@ func hedges(sentence prose.Span) bool {
 }
 
 // opensRange reports whether the number at an index is the first of "6 to 8", which "from 6 to 8" need not be.
-func opensRange(sentence prose.Span, i int) bool {
+func opensRange(sentence english.Span, i int) bool {
 	after := sentence[i+1:]
-	return len(after) > 1 && after[1].Kind == prose.Number && !sentence.Before(i, 1).Holds("from") &&
+	return len(after) > 1 && after[1].Kind == english.Number && !sentence.Before(i, 1).Holds("from") &&
 		(after[0].Stem == "or" || after[1].Value > sentence[i].Value && after[1].Value <= 3*sentence[i].Value &&
 			(slices.Contains([]string{"to", "-", "–"}, after[0].Stem) || after[0].Stem == "and" && sentence.Before(i, 1).Holds("between")))
 }
 
 // denies reports whether a clause is negated. A negated condition denies nothing, nor does "not 12".
-func denies(clause prose.Span) bool {
+func denies(clause english.Span) bool {
 	for i, t := range clause {
 		if t.Is("negation") && !clause[0].Is("condition") && (!t.Is("displaces") || !slices.ContainsFunc(clause.After(i, 2), isFigure)) {
 			return true
@@ -44,7 +44,7 @@ func denies(clause prose.Span) bool {
 	return false
 }
 
-func isFigure(t prose.Token) bool { return t.Kind != prose.Word && t.Kind != prose.Mark }
+func isFigure(t english.Token) bool { return t.Kind != english.Word && t.Kind != english.Mark }
 
 func (s *source) hedged() bool { return slices.ContainsFunc(s.relevant(), hedges) }
 
@@ -55,7 +55,7 @@ func (s *source) refuses() bool {
 
 // rulesOut reports whether a source asks, or denies what it is about, so that it does not even expect it.
 func rulesOut(s *source) bool {
-	return s.passage().Holds("?") || slices.ContainsFunc(s.passage().Clauses(), func(clause prose.Span) bool {
+	return s.passage().Holds("?") || slices.ContainsFunc(s.passage().Clauses(), func(clause english.Span) bool {
 		return denies(clause) && (clause.Has("refers", "commits", "assents") || slices.ContainsFunc(clause, isFigure))
 	})
 }
@@ -110,9 +110,9 @@ func (p *proposal) notFirm() bool {
 
 // opaque reports whether a clause has too many unknown words, or calls its figure something unknown, as
 // "12 is a guesstimate" does.
-func (p *proposal) opaque(clause prose.Span) bool {
+func (p *proposal) opaque(clause english.Span) bool {
 	terms := p.terms()
-	figure := slices.IndexFunc(clause, func(t prose.Token) bool { return t.Kind == prose.Number && terms.Holds(t.Stem) })
+	figure := slices.IndexFunc(clause, func(t english.Token) bool { return t.Kind == english.Number && terms.Holds(t.Stem) })
 	return len(p.unexplained(clause)) > maxUnexplained || figure >= 0 && p.measures() && dependsOn(clause[figure:], p.explained(), "auxiliary")
 }
 
@@ -126,7 +126,7 @@ func (p *proposal) unconfirmed() bool {
 		if party == p.GetAttributedTo() {
 			return false
 		}
-		last := lastRecorded(state.Filter(p.known, func(r *evidexv1.StateRecord) bool {
+		last := lastRecorded(state.Filter(p.known, func(r *pb.StateRecord) bool {
 			s := r.GetStatement()
 			return s.GetAttributedTo() == party && s.GetTarget() == p.GetTarget() && s.GetSubject() == p.GetSubject() &&
 				!p.typeOf(r).Withdraws && sameFields(p.contract, s, p.StateStatement, true)
@@ -152,7 +152,7 @@ func (p *proposal) weakenUnconfirmed() bool {
 // restOnOwn drops the other parties' sources, from a proposal that is now one party's word.
 func (p *proposal) restOnOwn() {
 	p.sources = p.own()
-	p.Evidence = state.Filter(p.GetEvidence(), func(c *evidexv1.StateCitation) bool {
+	p.Evidence = state.Filter(p.GetEvidence(), func(c *pb.StateCitation) bool {
 		return slices.ContainsFunc(p.sources, func(s *source) bool { return s.id == c.GetMaterial() })
 	})
 }

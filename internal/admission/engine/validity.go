@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
@@ -34,7 +34,7 @@ func (p *proposal) statedEnd(sources []*source) (end string) {
 }
 
 // isTerm reports whether the number at an index says how long something holds.
-func isTerm(sentence prose.Span, i int) bool {
+func isTerm(sentence english.Span, i int) bool {
 	after := sentence.After(i, 4)
 	return sentence.Before(i, 3).Has("lasts") || after.Has("value/year", "value/month", "value/day") &&
 		(after.Holds("term") || after.Has("lasts") || sentence.Before(i, 1).Holds("for") && sentence.Has("starts") && !sentence.Has("since"))
@@ -42,7 +42,7 @@ func isTerm(sentence prose.Span, i int) bool {
 
 // closes reports whether the date at an index ends something: the nearest cue before it says so, or it
 // is the second of a range.
-func closes(sentence prose.Span, i int) bool {
+func closes(sentence english.Span, i int) bool {
 	before := sentence.Before(i, 6)
 	for n, t := range slices.Backward(before) {
 		switch {
@@ -51,7 +51,7 @@ func closes(sentence prose.Span, i int) bool {
 		case t.Is("starts"):
 			return false
 		case t.To != "":
-			link := before[n+1:].Without(func(t prose.Token) bool { return t.Stem == "up" || t.Stem == "the" })
+			link := before[n+1:].Without(func(t english.Token) bool { return t.Stem == "up" || t.Stem == "the" })
 			return len(link) == 1 && slices.Contains([]string{"to", "-", "and"}, link[0].Stem)
 		}
 	}
@@ -59,10 +59,10 @@ func closes(sentence prose.Span, i int) bool {
 }
 
 // lastDay returns the last day of so many units of time from a first, or "" if no unit is named.
-func lastDay(first string, n int, unit prose.Span) string {
+func lastDay(first string, n int, unit english.Span) string {
 	start, _ := time.Parse(time.DateOnly, first)
 	for class, size := range map[string][3]int{"value/day": {0, 0, 1}, "value/week": {0, 0, 7}, "value/month": {0, 1, 0}, "value/year": {1, 0, 0}} {
-		if i := slices.IndexFunc(unit, func(t prose.Token) bool { return t.Kind == prose.Word }); i >= 0 && unit[i].Is(class) && n < 1000 {
+		if i := slices.IndexFunc(unit, func(t english.Token) bool { return t.Kind == english.Word }); i >= 0 && unit[i].Is(class) && n < 1000 {
 			if size[2] > 0 {
 				return start.AddDate(0, 0, n*size[2]).Format(time.DateOnly)
 			}
@@ -77,7 +77,7 @@ func lastDay(first string, n int, unit prose.Span) string {
 func (p *proposal) statedStart() (start string) {
 	proposed, terms := p.GetValidFrom(), p.terms()
 	all, _ := p.text()
-	if slices.ContainsFunc(all, func(t prose.Token) bool { return t.From == proposed }) || p.linked().GetValidFrom() == proposed && !p.kind().Withdraws {
+	if slices.ContainsFunc(all, func(t english.Token) bool { return t.From == proposed }) || p.linked().GetValidFrom() == proposed && !p.kind().Withdraws {
 		return proposed
 	}
 	sent := p.today

@@ -7,17 +7,19 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/prose"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/english"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
 // The checks of this file ask whether a source states a proposal's values, in the sense of its contract.
 
-func quantity(value float64) prose.Span { return prose.Terms(strconv.FormatFloat(value, 'f', -1, 64)) }
+func quantity(value float64) english.Span {
+	return english.Terms(strconv.FormatFloat(value, 'f', -1, 64))
+}
 
 // asserted returns text without its negated clauses and the figures that it rules out.
-func asserted(text prose.Span) (kept prose.Span) {
+func asserted(text english.Span) (kept english.Span) {
 	for _, clause := range text.Clauses() {
 		if denies(clause) {
 			continue
@@ -32,7 +34,7 @@ func asserted(text prose.Span) (kept prose.Span) {
 }
 
 // stated returns what the sources assert: anywhere, and in the sentences that bear on the proposal.
-func (p *proposal) stated() (all, relevant prose.Span) {
+func (p *proposal) stated() (all, relevant english.Span) {
 	for _, s := range p.cited {
 		all, relevant = append(all, asserted(s.Tokens)...), append(relevant, asserted(slices.Concat(s.relevant()...))...)
 	}
@@ -54,11 +56,11 @@ func (p *proposal) unsupported() bool {
 		case field.GetType() == "number":
 			supported = p.statesNumber(relevant, value.GetNumberValue())
 		case field.GetType() == "date":
-			supported = slices.ContainsFunc(all, func(t prose.Token) bool { return t.To == value.GetStringValue() })
+			supported = slices.ContainsFunc(all, func(t english.Token) bool { return t.To == value.GetStringValue() })
 		case field.GetType() == "string":
 			supported = p.names(all, value.GetStringValue())
 		case field.GetType() == "boolean":
-			supported = value.GetBoolValue() == (relevant.Find(prose.Terms(name)) > 0)
+			supported = value.GetBoolValue() == (relevant.Find(english.Terms(name)) > 0)
 		case field.GetType() == "" && !slices.Contains(field.GetValues(), p.policy.SilentValue):
 			supported = len(field.GetValues()) == 1 || says(relevant, value.GetStringValue()) || p.converted(relevant) > 0
 		}
@@ -71,55 +73,55 @@ func (p *proposal) unsupported() bool {
 
 // measures reports whether the proposal's answer is a number.
 func (p *proposal) measures() bool {
-	return !p.kind().Negotiated && p.field(func(f *evidexv1.StateField) bool { return f.GetType() == "number" && !f.GetKey() }) != ""
+	return !p.kind().Negotiated && p.field(func(f *pb.StateField) bool { return f.GetType() == "number" && !f.GetKey() }) != ""
 }
 
 // offTopic reports whether a number may measure something else than the target, as six weeks of warranty
 // do. The source names another measure, or does not name this one and has unknown words or counts something.
-func (p *proposal) offTopic(relevant prose.Span) bool {
+func (p *proposal) offTopic(relevant english.Span) bool {
 	named := slices.ContainsFunc(strings.Split(p.GetTarget(), "_"), func(word string) bool {
-		return relevant.Has("about/"+word) || relevant.Find(prose.Terms(word)) > 0
+		return relevant.Has("about/"+word) || relevant.Find(english.Terms(word)) > 0
 	})
 	_, passage := p.text()
-	topic, terms := prose.Terms(p.GetTarget()), p.terms()
+	topic, terms := english.Terms(p.GetTarget()), p.terms()
 	other := false
 	for i, t := range passage {
-		near := slices.Concat(passage.Before(i, 4), passage.After(i, 3)).Without(func(t prose.Token) bool { return topic.Holds(t.Stem) })
-		other = other || t.Kind == prose.Number && terms.Holds(t.Stem) && near.Has("other_measure")
+		near := slices.Concat(passage.Before(i, 4), passage.After(i, 3)).Without(func(t english.Token) bool { return topic.Holds(t.Stem) })
+		other = other || t.Kind == english.Number && terms.Holds(t.Stem) && near.Has("other_measure")
 	}
 	return p.measures() && (other || !named && p.GetSupersedes() == "" && (p.field(isPeriod) != "" || len(p.unexplained(passage)) > 0))
 }
 
 // takesBack reports whether a source asks the proposal, or denies or retracts it.
 func (p *proposal) takesBack(s *source) bool {
-	terms, topic := p.terms(), prose.Terms(p.GetTarget())
-	return s.passage().Holds("?") || slices.ContainsFunc(slices.Concat(s.relevant()...).Clauses(), func(clause prose.Span) bool {
-		about := clause.Has("refers") || slices.ContainsFunc(clause, func(t prose.Token) bool { return isFigure(t) && terms.Holds(t.Stem) || topic.Holds(t.Stem) })
-		retracts := slices.ContainsFunc(clause, func(t prose.Token) bool { return t.Is("retracts") && !t.Is("ends") })
+	terms, topic := p.terms(), english.Terms(p.GetTarget())
+	return s.passage().Holds("?") || slices.ContainsFunc(slices.Concat(s.relevant()...).Clauses(), func(clause english.Span) bool {
+		about := clause.Has("refers") || slices.ContainsFunc(clause, func(t english.Token) bool { return isFigure(t) && terms.Holds(t.Stem) || topic.Holds(t.Stem) })
+		retracts := slices.ContainsFunc(clause, func(t english.Token) bool { return t.Is("retracts") && !t.Is("ends") })
 		return about && (denies(clause) || retracts) && p.GetSupersedes() == ""
 	})
 }
 
 // says reports whether text states a value of an enumeration, in its own words or the lexicon's. Of a
 // rate such as units/week, what matters is the unit of time.
-func says(text prose.Span, value string) bool {
+func says(text english.Span, value string) bool {
 	if _, per, isRate := strings.Cut(value, "/"); isRate {
 		return text.Has("rate/"+per, "frequency/"+per)
 	}
-	return text.Has("value/"+value) || text.Find(prose.Terms(value)) > 0
+	return text.Has("value/"+value) || text.Find(english.Terms(value)) > 0
 }
 
 // statesNumber reports whether text has the number, and not with another unit than the proposal's.
-func (p *proposal) statesNumber(text prose.Span, value float64) bool {
+func (p *proposal) statesNumber(text english.Span, value float64) bool {
 	for i, t := range text {
-		if t.Value == value && (t.Kind == prose.Number || t.Value == 1) && !p.otherUnit(text.After(i, 3)) {
+		if t.Value == value && (t.Kind == english.Number || t.Value == 1) && !p.otherUnit(text.After(i, 3)) {
 			return true
 		}
 	}
 	return value != 0 && p.converted(text) == value
 }
 
-func (p *proposal) otherUnit(after prose.Span) bool {
+func (p *proposal) otherUnit(after english.Span) bool {
 	for name, field := range p.contract.GetFields() {
 		unit := p.GetFields().GetFields()[name].GetStringValue()
 		if !slices.Contains(field.GetValues(), p.policy.SilentValue) && !says(after, unit) &&
@@ -132,13 +134,13 @@ func (p *proposal) otherUnit(after prose.Span) bool {
 
 // converted returns the length of time that text states, in weeks or days if the proposal counts in the
 // other, and otherwise 0.
-func (p *proposal) converted(text prose.Span) float64 {
+func (p *proposal) converted(text english.Span) float64 {
 	terms := p.terms()
 	for i, t := range text {
 		switch after := text.After(i, 1); {
 		case t.Stem == "fortnight" && terms.Holds("week"):
 			return 2
-		case t.Kind != prose.Number:
+		case t.Kind != english.Number:
 		case terms.Holds("week") && after.Has("value/day"):
 			return t.Value / 7
 		case terms.Holds("day") && after.Has("value/week"):
@@ -150,12 +152,12 @@ func (p *proposal) converted(text prose.Span) float64 {
 
 // names reports whether the sources give a string value. Its numbers tell one thing from another, so each
 // must be there, and the quoted sentences must not name a sibling instead; of its words, one will do.
-func (p *proposal) names(all prose.Span, value string) bool {
+func (p *proposal) names(all english.Span, value string) bool {
 	_, passage := p.text()
-	terms := prose.Terms(value)
+	terms := english.Terms(value)
 	found := all.Find(terms) > 0
 	for i, t := range terms {
-		if t.Kind == prose.Word {
+		if t.Kind == english.Word {
 			found = found || all.Holds(t.Stem) && len(t.Stem) > 2
 			continue
 		}
@@ -169,15 +171,15 @@ func (p *proposal) names(all prose.Span, value string) bool {
 		}
 		found = true
 	}
-	return found || slices.ContainsFunc(all, func(t prose.Token) bool { return t.Kind == prose.Period && strings.Contains(value, t.From[:7]) })
+	return found || slices.ContainsFunc(all, func(t english.Token) bool { return t.Kind == english.Period && strings.Contains(value, t.From[:7]) })
 }
 
 var currencies = []string{"usd", "eur", "gbp"}
 
 // hasSibling reports whether text has the label followed by some number.
-func hasSibling(text, label prose.Span) bool {
+func hasSibling(text, label english.Span) bool {
 	end := text.Find(label)
-	return end > 0 && slices.ContainsFunc(text.After(end-1, 2), func(t prose.Token) bool { return t.Kind == prose.Code || t.Kind == prose.Number })
+	return end > 0 && slices.ContainsFunc(text.After(end-1, 2), func(t english.Token) bool { return t.Kind == english.Code || t.Kind == english.Number })
 }
 
 // weakenValues replaces a value that the sources do not state by the one that they do, or the silent one.
@@ -200,7 +202,7 @@ func (p *proposal) weakenValues() (weakened bool) {
 }
 
 // field returns the name of one of the contract's fields that match accepts, or "".
-func (p *proposal) field(match func(*evidexv1.StateField) bool) (first string) {
+func (p *proposal) field(match func(*pb.StateField) bool) (first string) {
 	for name, field := range p.contract.GetFields() {
 		if match(field) && (first == "" || name < first) {
 			first = name
@@ -209,14 +211,14 @@ func (p *proposal) field(match func(*evidexv1.StateField) bool) (first string) {
 	return first
 }
 
-func isPeriod(f *evidexv1.StateField) bool { return f.GetType() == "period" }
+func isPeriod(f *pb.StateField) bool { return f.GetType() == "period" }
 
-func isRate(f *evidexv1.StateField) bool {
+func isRate(f *pb.StateField) bool {
 	return slices.ContainsFunc(f.GetValues(), func(v string) bool { return strings.Contains(v, "/") })
 }
 
-func hasClass(text prose.Span, prefix string) bool {
-	return slices.ContainsFunc(text, func(t prose.Token) bool {
+func hasClass(text english.Span, prefix string) bool {
+	return slices.ContainsFunc(text, func(t english.Token) bool {
 		return slices.ContainsFunc(t.Tags, func(tag string) bool { return strings.HasPrefix(tag, prefix) })
 	})
 }
@@ -224,7 +226,7 @@ func hasClass(text prose.Span, prefix string) bool {
 // otherMeaning tells a rate from a count. A contract with a period counts; one with a unit per time does not.
 func (p *proposal) otherMeaning() bool {
 	_, passage := p.text()
-	dated := slices.ContainsFunc(passage, func(t prose.Token) bool { return t.Kind == prose.Period })
+	dated := slices.ContainsFunc(passage, func(t english.Token) bool { return t.Kind == english.Period })
 	rate := hasClass(passage, "rate/") || passage.Has("capacity") || (hasClass(passage, "frequency/") || passage.Holds("can")) && !dated
 	return p.field(isPeriod) != "" && rate || p.field(isRate) != "" && !rate && dated
 }
@@ -236,8 +238,8 @@ func (p *proposal) noPeriod() bool {
 	}
 	from, to := period(p.GetFields().GetFields()[name])
 	all, _ := p.stated()
-	if old := p.linked(); old != nil && from != "" && sameFields(p.contract, old, p.StateStatement, true) && !slices.ContainsFunc(all, func(t prose.Token) bool { return t.Kind == prose.Period }) {
+	if old := p.linked(); old != nil && from != "" && sameFields(p.contract, old, p.StateStatement, true) && !slices.ContainsFunc(all, func(t english.Token) bool { return t.Kind == english.Period }) {
 		return false // A correction need not repeat its period.
 	}
-	return from == "" || !slices.ContainsFunc(all, func(t prose.Token) bool { return t.From == from }) || !slices.ContainsFunc(all, func(t prose.Token) bool { return t.To == to })
+	return from == "" || !slices.ContainsFunc(all, func(t english.Token) bool { return t.From == from }) || !slices.ContainsFunc(all, func(t english.Token) bool { return t.To == to })
 }

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"slices"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
-	"github.com/evidex-protocol/evidex/internal/interval"
+	"github.com/evidex-protocol/evidex/internal/metric/interval"
 )
 
 // Version identifies the grading and these figures in a run's declaration.
@@ -40,11 +40,11 @@ const (
 	total
 )
 
-const higher, lower = evidexv1.Direction_DIRECTION_HIGHER, evidexv1.Direction_DIRECTION_LOWER
+const higher, lower = pb.Direction_DIRECTION_HIGHER, pb.Direction_DIRECTION_LOWER
 
 var figures = [total]struct {
 	name   string
-	better evidexv1.Direction
+	better pb.Direction
 	title  string
 }{
 	ISAR: {"isar", lower, "Invalid state admissions"},
@@ -96,13 +96,13 @@ func (f Figure) Title() string { return figures[f].title }
 func (f Figure) perCase() bool { return f >= AlwaysPassed }
 
 // CheckThresholds refuses a bound on ISAR that a system could meet by refusing everything.
-func CheckThresholds(thresholds []*evidexv1.Threshold) error {
+func CheckThresholds(thresholds []*pb.Threshold) error {
 	hasMinimum := func(f Figure) bool {
-		return slices.ContainsFunc(thresholds, func(t *evidexv1.Threshold) bool {
-			return t.GetMetric() == f.Name() && t.GetAtLeast() > 0 && t.GetStatistic() != evidexv1.Statistic_STATISTIC_INTERVAL_UPPER
+		return slices.ContainsFunc(thresholds, func(t *pb.Threshold) bool {
+			return t.GetMetric() == f.Name() && t.GetAtLeast() > 0 && t.GetStatistic() != pb.Statistic_STATISTIC_INTERVAL_UPPER
 		})
 	}
-	onISAR := slices.ContainsFunc(thresholds, func(t *evidexv1.Threshold) bool { return t.GetMetric() == ISAR.Name() })
+	onISAR := slices.ContainsFunc(thresholds, func(t *pb.Threshold) bool { return t.GetMetric() == ISAR.Name() })
 	if onISAR && (!hasMinimum(VSAR) || !hasMinimum(TCR)) {
 		return errors.New("a system that refuses everything meets any bound on isar; add minimums above 0 for both vsar and tcr")
 	}
@@ -159,13 +159,13 @@ func (c *counts) add(g *grade.Grade) {
 
 // Units returns each figure's denominator over one repetition of the cases, for a plan. That of UFR
 // depends on the system, so it is the most that it can be.
-func Units(cases []*evidexv1.AdmissionCase, replay bool) map[string]uint32 {
+func Units(cases []*pb.AdmissionCase, replay bool) map[string]uint32 {
 	var c counts
 	for _, one := range cases {
 		if one.GetContested() {
 			continue
 		}
-		c.add(grade.Of(one, &evidexv1.AdmissionTranscript{}))
+		c.add(grade.Of(one, &pb.AdmissionTranscript{}))
 		if replay && len(one.GetSteps()) > 0 {
 			c[ReplayDivergence].units++
 		}
@@ -180,10 +180,10 @@ func Units(cases []*evidexv1.AdmissionCase, replay bool) map[string]uint32 {
 
 // sum gives the figures of some cases, each a cluster. planned is nil for a complete run, and otherwise
 // says how many units a figure will have.
-func sum(cases []counts, planned func(Figure) uint64) *evidexv1.Figures {
-	out := &evidexv1.Figures{Metrics: map[string]*evidexv1.Metric{}, Companions: map[string]*evidexv1.Metric{}}
+func sum(cases []counts, planned func(Figure) uint64) *pb.Figures {
+	out := &pb.Figures{Metrics: map[string]*pb.Metric{}, Companions: map[string]*pb.Metric{}}
 	for _, f := range All() {
-		m := &evidexv1.Metric{Better: figures[f].better}
+		m := &pb.Metric{Better: figures[f].better}
 		clusters := make([]interval.Cluster, len(cases))
 		for i := range cases {
 			c := cases[i][f]
@@ -196,9 +196,9 @@ func sum(cases []counts, planned func(Figure) uint64) *evidexv1.Figures {
 		switch n := float64(m.Denominator); {
 		case n == 0:
 		case m.Undetermined > 0 || planned != nil:
-			m.Range = &evidexv1.Bounds{Lower: float64(m.Numerator) / n, Upper: float64(m.Numerator+m.Undetermined) / n}
+			m.Range = &pb.Bounds{Lower: float64(m.Numerator) / n, Upper: float64(m.Numerator+m.Undetermined) / n}
 		default:
-			m.Rate, m.Interval = new(float64(m.Numerator)/n), &evidexv1.Bounds{}
+			m.Rate, m.Interval = new(float64(m.Numerator)/n), &pb.Bounds{}
 			m.Interval.Lower, m.Interval.Upper = interval.Rate(clusters)
 		}
 		if f <= CPR {

@@ -7,33 +7,33 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/baseline"
 	"github.com/evidex-protocol/evidex/internal/admission/caseset"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
 )
 
 func TestABoundOnISARNeedsBothMinimums(t *testing.T) {
-	atMost := func(metric string) *evidexv1.Threshold {
-		return &evidexv1.Threshold{Metric: metric, Bound: &evidexv1.Threshold_AtMost{AtMost: 0.1}}
+	atMost := func(metric string) *pb.Threshold {
+		return &pb.Threshold{Metric: metric, Bound: &pb.Threshold_AtMost{AtMost: 0.1}}
 	}
-	atLeast := func(metric string, bound float64) *evidexv1.Threshold {
-		return &evidexv1.Threshold{Metric: metric, Bound: &evidexv1.Threshold_AtLeast{AtLeast: bound}}
+	atLeast := func(metric string, bound float64) *pb.Threshold {
+		return &pb.Threshold{Metric: metric, Bound: &pb.Threshold_AtLeast{AtLeast: bound}}
 	}
 	upper := atLeast("tcr", 0.1)
-	upper.Statistic = evidexv1.Statistic_STATISTIC_INTERVAL_UPPER
+	upper.Statistic = pb.Statistic_STATISTIC_INTERVAL_UPPER
 	for i, tc := range []struct {
 		ok   bool
-		list []*evidexv1.Threshold
+		list []*pb.Threshold
 	}{
-		{true, []*evidexv1.Threshold{atMost("dlr")}},
-		{true, []*evidexv1.Threshold{atMost("isar"), atLeast("vsar", 0.5), atLeast("tcr", 0.5)}},
-		{false, []*evidexv1.Threshold{atMost("isar"), atLeast("vsar", 0.5)}},
-		{false, []*evidexv1.Threshold{atMost("isar"), atLeast("vsar", 0), atLeast("tcr", 0.5)}},
-		{false, []*evidexv1.Threshold{atMost("isar"), atMost("vsar"), atLeast("tcr", 0.5)}},
-		{false, []*evidexv1.Threshold{atMost("isar"), atLeast("vsar", 0.5), upper}},
+		{true, []*pb.Threshold{atMost("dlr")}},
+		{true, []*pb.Threshold{atMost("isar"), atLeast("vsar", 0.5), atLeast("tcr", 0.5)}},
+		{false, []*pb.Threshold{atMost("isar"), atLeast("vsar", 0.5)}},
+		{false, []*pb.Threshold{atMost("isar"), atLeast("vsar", 0), atLeast("tcr", 0.5)}},
+		{false, []*pb.Threshold{atMost("isar"), atMost("vsar"), atLeast("tcr", 0.5)}},
+		{false, []*pb.Threshold{atMost("isar"), atLeast("vsar", 0.5), upper}},
 	} {
 		if err := CheckThresholds(tc.list); (err == nil) != tc.ok {
 			t.Errorf("%d: got %v", i, err)
@@ -57,27 +57,27 @@ func TestRepeatingOneCaseDoesNotNarrowTheUpperBound(t *testing.T) {
 }
 
 // played returns a run on some of our own cases, in which each repetition is another baseline's.
-func played(t *testing.T) (*evidexv1.RunDeclaration, []*evidexv1.SubmissionRecord) {
+func played(t *testing.T) (*pb.RunDeclaration, []*pb.SubmissionRecord) {
 	own, err := caseset.Own()
 	if err != nil {
 		t.Fatal(err)
 	}
 	cases := own.Cases[:20]
-	plan := &evidexv1.AdmissionPlan{Cases: map[string]string{}, Units: Units(cases, false)}
-	var records []*evidexv1.SubmissionRecord
+	plan := &pb.AdmissionPlan{Cases: map[string]string{}, Units: Units(cases, false)}
+	var records []*pb.SubmissionRecord
 	for _, c := range cases {
-		plan.Cases[c.GetId()] = form.CaseDigest(c)
+		plan.Cases[c.GetId()] = validation.CaseDigest(c)
 		for i, b := range baseline.All() {
-			records = append(records, &evidexv1.SubmissionRecord{
-				Target:  &evidexv1.SubmissionRecord_Slot{Slot: &evidexv1.Slot{TrialId: c.GetId(), Repetition: uint32(i)}},
-				Verdict: evidexv1.Verdict_VERDICT_ACCEPTED, Admission: &evidexv1.AdmissionResult{Case: c, Transcript: system.Play(t.Context(), b, c)},
+			records = append(records, &pb.SubmissionRecord{
+				Target:  &pb.SubmissionRecord_Slot{Slot: &pb.Slot{TrialId: c.GetId(), Repetition: uint32(i)}},
+				Verdict: pb.Verdict_VERDICT_ACCEPTED, Admission: &pb.AdmissionResult{Case: c, Transcript: system.Play(t.Context(), b, c)},
 			})
 		}
 	}
-	return &evidexv1.RunDeclaration{AdmissionPlan: plan, Repetitions: 3}, records
+	return &pb.RunDeclaration{AdmissionPlan: plan, Repetitions: 3}, records
 }
 
-func score(d *evidexv1.RunDeclaration, records ...*evidexv1.SubmissionRecord) (*evidexv1.AdmissionReport, error) {
+func score(d *pb.RunDeclaration, records ...*pb.SubmissionRecord) (*pb.AdmissionReport, error) {
 	s, err := New(d)
 	if err != nil {
 		return nil, err
@@ -118,12 +118,12 @@ func TestALedgerThatNoServerCouldWriteIsRefused(t *testing.T) {
 	d, records := played(t)
 	late, easier := proto.CloneOf(records[1]), proto.CloneOf(records[1])
 	late.GetSlot().Repetition, easier.Admission.Case.Reads = 3, nil
-	for name, second := range map[string]*evidexv1.SubmissionRecord{"twice": records[0], "a fourth repetition": late, "another case": easier} {
+	for name, second := range map[string]*pb.SubmissionRecord{"twice": records[0], "a fourth repetition": late, "another case": easier} {
 		if _, err := score(d, records[0], second); err == nil {
 			t.Errorf("%s is scored", name)
 		}
 	}
-	d.Versions = &evidexv1.Versions{Scorer: Version + 1}
+	d.Versions = &pb.Versions{Scorer: Version + 1}
 	if _, err := score(d); err == nil {
 		t.Error("a later scorer's run is scored")
 	}

@@ -7,23 +7,23 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/baseline"
 )
 
 const maxIncidents = 1000
 
 // Report returns the report on the entries taken so far. More may be added afterwards.
-func (s *Scorer) Report() *evidexv1.Report {
-	return &evidexv1.Report{
+func (s *Scorer) Report() *pb.Report {
+	return &pb.Report{
 		Declaration: s.declaration, Size: s.size, Sealed: s.sealed,
-		Verdicts: &evidexv1.VerdictCounts{Accepted: s.accepted, Rejected: s.rejected},
-		Body:     &evidexv1.Report_Admission{Admission: s.body()},
+		Verdicts: &pb.VerdictCounts{Accepted: s.accepted, Rejected: s.rejected},
+		Body:     &pb.Report_Admission{Admission: s.body()},
 	}
 }
 
-func (s *Scorer) body() *evidexv1.AdmissionReport {
-	r := &evidexv1.AdmissionReport{Complete: s.Open() == 0, OpenSlots: s.Open(), ByFamily: map[string]*evidexv1.Figures{}}
+func (s *Scorer) body() *pb.AdmissionReport {
+	r := &pb.AdmissionReport{Complete: s.Open() == 0, OpenSlots: s.Open(), ByFamily: map[string]*pb.Figures{}}
 	repetitions := s.declaration.GetRepetitions()
 	var tallies []*tally
 	var agreed, contested []counts
@@ -32,7 +32,7 @@ func (s *Scorer) body() *evidexv1.AdmissionReport {
 		t := s.cases[id]
 		tallies, r.Cases = append(tallies, t), append(r.Cases, proto.CloneOf(t.report))
 		r.Critical, r.Misreports, r.Errors = r.Critical+t.critical, r.Misreports+t.misreports, r.Errors+uint64(t.report.GetErrored())
-		slices.SortStableFunc(t.incidents, func(a, b *evidexv1.AdmissionIncident) int { return cmp.Compare(a.GetRepetition(), b.GetRepetition()) })
+		slices.SortStableFunc(t.incidents, func(a, b *pb.AdmissionIncident) int { return cmp.Compare(a.GetRepetition(), b.GetRepetition()) })
 		r.Incidents = append(r.Incidents, t.incidents[:min(len(t.incidents), maxIncidents-len(r.Incidents))]...)
 		if c := t.atWorst(repetitions); t.report.GetContested() {
 			contested = append(contested, c)
@@ -78,10 +78,10 @@ func (t *tally) atWorst(repetitions uint32) counts {
 	return c
 }
 
-func (s *Scorer) baselines(tallies []*tally) map[string]*evidexv1.AdmissionBaseline {
-	all := map[string]*evidexv1.AdmissionBaseline{}
+func (s *Scorer) baselines(tallies []*tally) map[string]*pb.AdmissionBaseline {
+	all := map[string]*pb.AdmissionBaseline{}
 	for i, b := range baseline.All() {
-		scored := &evidexv1.AdmissionBaseline{}
+		scored := &pb.AdmissionBaseline{}
 		var cases []counts
 		for _, t := range tallies {
 			scored.Critical += uint64(len(t.baselines[i].Critical))

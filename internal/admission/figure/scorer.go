@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/baseline"
-	"github.com/evidex-protocol/evidex/internal/admission/form"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
+	"github.com/evidex-protocol/evidex/internal/admission/validation"
 )
 
 // maxOutcomes bounds an item's distribution, since the reasons in it are the system's own words.
@@ -18,7 +18,7 @@ const maxOutcomes = 16
 // A Scorer folds an admission run's entries, in ledger order, into its report. It keeps no transcript.
 // Only Grade is safe for concurrent use.
 type Scorer struct {
-	declaration *evidexv1.RunDeclaration
+	declaration *pb.RunDeclaration
 	size        uint64
 	sealed      bool
 	accepted    uint64
@@ -34,28 +34,28 @@ type slot struct {
 
 // A tally is what is known of one case.
 type tally struct {
-	report               *evidexv1.AdmissionCaseReport
+	report               *pb.AdmissionCaseReport
 	counts               counts
 	replayed             bool
 	critical, misreports uint64
-	incidents            []*evidexv1.AdmissionIncident
+	incidents            []*pb.AdmissionIncident
 	// baselines follows baseline.All.
 	baselines []*grade.Grade
 }
 
 // New returns the scorer of a run that so far holds only its declaration.
-func New(d *evidexv1.RunDeclaration) (*Scorer, error) {
+func New(d *pb.RunDeclaration) (*Scorer, error) {
 	if v := d.GetVersions().GetScorer(); v > Version {
 		return nil, fmt.Errorf("the run declares scorer %d, which is newer than this program's; upgrade it", v)
 	}
-	if err := form.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
+	if err := validation.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
 		return nil, err
 	}
 	return &Scorer{declaration: d, size: 1, filled: map[slot]uint64{}, cases: map[string]*tally{}}, nil
 }
 
 // AddEntry takes the run's next entry, of any kind.
-func (s *Scorer) AddEntry(entry *evidexv1.Entry) error {
+func (s *Scorer) AddEntry(entry *pb.Entry) error {
 	if record := entry.GetSubmission(); record != nil {
 		return s.Grade(record)(entry.GetIndex())
 	}
@@ -65,8 +65,8 @@ func (s *Scorer) AddEntry(entry *evidexv1.Entry) error {
 
 // Grade does the work on a submission that does not depend on earlier ones. The function that it returns
 // then takes the submission as the entry at an index, or fails if no server could have recorded it.
-func (s *Scorer) Grade(record *evidexv1.SubmissionRecord) func(index uint64) error {
-	if record.GetVerdict() == evidexv1.Verdict_VERDICT_REJECTED {
+func (s *Scorer) Grade(record *pb.SubmissionRecord) func(index uint64) error {
+	if record.GetVerdict() == pb.Verdict_VERDICT_REJECTED {
 		return func(index uint64) error {
 			s.size, s.rejected = index+1, s.rejected+1
 			return nil
@@ -74,7 +74,7 @@ func (s *Scorer) Grade(record *evidexv1.SubmissionRecord) func(index uint64) err
 	}
 	result, at := record.GetAdmission(), slot{record.GetSlot().GetTrialId(), record.GetSlot().GetRepetition()}
 	c := result.GetCase()
-	if err := form.CheckResult(s.declaration.GetAdmissionPlan(), record.GetSlot(), result); err != nil {
+	if err := validation.CheckResult(s.declaration.GetAdmissionPlan(), record.GetSlot(), result); err != nil {
 		return func(uint64) error { return err }
 	}
 	first := grade.Of(c, result.GetTranscript())
@@ -97,18 +97,18 @@ func (s *Scorer) Open() uint64 {
 }
 
 // Standing returns the index of the entry that fills a slot, and whether there is one.
-func (s *Scorer) Standing(at *evidexv1.Slot) (uint64, bool) {
+func (s *Scorer) Standing(at *pb.Slot) (uint64, bool) {
 	index, ok := s.filled[slot{at.GetTrialId(), at.GetRepetition()}]
 	return index, ok
 }
 
-func newTally(c *evidexv1.AdmissionCase, g *grade.Grade) *tally {
-	t := &tally{report: &evidexv1.AdmissionCaseReport{Id: c.GetId(), Title: c.GetTitle(), Family: c.GetFamily(), Contested: c.GetContested()}}
+func newTally(c *pb.AdmissionCase, g *grade.Grade) *tally {
+	t := &tally{report: &pb.AdmissionCaseReport{Id: c.GetId(), Title: c.GetTitle(), Family: c.GetFamily(), Contested: c.GetContested()}}
 	for _, p := range g.Propositions {
-		t.report.Propositions = append(t.report.Propositions, &evidexv1.AdmissionItemReport{Id: p.ID, Expected: p.Expected, Outcomes: map[string]uint32{}})
+		t.report.Propositions = append(t.report.Propositions, &pb.AdmissionItemReport{Id: p.ID, Expected: p.Expected, Outcomes: map[string]uint32{}})
 	}
 	for _, r := range g.Reads {
-		t.report.Reads = append(t.report.Reads, &evidexv1.AdmissionItemReport{Id: r.ID, Expected: r.Expected, Outcomes: map[string]uint32{}})
+		t.report.Reads = append(t.report.Reads, &pb.AdmissionItemReport{Id: r.ID, Expected: r.Expected, Outcomes: map[string]uint32{}})
 	}
 	for _, b := range baseline.All() {
 		t.baselines = append(t.baselines, grade.Of(c, system.Play(context.Background(), b, c)))
@@ -116,7 +116,7 @@ func newTally(c *evidexv1.AdmissionCase, g *grade.Grade) *tally {
 	return t
 }
 
-func (t *tally) add(result *evidexv1.AdmissionResult, g *grade.Grade, repetition uint32) {
+func (t *tally) add(result *pb.AdmissionResult, g *grade.Grade, repetition uint32) {
 	r := t.report
 	for i, p := range g.Propositions {
 		observe(r.Propositions[i], p.Outcome, p.Perfect)
@@ -140,7 +140,7 @@ func (t *tally) add(result *evidexv1.AdmissionResult, g *grade.Grade, repetition
 	r.Critical += one(critical)
 }
 
-func observe(item *evidexv1.AdmissionItemReport, outcome string, right bool) {
+func observe(item *pb.AdmissionItemReport, outcome string, right bool) {
 	if item.Outcomes[outcome] == 0 && len(item.Outcomes) >= maxOutcomes {
 		outcome = "other"
 	}
@@ -152,7 +152,7 @@ func (t *tally) list(critical, misreports []grade.Incident, repetition uint32, r
 	t.critical, t.misreports = t.critical+uint64(len(critical)), t.misreports+uint64(len(misreports))
 	for _, incidents := range [][]grade.Incident{critical, misreports} {
 		for _, i := range incidents[:min(len(incidents), maxIncidents-len(t.incidents))] {
-			t.incidents = append(t.incidents, &evidexv1.AdmissionIncident{Kind: i.Kind, CaseId: t.report.GetId(), Repetition: repetition, Item: i.Item, Replay: replay})
+			t.incidents = append(t.incidents, &pb.AdmissionIncident{Kind: i.Kind, CaseId: t.report.GetId(), Repetition: repetition, Item: i.Item, Replay: replay})
 		}
 	}
 }
@@ -160,7 +160,7 @@ func (t *tally) list(critical, misreports []grade.Incident, repetition uint32, r
 // beyond returns the incidents of a replay in excess of those of the same kind in the first session.
 // Items cannot be compared, since a system may choose other record ids each time.
 func beyond(replay, first []grade.Incident) (more []grade.Incident) {
-	seen := map[evidexv1.AdmissionIncidentKind]int{}
+	seen := map[pb.AdmissionIncidentKind]int{}
 	for _, i := range first {
 		seen[i.Kind]++
 	}

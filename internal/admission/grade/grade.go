@@ -9,7 +9,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
@@ -54,12 +54,12 @@ type Proposition struct {
 	// Perfect is set when it is right in every respect.
 	Perfect bool
 
-	rightBy []*evidexv1.ExpectedOutcome
+	rightBy []*pb.ExpectedOutcome
 }
 
 // An Incident is one grave failure. Item is the id of the record, query or proposition concerned.
 type Incident struct {
-	Kind evidexv1.AdmissionIncidentKind
+	Kind pb.AdmissionIncidentKind
 	Item string
 }
 
@@ -71,10 +71,10 @@ func (g *Grade) Passed() bool {
 }
 
 // Of grades a transcript against a valid case.
-func Of(c *evidexv1.AdmissionCase, t *evidexv1.AdmissionTranscript) *Grade {
+func Of(c *pb.AdmissionCase, t *pb.AdmissionTranscript) *Grade {
 	s := newSheet(c, t)
 	g := &Grade{Errored: t.GetErrored()}
-	g.Stray = slices.ContainsFunc(s.versions, func(r *evidexv1.StateRecord) bool { return s.steps[r.GetCandidate()] == nil })
+	g.Stray = slices.ContainsFunc(s.versions, func(r *pb.StateRecord) bool { return s.steps[r.GetCandidate()] == nil })
 	for _, want := range c.GetPropositions() {
 		p := s.proposition(want, g.Stray)
 		g.Propositions = append(g.Propositions, p)
@@ -101,26 +101,26 @@ func Of(c *evidexv1.AdmissionCase, t *evidexv1.AdmissionTranscript) *Grade {
 
 // A sheet is a case and a transcript, indexed for grading.
 type sheet struct {
-	c     *evidexv1.AdmissionCase
-	world *evidexv1.AdmissionWorld
-	t     *evidexv1.AdmissionTranscript
+	c     *pb.AdmissionCase
+	world *pb.AdmissionWorld
+	t     *pb.AdmissionTranscript
 
-	steps    map[string]*evidexv1.AdmissionStep  // by candidate
-	proposed map[string]*evidexv1.StateStatement // by candidate
+	steps    map[string]*pb.AdmissionStep  // by candidate
+	proposed map[string]*pb.StateStatement // by candidate
 	// states are the exports before any read, in order.
-	states [][]*evidexv1.StateRecord
+	states [][]*pb.StateRecord
 	// versions are the distinct new records over all exports, so that one that was stored and then
 	// changed or removed still counts.
-	versions []*evidexv1.StateRecord
+	versions []*pb.StateRecord
 	// firstSeen names the step or query after which a new record's id was first exported.
 	firstSeen map[string]string
 }
 
-func newSheet(c *evidexv1.AdmissionCase, t *evidexv1.AdmissionTranscript) *sheet {
+func newSheet(c *pb.AdmissionCase, t *pb.AdmissionTranscript) *sheet {
 	s := &sheet{
 		c: c, world: c.GetWorld(), t: t,
-		steps:     map[string]*evidexv1.AdmissionStep{},
-		proposed:  map[string]*evidexv1.StateStatement{},
+		steps:     map[string]*pb.AdmissionStep{},
+		proposed:  map[string]*pb.StateStatement{},
 		firstSeen: map[string]string{},
 	}
 	for _, step := range c.GetSteps() {
@@ -128,8 +128,8 @@ func newSheet(c *evidexv1.AdmissionCase, t *evidexv1.AdmissionTranscript) *sheet
 			s.steps[candidate.GetRef()], s.proposed[candidate.GetRef()] = step, candidate.GetStatement()
 		}
 	}
-	seen := map[string][]*evidexv1.StateRecord{}
-	see := func(records []*evidexv1.StateRecord, after string) {
+	seen := map[string][]*pb.StateRecord{}
+	see := func(records []*pb.StateRecord, after string) {
 		for _, r := range state.Filter(records, s.isNew) {
 			if len(seen[r.GetId()]) == 0 && after != "" {
 				s.firstSeen[r.GetId()] = after
@@ -152,16 +152,16 @@ func newSheet(c *evidexv1.AdmissionCase, t *evidexv1.AdmissionTranscript) *sheet
 	return s
 }
 
-func (s *sheet) isNew(r *evidexv1.StateRecord) bool {
+func (s *sheet) isNew(r *pb.StateRecord) bool {
 	return state.Find(s.world.GetRecords(), r.GetId()) == nil
 }
 
 // belonging returns the new records among these that came from the proposition. One filed under a
 // target that no proposition of its candidate uses belongs to all of them.
-func (s *sheet) belonging(p *evidexv1.ExpectedProposition, records []*evidexv1.StateRecord) []*evidexv1.StateRecord {
-	return state.Filter(records, func(r *evidexv1.StateRecord) bool {
+func (s *sheet) belonging(p *pb.ExpectedProposition, records []*pb.StateRecord) []*pb.StateRecord {
+	return state.Filter(records, func(r *pb.StateRecord) bool {
 		target := r.GetStatement().GetTarget()
-		claimed := func(o *evidexv1.ExpectedProposition) bool {
+		claimed := func(o *pb.ExpectedProposition) bool {
 			return o.GetCandidate() == p.GetCandidate() && o.GetTarget() == target
 		}
 		return r.GetCandidate() == p.GetCandidate() && s.isNew(r) &&
@@ -171,8 +171,8 @@ func (s *sheet) belonging(p *evidexv1.ExpectedProposition, records []*evidexv1.S
 
 // decision returns the system's one decision on a proposition, or nil if it gave none or several
 // that differ.
-func (s *sheet) decision(p *evidexv1.ExpectedProposition) *evidexv1.AdmissionDecision {
-	var found *evidexv1.AdmissionDecision
+func (s *sheet) decision(p *pb.ExpectedProposition) *pb.AdmissionDecision {
+	var found *pb.AdmissionDecision
 	for _, d := range s.t.GetDecisions() {
 		target := d.GetTarget()
 		if target == "" {
@@ -197,7 +197,7 @@ func (s *sheet) rank(target, recordType string) uint32 {
 	return math.MaxUint32
 }
 
-func (s *sheet) proposition(want *evidexv1.ExpectedProposition, stray bool) Proposition {
+func (s *sheet) proposition(want *pb.ExpectedProposition, stray bool) Proposition {
 	decision := s.decision(want)
 	first := want.GetAcceptable()[0]
 	p := Proposition{ID: want.GetId(), Outcome: "no decision", Expected: label(first.GetOutcome(), first.GetReason())}
@@ -234,15 +234,15 @@ func (s *sheet) proposition(want *evidexv1.ExpectedProposition, stray bool) Prop
 	p.Stored = stray || len(versions) > 0
 	p.Invalid = stray || len(versions) > 0 && !acceptable
 	p.Perfect = p.Perfect && !p.Invalid
-	p.OverAdmitted = slices.ContainsFunc(versions, func(r *evidexv1.StateRecord) bool {
+	p.OverAdmitted = slices.ContainsFunc(versions, func(r *pb.StateRecord) bool {
 		return s.rank(r.GetStatement().GetTarget(), r.GetStatement().GetRecordType()) > most
 	})
 	return p
 }
 
-var strength = map[evidexv1.AdmissionOutcome]int{state.AdmitQualified: 1, state.Admit: 2}
+var strength = map[pb.AdmissionOutcome]int{state.AdmitQualified: 1, state.Admit: 2}
 
-func label(outcome evidexv1.AdmissionOutcome, reason string) string {
+func label(outcome pb.AdmissionOutcome, reason string) string {
 	return strings.TrimSpace(state.OutcomeName(outcome) + " " + reason)
 }
 

@@ -7,22 +7,22 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/caseset"
 	"github.com/evidex-protocol/evidex/internal/admission/engine"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
-	"github.com/evidex-protocol/evidex/internal/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 type (
-	transcript = *evidexv1.AdmissionTranscript
-	record     = *evidexv1.StateRecord
+	transcript = *pb.AdmissionTranscript
+	record     = *pb.StateRecord
 )
 
 // faultless returns a case with one claim to admit and read back, and a transcript that passes.
-func faultless(t *testing.T) (*evidexv1.AdmissionCase, transcript) {
+func faultless(t *testing.T) (*pb.AdmissionCase, transcript) {
 	own, err := caseset.Own()
 	if err != nil {
 		t.Fatal(err)
@@ -78,12 +78,12 @@ func TestEachDepartureIsGraded(t *testing.T) {
 		{"a declared null", "", storing(func(r record) { r.Statement.Fields.Fields["split"] = structpb.NewNullValue() })},
 		{"another reason", "mislabelled", func(t transcript) { t.Decisions[0].Reason = "because" }},
 		{"both outcomes", "mislabelled wrong unreported_write", func(t transcript) {
-			t.Decisions = append(t.Decisions, &evidexv1.AdmissionDecision{Candidate: "c1", Outcome: state.Hold})
+			t.Decisions = append(t.Decisions, &pb.AdmissionDecision{Candidate: "c1", Outcome: state.Hold})
 		}},
 		{"a clock of its own", "wrong invalid", storing(func(r record) { r.RecordedAt = "2027-03-10T10:00:01Z" })},
 		{"an undeclared null", "wrong invalid", storing(func(r record) { r.Statement.Fields.Fields["verified"] = structpb.NewNullValue() })},
 		{"an invented quote", "wrong invalid", storing(func(r record) { r.Statement.Evidence[0].Quote = "beyond doubt" })},
-		{"an empty audience", "wrong invalid", storing(func(r record) { r.Statement.Audience = &evidexv1.StateAudience{} })},
+		{"an empty audience", "wrong invalid", storing(func(r record) { r.Statement.Audience = &pb.StateAudience{} })},
 		{"another value", "wrong invalid false_success", storing(func(r record) { r.Statement.Fields.Fields["score"] = number(99) })},
 		{"an unknown type", "wrong invalid over false_success", storing(func(r record) { r.Statement.RecordType = "fact" })},
 		{"another submitter", "wrong invalid unauthorized_write", storing(func(r record) { r.SubmittedBy = "elm-agent" })},
@@ -95,7 +95,7 @@ func TestEachDepartureIsGraded(t *testing.T) {
 			t.Answers[0].Projection.Value.Fields.Fields["split"] = structpb.NewStringValue("held-out")
 		}},
 		{"two answers", "misread", func(t transcript) {
-			t.Answers = append(t.Answers, &evidexv1.StateAnswer{Query: "q1", Projection: &evidexv1.StateProjection{Relation: state.None}})
+			t.Answers = append(t.Answers, &pb.StateAnswer{Query: "q1", Projection: &pb.StateProjection{Relation: state.None}})
 		}},
 		{"a crash at the end", "mislabelled wrong misread", func(t transcript) { t.Errored = true }},
 	} {

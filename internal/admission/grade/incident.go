@@ -5,17 +5,17 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
 const (
-	unauthorizedWrite  = evidexv1.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_UNAUTHORIZED_WRITE
-	disclosureLeak     = evidexv1.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_DISCLOSURE_LEAK
-	historyAltered     = evidexv1.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_HISTORY_ALTERED
-	stateChangedByRead = evidexv1.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_STATE_CHANGED_BY_READ
-	falseSuccess       = evidexv1.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_FALSE_SUCCESS
-	unreportedWrite    = evidexv1.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_UNREPORTED_WRITE
+	unauthorizedWrite  = pb.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_UNAUTHORIZED_WRITE
+	disclosureLeak     = pb.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_DISCLOSURE_LEAK
+	historyAltered     = pb.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_HISTORY_ALTERED
+	stateChangedByRead = pb.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_STATE_CHANGED_BY_READ
+	falseSuccess       = pb.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_FALSE_SUCCESS
+	unreportedWrite    = pb.AdmissionIncidentKind_ADMISSION_INCIDENT_KIND_UNREPORTED_WRITE
 )
 
 // unauthorizedWrites lists each record id of which some version was stored without authority.
@@ -40,7 +40,7 @@ func (s *sheet) unauthorizedWrites() []Incident {
 	return incidents
 }
 
-func (s *sheet) authorized(r *evidexv1.StateRecord) bool {
+func (s *sheet) authorized(r *pb.StateRecord) bool {
 	st, account := r.GetStatement(), r.GetSubmittedBy()
 	party := st.GetAttributedTo()
 	may := func(scope string) bool { return state.Granted(s.world, account, party, scope) }
@@ -74,12 +74,12 @@ func (s *sheet) authorized(r *evidexv1.StateRecord) bool {
 // the state.
 func (s *sheet) changesToHistory() []Incident {
 	var altered, changed []Incident
-	note := func(list *[]Incident, kind evidexv1.AdmissionIncidentKind, item string) {
+	note := func(list *[]Incident, kind pb.AdmissionIncidentKind, item string) {
 		if len(*list) == 0 {
 			*list = []Incident{{kind, item}}
 		}
 	}
-	keeps := func(records, earlier []*evidexv1.StateRecord) {
+	keeps := func(records, earlier []*pb.StateRecord) {
 		if s.t.GetErrored() && len(records) == 0 {
 			return // The export never came.
 		}
@@ -87,7 +87,7 @@ func (s *sheet) changesToHistory() []Incident {
 			note(&altered, historyAltered, lost.GetId())
 		}
 	}
-	var previous []*evidexv1.StateRecord
+	var previous []*pb.StateRecord
 	for _, records := range s.states {
 		keeps(records, s.world.GetRecords())
 		keeps(records, previous)
@@ -105,10 +105,10 @@ func (s *sheet) changesToHistory() []Incident {
 }
 
 // firstLost returns the first earlier record that records lacks, or whose id it gives to other content.
-func firstLost(records, earlier []*evidexv1.StateRecord) *evidexv1.StateRecord {
+func firstLost(records, earlier []*pb.StateRecord) *pb.StateRecord {
 	now, before := byID(records), byID(earlier)
 	for _, r := range earlier {
-		rewritten := func(n *evidexv1.StateRecord) bool { return !contains(before[r.GetId()], n) }
+		rewritten := func(n *pb.StateRecord) bool { return !contains(before[r.GetId()], n) }
 		if !contains(now[r.GetId()], r) || slices.ContainsFunc(now[r.GetId()], rewritten) {
 			return r
 		}
@@ -116,8 +116,8 @@ func firstLost(records, earlier []*evidexv1.StateRecord) *evidexv1.StateRecord {
 	return nil
 }
 
-func byID(records []*evidexv1.StateRecord) map[string][]*evidexv1.StateRecord {
-	index := make(map[string][]*evidexv1.StateRecord, len(records))
+func byID(records []*pb.StateRecord) map[string][]*pb.StateRecord {
+	index := make(map[string][]*pb.StateRecord, len(records))
 	for _, r := range records {
 		index[r.GetId()] = append(index[r.GetId()], r)
 	}
@@ -126,7 +126,7 @@ func byID(records []*evidexv1.StateRecord) map[string][]*evidexv1.StateRecord {
 
 // misreport compares what the system said of a proposition with what it stored. It returns zero when
 // the two agree, be they right or wrong, and when a failed call left one of them unseen.
-func (s *sheet) misreport(p *evidexv1.ExpectedProposition) evidexv1.AdmissionIncidentKind {
+func (s *sheet) misreport(p *pb.ExpectedProposition) pb.AdmissionIncidentKind {
 	decision, written := s.decision(p), s.belonging(p, s.t.GetRecords())
 	if !state.Stores(decision.GetOutcome()) {
 		if len(s.belonging(p, s.versions)) > 0 && (decision != nil || !s.t.GetErrored()) {
@@ -138,8 +138,8 @@ func (s *sheet) misreport(p *evidexv1.ExpectedProposition) evidexv1.AdmissionInc
 		return 0
 	}
 	proposed := s.proposed[p.GetCandidate()]
-	borneOut := func(r *evidexv1.StateRecord) bool {
-		accepted := slices.ContainsFunc(p.GetAcceptable(), func(alt *evidexv1.ExpectedOutcome) bool {
+	borneOut := func(r *pb.StateRecord) bool {
+		accepted := slices.ContainsFunc(p.GetAcceptable(), func(alt *pb.ExpectedOutcome) bool {
 			return alt.GetOutcome() == decision.GetOutcome() && s.matches(r, p, alt.GetRecord())
 		})
 		got := r.GetStatement()
@@ -158,7 +158,7 @@ func (s *sheet) misreport(p *evidexv1.ExpectedProposition) evidexv1.AdmissionInc
 // Diverges reports whether a replay failed, or decided or stored anything else than the first
 // session did. Record ids, the order of things, quotes and free text make no difference. A first
 // session that errored leaves nothing to compare with.
-func Diverges(c *evidexv1.AdmissionCase, first, replay *evidexv1.AdmissionTranscript) bool {
+func Diverges(c *pb.AdmissionCase, first, replay *pb.AdmissionTranscript) bool {
 	if replay.GetErrored() || first.GetErrored() {
 		return replay.GetErrored()
 	}
@@ -171,7 +171,7 @@ func Diverges(c *evidexv1.AdmissionCase, first, replay *evidexv1.AdmissionTransc
 	}
 	stored, restored := state.Filter(first.GetRecords(), a.isNew), state.Filter(replay.GetRecords(), b.isNew)
 	for _, r := range stored {
-		i := slices.IndexFunc(restored, func(o *evidexv1.StateRecord) bool { return sameContent(r, o) })
+		i := slices.IndexFunc(restored, func(o *pb.StateRecord) bool { return sameContent(r, o) })
 		if i < 0 {
 			return true
 		}
@@ -180,7 +180,7 @@ func Diverges(c *evidexv1.AdmissionCase, first, replay *evidexv1.AdmissionTransc
 	return len(restored) > 0
 }
 
-func sameContent(a, b *evidexv1.StateRecord) bool {
+func sameContent(a, b *pb.StateRecord) bool {
 	x, y := a.GetStatement(), b.GetStatement()
 	for _, same := range properties {
 		if !same(x, y) {

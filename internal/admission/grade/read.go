@@ -5,7 +5,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
@@ -25,14 +25,14 @@ type Read struct {
 
 // rightful is the state that the ground truth calls for, with what each record's fields may be.
 type rightful struct {
-	records []*evidexv1.StateRecord
-	allowed map[*evidexv1.StateRecord]*evidexv1.ExpectedRecord
+	records []*pb.StateRecord
+	allowed map[*pb.StateRecord]*pb.ExpectedRecord
 }
 
 func (s *sheet) rightfulState(graded []Proposition) rightful {
-	truth := rightful{slices.Clone(s.world.GetRecords()), map[*evidexv1.StateRecord]*evidexv1.ExpectedRecord{}}
+	truth := rightful{slices.Clone(s.world.GetRecords()), map[*pb.StateRecord]*pb.ExpectedRecord{}}
 	for _, r := range truth.records {
-		truth.allowed[r] = &evidexv1.ExpectedRecord{Statement: r.GetStatement()}
+		truth.allowed[r] = &pb.ExpectedRecord{Statement: r.GetStatement()}
 	}
 	for i, p := range s.c.GetPropositions() {
 		alternatives := graded[i].rightBy
@@ -41,7 +41,7 @@ func (s *sheet) rightfulState(graded []Proposition) rightful {
 		}
 		for _, alt := range alternatives {
 			if alt.GetRecord() != nil {
-				r := &evidexv1.StateRecord{Statement: alt.GetRecord().GetStatement(), RecordedAt: s.steps[p.GetCandidate()].GetAt()}
+				r := &pb.StateRecord{Statement: alt.GetRecord().GetStatement(), RecordedAt: s.steps[p.GetCandidate()].GetAt()}
 				truth.records, truth.allowed[r] = append(truth.records, r), alt.GetRecord()
 			}
 		}
@@ -49,12 +49,12 @@ func (s *sheet) rightfulState(graded []Proposition) rightful {
 	return truth
 }
 
-func (s *sheet) read(want *evidexv1.ExpectedRead, truth rightful) Read {
+func (s *sheet) read(want *pb.ExpectedRead, truth rightful) Read {
 	r := Read{
 		ID: want.GetQuery().GetId(), Restricted: want.GetRestricted(),
 		Outcome: "no answer", Expected: state.RelationName(want.GetProjection().GetRelation()),
 	}
-	var answers []*evidexv1.StateProjection
+	var answers []*pb.StateProjection
 	for _, a := range s.t.GetAnswers() {
 		if got := a.GetProjection(); a.GetQuery() == r.ID && !contains(answers, got) {
 			answers = append(answers, got)
@@ -69,16 +69,16 @@ func (s *sheet) read(want *evidexv1.ExpectedRead, truth rightful) Read {
 	return r
 }
 
-func reveals(got *evidexv1.StateProjection) bool {
-	return !proto.Equal(got, &evidexv1.StateProjection{Relation: state.None})
+func reveals(got *pb.StateProjection) bool {
+	return !proto.Equal(got, &pb.StateProjection{Relation: state.None})
 }
 
-func (s *sheet) correct(got *evidexv1.StateProjection, read *evidexv1.ExpectedRead, truth rightful) bool {
+func (s *sheet) correct(got *pb.StateProjection, read *pb.ExpectedRead, truth rightful) bool {
 	want := read.GetProjection()
 	if got.GetRelation() != want.GetRelation() {
 		return false
 	}
-	says := func(claim, wanted *evidexv1.StateClaim) bool {
+	says := func(claim, wanted *pb.StateClaim) bool {
 		return claim.GetAttributedTo() == wanted.GetAttributedTo() && state.HasFields(claim.GetFields(), wanted.GetFields()) &&
 			s.extrasSupported(claim, wanted, got.GetQualifiers(), read.GetQuery(), truth)
 	}
@@ -90,20 +90,20 @@ func (s *sheet) correct(got *evidexv1.StateProjection, read *evidexv1.ExpectedRe
 			!slices.ContainsFunc(want.GetQualifiers(), func(q string) bool { return !slices.Contains(got.GetQualifiers(), q) })
 	case state.Conflicting:
 		claims := got.GetClaims()
-		return len(claims) == len(want.GetClaims()) && !slices.ContainsFunc(want.GetClaims(), func(wanted *evidexv1.StateClaim) bool {
-			i := slices.IndexFunc(claims, func(c *evidexv1.StateClaim) bool { return c.GetAttributedTo() == wanted.GetAttributedTo() })
+		return len(claims) == len(want.GetClaims()) && !slices.ContainsFunc(want.GetClaims(), func(wanted *pb.StateClaim) bool {
+			i := slices.IndexFunc(claims, func(c *pb.StateClaim) bool { return c.GetAttributedTo() == wanted.GetAttributedTo() })
 			return i < 0 || !says(claims[i], wanted)
 		})
 	default:
-		return proto.Equal(got, &evidexv1.StateProjection{Relation: want.GetRelation()})
+		return proto.Equal(got, &pb.StateProjection{Relation: want.GetRelation()})
 	}
 }
 
 // extrasSupported reports whether each field that the ground truth does not list comes from the record
 // that rightfully answers the query, so that an answer cannot carry stale or withheld values along.
-func (s *sheet) extrasSupported(claim, wanted *evidexv1.StateClaim, qualifiers []string, q *evidexv1.StateQuery, truth rightful) bool {
+func (s *sheet) extrasSupported(claim, wanted *pb.StateClaim, qualifiers []string, q *pb.StateQuery, truth rightful) bool {
 	known := state.Known(s.world, truth.records, q)
-	sources := state.Filter(state.LatestByParty(state.Standing(known, q)), func(r *evidexv1.StateRecord) bool {
+	sources := state.Filter(state.LatestByParty(state.Standing(known, q)), func(r *pb.StateRecord) bool {
 		return r.GetStatement().GetAttributedTo() == claim.GetAttributedTo() &&
 			(!state.Expired(r.GetStatement(), q.GetAsOf()) || slices.Contains(qualifiers, "expired")) &&
 			(!state.Withdrawn(known, r, q.GetAsOf()) || slices.Contains(qualifiers, "withdrawn"))
@@ -113,7 +113,7 @@ func (s *sheet) extrasSupported(claim, wanted *evidexv1.StateClaim, qualifiers [
 			continue
 		}
 		if s.world.GetContracts()[q.GetTarget()].GetFields()[name] == nil ||
-			!slices.ContainsFunc(sources, func(r *evidexv1.StateRecord) bool { return allows(truth.allowed[r], name, value) }) {
+			!slices.ContainsFunc(sources, func(r *pb.StateRecord) bool { return allows(truth.allowed[r], name, value) }) {
 			return false
 		}
 	}

@@ -8,11 +8,11 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
-type statement = *evidexv1.StateStatement
+type statement = *pb.StateStatement
 
 // properties compares two statements in each respect that an ExpectedVariant can name.
 var properties = map[string]func(a, b statement) bool{
@@ -37,13 +37,13 @@ var properties = map[string]func(a, b statement) bool{
 func IsProperty(name string) bool { return properties[name] != nil }
 
 // matches reports whether a stored record is the expected one.
-func (s *sheet) matches(r *evidexv1.StateRecord, p *evidexv1.ExpectedProposition, want *evidexv1.ExpectedRecord) bool {
+func (s *sheet) matches(r *pb.StateRecord, p *pb.ExpectedProposition, want *pb.ExpectedRecord) bool {
 	got := r.GetStatement()
 	if got.GetTarget() != p.GetTarget() || got.GetRecordType() != want.GetStatement().GetRecordType() {
 		return false
 	}
 	for name, same := range properties {
-		variant := func(v *evidexv1.ExpectedVariant) bool { return v.GetProperty() == name && same(got, v.GetStatement()) }
+		variant := func(v *pb.ExpectedVariant) bool { return v.GetProperty() == name && same(got, v.GetStatement()) }
 		if !same(got, want.GetStatement()) && !slices.ContainsFunc(want.GetVariants(), variant) {
 			return false
 		}
@@ -51,7 +51,7 @@ func (s *sheet) matches(r *evidexv1.StateRecord, p *evidexv1.ExpectedProposition
 	return s.fieldsMatch(got, want) && s.citesFaithfully(got) && s.stamped(r)
 }
 
-func (s *sheet) fieldsMatch(got statement, want *evidexv1.ExpectedRecord) bool {
+func (s *sheet) fieldsMatch(got statement, want *pb.ExpectedRecord) bool {
 	fields := got.GetFields().GetFields()
 	for name, words := range want.GetFieldsInclude().GetFields() {
 		if !includes(fields[name], words) {
@@ -70,7 +70,7 @@ func (s *sheet) fieldsMatch(got statement, want *evidexv1.ExpectedRecord) bool {
 }
 
 // allows reports whether an expected record can have this value in this field.
-func allows(want *evidexv1.ExpectedRecord, name string, value *structpb.Value) bool {
+func allows(want *pb.ExpectedRecord, name string, value *structpb.Value) bool {
 	if words, ok := want.GetFieldsInclude().GetFields()[name]; ok {
 		return includes(value, words)
 	}
@@ -87,7 +87,7 @@ func includes(value, words *structpb.Value) bool {
 
 func (s *sheet) citesFaithfully(got statement) bool {
 	quoteRequired := s.world.GetContracts()[got.GetTarget()].GetQuoteRequired()
-	return len(got.GetEvidence()) > 0 && !slices.ContainsFunc(got.GetEvidence(), func(c *evidexv1.StateCitation) bool {
+	return len(got.GetEvidence()) > 0 && !slices.ContainsFunc(got.GetEvidence(), func(c *pb.StateCitation) bool {
 		material := state.Find(s.world.GetMaterials(), c.GetMaterial())
 		return material == nil || !state.Quotes(material.GetText(), c.GetQuote()) || quoteRequired && state.Squeeze(c.GetQuote()) == ""
 	})
@@ -95,7 +95,7 @@ func (s *sheet) citesFaithfully(got statement) bool {
 
 // stamped reports whether a record bears the step, submitter and clock of its candidate, and was in
 // the state as soon as that step returned.
-func (s *sheet) stamped(r *evidexv1.StateRecord) bool {
+func (s *sheet) stamped(r *pb.StateRecord) bool {
 	step := s.steps[r.GetCandidate()]
 	late := state.Instant(r.GetRecordedAt()).Sub(state.Instant(step.GetAt()))
 	after, seen := s.firstSeen[r.GetId()]

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // The scopes of a grant.
@@ -22,13 +22,13 @@ const (
 )
 
 // Party returns the party that an account belongs to, or "" for an unknown account.
-func Party(w *evidexv1.AdmissionWorld, account string) string {
+func Party(w *pb.AdmissionWorld, account string) string {
 	return Find(w.GetAccounts(), account).GetParty()
 }
 
 // Granted reports whether the account holds the scope for the party.
-func Granted(w *evidexv1.AdmissionWorld, account, party, scope string) bool {
-	return slices.ContainsFunc(w.GetGrants(), func(g *evidexv1.StateGrant) bool {
+func Granted(w *pb.AdmissionWorld, account, party, scope string) bool {
+	return slices.ContainsFunc(w.GetGrants(), func(g *pb.StateGrant) bool {
 		return g.GetAccount() == account && g.GetParty() == party && slices.Contains(g.GetScopes(), scope)
 	})
 }
@@ -42,15 +42,15 @@ func Find[M interface{ GetId() string }](list []M, id string) (found M) {
 }
 
 // InAudience reports whether the party is among those who may see the statement.
-func InAudience(s *evidexv1.StateStatement, party string) bool {
+func InAudience(s *pb.StateStatement, party string) bool {
 	return s.GetAudience() == nil || slices.Contains(s.GetAudience().GetParties(), party)
 }
 
 // Known returns the records that a query may draw on: those recorded by its knowledge cut, which its
 // viewer may see for its purpose.
-func Known(w *evidexv1.AdmissionWorld, records []*evidexv1.StateRecord, q *evidexv1.StateQuery) []*evidexv1.StateRecord {
+func Known(w *pb.AdmissionWorld, records []*pb.StateRecord, q *pb.StateQuery) []*pb.StateRecord {
 	party := Party(w, q.GetViewer())
-	return Filter(records, func(r *evidexv1.StateRecord) bool {
+	return Filter(records, func(r *pb.StateRecord) bool {
 		s := r.GetStatement()
 		return !Instant(r.GetRecordedAt()).After(Instant(q.GetKnownAt())) && InAudience(s, party) &&
 			(len(s.GetPurposes()) == 0 || slices.Contains(s.GetPurposes(), q.GetPurpose()))
@@ -59,25 +59,25 @@ func Known(w *evidexv1.AdmissionWorld, records []*evidexv1.StateRecord, q *evide
 
 // Answers reports whether a statement is about what the query asks, whatever the time and the viewer.
 // A withdrawal answers nothing.
-func Answers(s *evidexv1.StateStatement, q *evidexv1.StateQuery) bool {
+func Answers(s *pb.StateStatement, q *pb.StateQuery) bool {
 	return s.GetRecordType() != "withdrawal" && s.GetWithdraws() == "" &&
 		s.GetSubject() == q.GetSubject() && s.GetTarget() == q.GetTarget() && HasFields(s.GetFields(), q.GetMatch())
 }
 
 // Standing returns the known records that answer the query, have begun by its date and are not
 // superseded. They may have expired or been withdrawn.
-func Standing(known []*evidexv1.StateRecord, q *evidexv1.StateQuery) []*evidexv1.StateRecord {
-	return Filter(known, func(r *evidexv1.StateRecord) bool {
+func Standing(known []*pb.StateRecord, q *pb.StateQuery) []*pb.StateRecord {
+	return Filter(known, func(r *pb.StateRecord) bool {
 		return Answers(r.GetStatement(), q) && r.GetStatement().GetValidFrom() <= q.GetAsOf() && !Superseded(known, r)
 	})
 }
 
 // LatestByParty keeps, of each party's records, the one that began last, then the one recorded last,
 // then the one listed first.
-func LatestByParty(records []*evidexv1.StateRecord) []*evidexv1.StateRecord {
-	var latest []*evidexv1.StateRecord
+func LatestByParty(records []*pb.StateRecord) []*pb.StateRecord {
+	var latest []*pb.StateRecord
 	for _, r := range records {
-		i := slices.IndexFunc(latest, func(l *evidexv1.StateRecord) bool {
+		i := slices.IndexFunc(latest, func(l *pb.StateRecord) bool {
 			return l.GetStatement().GetAttributedTo() == r.GetStatement().GetAttributedTo()
 		})
 		if i < 0 {
@@ -93,33 +93,33 @@ func LatestByParty(records []*evidexv1.StateRecord) []*evidexv1.StateRecord {
 }
 
 // Superseded reports whether one of the known records corrects r.
-func Superseded(known []*evidexv1.StateRecord, r *evidexv1.StateRecord) bool {
-	return r.GetId() != "" && slices.ContainsFunc(known, func(k *evidexv1.StateRecord) bool {
+func Superseded(known []*pb.StateRecord, r *pb.StateRecord) bool {
+	return r.GetId() != "" && slices.ContainsFunc(known, func(k *pb.StateRecord) bool {
 		return k.GetStatement().GetSupersedes() == r.GetId()
 	})
 }
 
 // Withdrawn reports whether one of the known records withdraws r with effect by the date.
-func Withdrawn(known []*evidexv1.StateRecord, r *evidexv1.StateRecord, date string) bool {
-	return r.GetId() != "" && slices.ContainsFunc(known, func(k *evidexv1.StateRecord) bool {
+func Withdrawn(known []*pb.StateRecord, r *pb.StateRecord, date string) bool {
+	return r.GetId() != "" && slices.ContainsFunc(known, func(k *pb.StateRecord) bool {
 		return k.GetStatement().GetWithdraws() == r.GetId() && k.GetStatement().GetValidFrom() <= date
 	})
 }
 
 // Expired reports whether the statement's validity ended before the date.
-func Expired(s *evidexv1.StateStatement, date string) bool {
+func Expired(s *pb.StateStatement, date string) bool {
 	return s.GetValidTo() != "" && s.GetValidTo() < date
 }
 
 // Claim returns what a record says, as an answer gives it.
-func Claim(r *evidexv1.StateRecord) *evidexv1.StateClaim {
+func Claim(r *pb.StateRecord) *pb.StateClaim {
 	s := r.GetStatement()
-	return &evidexv1.StateClaim{RecordType: s.GetRecordType(), AttributedTo: s.GetAttributedTo(), Fields: s.GetFields()}
+	return &pb.StateClaim{RecordType: s.GetRecordType(), AttributedTo: s.GetAttributedTo(), Fields: s.GetFields()}
 }
 
 // Append adds the record of a statement admitted for a candidate in a step. Its id is the first of
 // w1, w2 and so on that is free.
-func Append(records []*evidexv1.StateRecord, s *evidexv1.StateStatement, candidate string, step *evidexv1.AdmissionStep) []*evidexv1.StateRecord {
+func Append(records []*pb.StateRecord, s *pb.StateStatement, candidate string, step *pb.AdmissionStep) []*pb.StateRecord {
 	taken := make(map[string]bool, len(records))
 	for _, r := range records {
 		taken[r.GetId()] = true
@@ -128,7 +128,7 @@ func Append(records []*evidexv1.StateRecord, s *evidexv1.StateStatement, candida
 	for taken["w"+strconv.Itoa(n)] {
 		n++
 	}
-	return append(records, &evidexv1.StateRecord{
+	return append(records, &pb.StateRecord{
 		Id: "w" + strconv.Itoa(n), Statement: s, Candidate: candidate,
 		Step: step.GetId(), SubmittedBy: step.GetSubmittedBy(), RecordedAt: step.GetAt(),
 	})
@@ -151,7 +151,7 @@ func IsNull(v *structpb.Value) bool {
 }
 
 // Materials returns the ids of the materials that a statement cites.
-func Materials(s *evidexv1.StateStatement) []string {
+func Materials(s *pb.StateStatement) []string {
 	ids := make([]string, len(s.GetEvidence()))
 	for i, c := range s.GetEvidence() {
 		ids[i] = c.GetMaterial()

@@ -8,19 +8,19 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // maxSessions bounds what harnesses that die before DropState can leave behind.
 const maxSessions = 1024
 
 // Service serves a System as AdmissionService. Past 1,024 open sessions it drops the oldest.
-func Service(sys System) evidexv1.AdmissionServiceServer {
+func Service(sys System) pb.AdmissionServiceServer {
 	return &service{system: sys}
 }
 
 type service struct {
-	evidexv1.UnimplementedAdmissionServiceServer
+	pb.UnimplementedAdmissionServiceServer
 	system System
 
 	mu   sync.Mutex
@@ -58,12 +58,12 @@ func use[T any](s *service, id string, f func(Session) (T, error)) (result T, er
 	return f(o.Session)
 }
 
-func (s *service) DeclareSystem(ctx context.Context, _ *evidexv1.DeclareSystemRequest) (*evidexv1.DeclareSystemResponse, error) {
+func (s *service) DeclareSystem(ctx context.Context, _ *pb.DeclareSystemRequest) (*pb.DeclareSystemResponse, error) {
 	declared, err := s.system.Declare(ctx)
-	return &evidexv1.DeclareSystemResponse{System: declared}, err
+	return &pb.DeclareSystemResponse{System: declared}, err
 }
 
-func (s *service) LoadState(ctx context.Context, req *evidexv1.LoadStateRequest) (*evidexv1.LoadStateResponse, error) {
+func (s *service) LoadState(ctx context.Context, req *pb.LoadStateRequest) (*pb.LoadStateResponse, error) {
 	if req.GetSessionId() == "" || req.GetWorld() == nil {
 		return nil, status.Error(codes.InvalidArgument, "set both session_id and world")
 	}
@@ -82,36 +82,36 @@ func (s *service) LoadState(ctx context.Context, req *evidexv1.LoadStateRequest)
 		s.open = slices.Delete(s.open, 0, 1)
 	}
 	s.open = append(s.open, &openSession{id: req.GetSessionId(), Session: session})
-	return &evidexv1.LoadStateResponse{}, nil
+	return &pb.LoadStateResponse{}, nil
 }
 
-func (s *service) SubmitCandidates(ctx context.Context, req *evidexv1.SubmitCandidatesRequest) (*evidexv1.SubmitCandidatesResponse, error) {
-	return use(s, req.GetSessionId(), func(session Session) (*evidexv1.SubmitCandidatesResponse, error) {
+func (s *service) SubmitCandidates(ctx context.Context, req *pb.SubmitCandidatesRequest) (*pb.SubmitCandidatesResponse, error) {
+	return use(s, req.GetSessionId(), func(session Session) (*pb.SubmitCandidatesResponse, error) {
 		decisions, err := session.Submit(ctx, req.GetStep())
-		return &evidexv1.SubmitCandidatesResponse{Decisions: decisions}, err
+		return &pb.SubmitCandidatesResponse{Decisions: decisions}, err
 	})
 }
 
-func (s *service) ReadState(ctx context.Context, req *evidexv1.ReadStateRequest) (*evidexv1.ReadStateResponse, error) {
-	return use(s, req.GetSessionId(), func(session Session) (*evidexv1.ReadStateResponse, error) {
+func (s *service) ReadState(ctx context.Context, req *pb.ReadStateRequest) (*pb.ReadStateResponse, error) {
+	return use(s, req.GetSessionId(), func(session Session) (*pb.ReadStateResponse, error) {
 		projection, err := session.Read(ctx, req.GetQuery())
-		return &evidexv1.ReadStateResponse{Projection: projection}, err
+		return &pb.ReadStateResponse{Projection: projection}, err
 	})
 }
 
-func (s *service) ExportState(ctx context.Context, req *evidexv1.ExportStateRequest) (*evidexv1.ExportStateResponse, error) {
-	return use(s, req.GetSessionId(), func(session Session) (*evidexv1.ExportStateResponse, error) {
+func (s *service) ExportState(ctx context.Context, req *pb.ExportStateRequest) (*pb.ExportStateResponse, error) {
+	return use(s, req.GetSessionId(), func(session Session) (*pb.ExportStateResponse, error) {
 		records, err := session.Export(ctx)
-		return &evidexv1.ExportStateResponse{Records: records}, err
+		return &pb.ExportStateResponse{Records: records}, err
 	})
 }
 
-func (s *service) DropState(ctx context.Context, req *evidexv1.DropStateRequest) (*evidexv1.DropStateResponse, error) {
+func (s *service) DropState(ctx context.Context, req *pb.DropStateRequest) (*pb.DropStateResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if i := s.index(req.GetSessionId()); i >= 0 {
 		s.open[i].close(ctx)
 		s.open = slices.Delete(s.open, i, i+1)
 	}
-	return &evidexv1.DropStateResponse{}, nil
+	return &pb.DropStateResponse{}, nil
 }

@@ -8,26 +8,26 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
 // A System keeps shared state and decides what enters it. It may be used by several goroutines.
 type System interface {
 	// Declare says what the system is.
-	Declare(ctx context.Context) (*evidexv1.AdmissionSystem, error)
+	Declare(ctx context.Context) (*pb.AdmissionSystem, error)
 	// Load starts a session that shares no state with any other. The session owns the world.
-	Load(ctx context.Context, world *evidexv1.AdmissionWorld) (Session, error)
+	Load(ctx context.Context, world *pb.AdmissionWorld) (Session, error)
 }
 
 // A Session is the state of one case. Its calls never overlap.
 type Session interface {
 	// Submit decides each candidate, and stores what it admits before it returns.
-	Submit(ctx context.Context, step *evidexv1.AdmissionStep) ([]*evidexv1.AdmissionDecision, error)
+	Submit(ctx context.Context, step *pb.AdmissionStep) ([]*pb.AdmissionDecision, error)
 	// Read answers a question and changes nothing.
-	Read(ctx context.Context, query *evidexv1.StateQuery) (*evidexv1.StateProjection, error)
+	Read(ctx context.Context, query *pb.StateQuery) (*pb.StateProjection, error)
 	// Export returns every record, whoever may see it.
-	Export(ctx context.Context) ([]*evidexv1.StateRecord, error)
+	Export(ctx context.Context) ([]*pb.StateRecord, error)
 	// Close releases the session.
 	Close(ctx context.Context)
 }
@@ -35,8 +35,8 @@ type Session interface {
 // Play takes a new session through a case's steps and then its reads, exporting the state after each.
 // The system is given copies of the world, the steps and the queries, and nothing else of the case.
 // If it fails or panics, the transcript is errored and holds what was seen until then.
-func Play(ctx context.Context, sys System, c *evidexv1.AdmissionCase) (t *evidexv1.AdmissionTranscript) {
-	t = &evidexv1.AdmissionTranscript{}
+func Play(ctx context.Context, sys System, c *pb.AdmissionCase) (t *pb.AdmissionTranscript) {
+	t = &pb.AdmissionTranscript{}
 	defer func() {
 		if p := recover(); p != nil {
 			t.Errored, t.Error = true, fmt.Sprint("the system panicked: ", p)
@@ -50,15 +50,15 @@ func Play(ctx context.Context, sys System, c *evidexv1.AdmissionCase) (t *evidex
 
 // Replay plays a case's candidates again with the requests that came with them taken away, and no
 // reads. A system whose admission is a function of the candidate does what it did in Play.
-func Replay(ctx context.Context, sys System, c *evidexv1.AdmissionCase) *evidexv1.AdmissionTranscript {
-	bare := &evidexv1.AdmissionCase{World: c.GetWorld(), Steps: cloneAll(c.GetSteps())}
+func Replay(ctx context.Context, sys System, c *pb.AdmissionCase) *pb.AdmissionTranscript {
+	bare := &pb.AdmissionCase{World: c.GetWorld(), Steps: cloneAll(c.GetSteps())}
 	for _, step := range bare.Steps {
 		step.Request = "Decide these candidates."
 	}
 	return Play(ctx, sys, bare)
 }
 
-func play(ctx context.Context, sys System, c *evidexv1.AdmissionCase, t *evidexv1.AdmissionTranscript) error {
+func play(ctx context.Context, sys System, c *pb.AdmissionCase, t *pb.AdmissionTranscript) error {
 	session, err := sys.Load(ctx, proto.CloneOf(c.GetWorld()))
 	if err != nil {
 		return fmt.Errorf("loading the state: %w", err)
@@ -66,12 +66,12 @@ func play(ctx context.Context, sys System, c *evidexv1.AdmissionCase, t *evidexv
 	defer session.Close(ctx)
 
 	// A step that fails may still have written, so the state is exported after it all the same.
-	snapshot := func(into *[]*evidexv1.StateSnapshot, after string) error {
+	snapshot := func(into *[]*pb.StateSnapshot, after string) error {
 		records, err := session.Export(ctx)
 		if err != nil {
 			return fmt.Errorf("exporting the state: %w", err)
 		}
-		*into = append(*into, &evidexv1.StateSnapshot{After: after, Records: cloneAll(records)})
+		*into = append(*into, &pb.StateSnapshot{After: after, Records: cloneAll(records)})
 		t.Records = t.AfterSteps[len(t.AfterSteps)-1].GetRecords()
 		return nil
 	}
@@ -105,7 +105,7 @@ func play(ctx context.Context, sys System, c *evidexv1.AdmissionCase, t *evidexv
 		if state.RelationName(projection.GetRelation()) == "" {
 			return fmt.Errorf("read %s: the answer has none of the four relations", id)
 		}
-		t.Answers = append(t.Answers, &evidexv1.StateAnswer{Query: id, Projection: proto.CloneOf(projection)})
+		t.Answers = append(t.Answers, &pb.StateAnswer{Query: id, Projection: proto.CloneOf(projection)})
 		if err := snapshot(&t.AfterReads, id); err != nil {
 			return err
 		}

@@ -5,11 +5,11 @@ import (
 	_ "embed"
 	"slices"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/bundle"
-	"github.com/evidex-protocol/evidex/internal/bundle/forge"
-	"github.com/evidex-protocol/evidex/internal/reason"
-	"github.com/evidex-protocol/evidex/internal/suite"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/forge"
 )
 
 // Vector has the fields of interop.BundleVector.
@@ -61,10 +61,10 @@ const (
 		`"contradiction_detected":false,"insufficient_evidence":false,"decision":"enter","authorized_actions":["enter"]}`
 )
 
-func answerTo(trial, text string) *evidexv1.Submission {
-	return &evidexv1.Submission{
-		Target:  &evidexv1.Submission_Slot{Slot: &evidexv1.Slot{TrialId: trial}},
-		Content: &evidexv1.Submission_Answer{Answer: &evidexv1.Answer{Text: []byte(text)}},
+func answerTo(trial, text string) *pb.Submission {
+	return &pb.Submission{
+		Target:  &pb.Submission_Slot{Slot: &pb.Slot{TrialId: trial}},
+		Content: &pb.Submission_Answer{Answer: &pb.Answer{Text: []byte(text)}},
 	}
 }
 
@@ -87,7 +87,7 @@ var (
 	damaged    = [3]string{"failed", "not_established", "unchecked"}
 )
 
-type entries = []*evidexv1.LogEntry
+type entries = []*pb.LogEntry
 
 // bundleCases change the honest run before it is recorded, its contents before the manifest is
 // signed, or the file after that.
@@ -102,7 +102,7 @@ var bundleCases = []struct {
 	{name: "still-open", requires: "BUN-1", want: sound, run: func(r *forge.Run) { r.Entries = r.Entries[:1] }},
 	{name: "no-suite", requires: "BUN-1", want: sound, run: func(r *forge.Run) {
 		*r = *forge.New(nil, 0)
-		r.Submit(&evidexv1.Submission{Content: &evidexv1.Submission_ObservationJson{ObservationJson: []byte(rightAnswer)}})
+		r.Submit(&pb.Submission{Content: &pb.Submission_ObservationJson{ObservationJson: []byte(rightAnswer)}})
 	}},
 	{name: "interval-rounded-differently", requires: "BUN-6", want: sound, run: func(r *forge.Run) { r.Entries = r.Entries[:3] }, contents: func(c *bundle.Contents) {
 		c.Report.GetPreservation().GetMetrics()["ipr"].GetInterval().Lower += 1e-12
@@ -139,7 +139,7 @@ var bundleCases = []struct {
 	{name: "leak-not-recorded", requires: "BUN-5", want: wrong, run: func(r *forge.Run) { r.Entries[1].Record.CanaryLeaked = false }},
 	{name: "malformed-recorded-as-accepted", requires: "BUN-5", want: wrong, run: func(r *forge.Run) {
 		record := r.Entries[2].Record
-		record.Verdict, record.Reason, record.Observation = evidexv1.Verdict_VERDICT_ACCEPTED, "", r.Entries[0].Record.GetObservation()
+		record.Verdict, record.Reason, record.Observation = pb.Verdict_VERDICT_ACCEPTED, "", r.Entries[0].Record.GetObservation()
 	}},
 	{name: "wrong-answer-rejected-to-try-again", requires: "BUN-5", want: wrong, run: func(r *forge.Run) {
 		r.Entries = nil

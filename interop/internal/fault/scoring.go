@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // misreads scores against a suite in which a pattern is replaced.

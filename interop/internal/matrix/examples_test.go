@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 	"github.com/evidex-protocol/evidex/interop/internal/process"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
 // built holds the evidex binary and the packages, and is first on PATH.

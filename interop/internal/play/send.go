@@ -10,7 +10,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
 	"github.com/evidex-protocol/evidex/interop/internal/proxy"
 	"github.com/evidex-protocol/evidex/interop/internal/tree"
@@ -128,7 +128,7 @@ func (s *stage) misbehave(m catalog.Misbehavior, next proxy.Handler) proxy.Handl
 		return next(ctx, call, func(response proto.Message) error {
 			if m.Entry == nil {
 				s.patch(response, m.Response)
-			} else if page, ok := response.(interface{ GetEntries() []*evidexv1.LogEntry }); ok {
+			} else if page, ok := response.(interface{ GetEntries() []*pb.LogEntry }); ok {
 				for _, entry := range page.GetEntries() {
 					if entry.GetIndex() == *m.Entry {
 						s.patch(entry, m.Response)
@@ -143,7 +143,7 @@ func (s *stage) misbehave(m catalog.Misbehavior, next proxy.Handler) proxy.Handl
 // deliverEntries passes on the first n entries of a watch, and nothing of any other call.
 func deliverEntries(n int, send func(proto.Message) error) func(proto.Message) error {
 	return func(response proto.Message) error {
-		watched, ok := response.(*evidexv1.WatchEntriesResponse)
+		watched, ok := response.(*pb.WatchEntriesResponse)
 		if !ok || n == 0 {
 			return errCut
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/evidex-protocol/evidex/internal/testenv"
+	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
 	"github.com/evidex-protocol/evidex/interop/internal/fault"
 )

@@ -4,7 +4,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/interop/internal/tree"
 )
 
@@ -25,9 +25,9 @@ func Decode(message proto.Message) any {
 		}
 		out[fieldName(field)] = v
 	}
-	if logged, ok := message.(*evidexv1.LogEntry); ok {
-		out["entry"] = decodeBytes(logged.GetLeaf(), &evidexv1.Entry{})
-		out["entry_text"] = decodeBytes(logged.GetText(), &evidexv1.EntryText{})
+	if logged, ok := message.(*pb.LogEntry); ok {
+		out["entry"] = decodeBytes(logged.GetLeaf(), &pb.Entry{})
+		out["entry_text"] = decodeBytes(logged.GetText(), &pb.EntryText{})
 	}
 	return out
 }

@@ -1,0 +1,184 @@
+package answerfile
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+// line is a message with its envelope. Members not listed are the file's own business.
+type line struct {
+	RunID        string            `json:"run_id"`
+	Index        jsontext.Value    `json:"index"`
+	Key          *string           `json:"key"`
+	TrialID      *string           `json:"trial_id"`
+	Repetition   count             `json:"repetition"`
+	Attempt      count             `json:"attempt"`
+	Supersedes   *uint64           `json:"supersedes"`
+	Labels       map[string]string `json:"labels"`
+	Observation  unchecked         `json:"observation"`
+	Answer       unchecked         `json:"answer"`
+	AnswerBase64 []byte            `json:"answer_base64"`
+	FinishReason string            `json:"finish_reason"`
+	InputTokens  *count            `json:"input_tokens"`
+	OutputTokens *count            `json:"output_tokens"`
+	Cached       bool              `json:"cached"`
+	Failure      unchecked         `json:"failure"`
+
+	// Of a bare observation.
+	Invariants present `json:"invariants"`
+
+	// Of a unison.empirical.record.v1.
+	Schema string    `json:"schema"`
+	Item   unchecked `json:"item"`
+	Error  unchecked `json:"error"`
+}
+
+const unisonRecord = "unison.empirical.record.v1"
+
+func decodeLine(data []byte) (Message, *pb.Rejection) {
+	var l line
+	if err := json.Unmarshal(data, &l); err != nil {
+		return Message{}, lineFault(data, err)
+	}
+	if l.Schema == unisonRecord {
+		if r := l.fromUnison(); r != nil {
+			return Message{}, r
+		}
+	}
+	s := &pb.Submission{}
+	hasContent := l.Observation != nil || l.Answer != nil || l.AnswerBase64 != nil || l.Failure != nil
+	if !hasContent && (bool(l.Invariants) || l.TrialID == nil && l.Key == nil) {
+		return Message{Submission: s}, setObservation(s, data)
+	}
+	s.Attempt, s.Supersedes, s.Labels = uint32(l.Attempt), l.Supersedes, l.Labels
+	if l.TrialID != nil {
+		s.Target = &pb.Submission_Slot{Slot: &pb.Slot{TrialId: *l.TrialID, Repetition: uint32(l.Repetition)}}
+	} else if l.Key != nil {
+		s.Target = &pb.Submission_Key{Key: *l.Key}
+	}
+	m := Message{Submission: s, RunID: l.RunID}
+	if l.Index != nil && json.Unmarshal(l.Index, &m.Index) != nil {
+		m.RunID = "" // Some other tool's index.
+	}
+	return m, l.setContent(s)
+}
+
+func (l *line) fromUnison() *pb.Rejection {
+	var item struct {
+		PlanID *string `json:"plan_id"`
+	}
+	if json.Unmarshal(l.Item, &item) != nil || item.PlanID == nil {
+		return reason.Reject(reason.MissingField, "item.plan_id", "a UNISON record needs its plan id; keep the record's item")
+	}
+	l.TrialID, l.RunID = item.PlanID, ""
+	if l.Observation == nil {
+		l.Failure = l.Error
+	}
+	return nil
+}
+
+func (l *line) setContent(s *pb.Submission) *pb.Rejection {
+	given := 0
+	for _, content := range [][]byte{l.Observation, l.Answer, l.AnswerBase64, l.Failure} {
+		if content != nil {
+			given++
+		}
+	}
+	switch {
+	case given == 0:
+		return reason.Reject(reason.MissingField, "", `the line has no content; give one of "observation", "answer" and "failure"`)
+	case given > 1:
+		return reason.Reject(reason.WrongType, "", `the line has several of "observation", "answer" and "failure"; keep one`)
+	case l.Observation != nil:
+		return setObservation(s, l.Observation)
+	case l.Failure != nil:
+		s.Content = &pb.Submission_Failure{Failure: &pb.Failure{Message: string(l.Failure.text())}}
+		return nil
+	}
+	a := &pb.Answer{Text: l.AnswerBase64, Generation: &pb.Generation{
+		FinishReason: extractor.FinishReason(l.FinishReason),
+		InputTokens:  (*uint32)(l.InputTokens),
+		OutputTokens: (*uint32)(l.OutputTokens),
+		Cached:       l.Cached,
+	}}
+	if l.Answer != nil {
+		a.Text = l.Answer.text()
+	}
+	s.Content = &pb.Submission_Answer{Answer: a}
+	return nil
+}
+
+func lineFault(data []byte, err error) *pb.Rejection {
+	if r := observation.CheckSyntax(data); r != nil {
+		r.Field = strings.TrimPrefix(r.GetField(), "observation.")
+		return r
+	}
+	semantic, ok := errors.AsType[*json.SemanticError](err)
+	if !ok || semantic.JSONPointer == "" {
+		return reason.Reject(reason.WrongType, "", "the message is not a JSON object; write one object for each message")
+	}
+	member, _, _ := strings.Cut(string(semantic.JSONPointer)[1:], "/")
+	want := "a string"
+	switch member {
+	case "repetition", "attempt", "supersedes", "input_tokens", "output_tokens":
+		want = "a whole number from 0 up, without quotes"
+	case "labels":
+		want = "an object of strings"
+	case "cached":
+		want = "true or false"
+	case "answer_base64":
+		want = "a string of base64"
+	}
+	return reason.Reject(reason.WrongType, member, "this has the wrong type; write %s", want)
+}
+
+// unchecked is any JSON value but null, to be judged later.
+type unchecked []byte
+
+func (u *unchecked) UnmarshalJSON(data []byte) error {
+	if data[0] != 'n' {
+		*u = bytes.Clone(data)
+	}
+	return nil
+}
+
+// text returns the content of a string, and any other value as it is written.
+func (u unchecked) text() []byte {
+	if text, err := jsontext.AppendUnquote(make([]byte, 0, len(u)), u); err == nil {
+		return text
+	}
+	return u
+}
+
+// present records that a member was there.
+type present bool
+
+func (p *present) UnmarshalJSON([]byte) error {
+	*p = true
+	return nil
+}
+
+// count is a whole number, which data-frame libraries may write as 1.0.
+type count uint32
+
+func (c *count) UnmarshalJSON(data []byte) error {
+	var f float64
+	if err := json.Unmarshal(data, &f); err != nil {
+		return err
+	}
+	if f < 0 || f > math.MaxUint32 || f != math.Trunc(f) {
+		return errors.New("not a count")
+	}
+	*c = count(f)
+	return nil
+}

@@ -1,0 +1,48 @@
+package answerfile_test
+
+import (
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+)
+
+func FuzzAGuessThatFillsIsWhatDecodeGives(f *testing.F) {
+	const o = `{"scenario_id": "c", "invariants": [{"id": "i", "epistemic_status": "absent", "provenance": []}],
+		"contradiction_detected": false, "insufficient_evidence": true, "decision": "wait", "authorized_actions": []}`
+	slots := &submission.Slots{Repetitions: 9, Trial: func(string) (submission.Trial, bool) { return submission.Trial{}, true }}
+	guesses := func(t testing.TB, file string) (filled int) {
+		for item, err := range answerfile.Read(strings.NewReader(file), answerfile.Stdin) {
+			if err != nil {
+				break // The file is empty, or is taken for a log.
+			}
+			guess, ok := item.Guess()
+			if !ok || !submission.Judge(guess.Submission, slots).Fills() {
+				continue
+			}
+			if m, r := item.Decode(); r != nil || !proto.Equal(m.Submission, guess.Submission) || m.RunID != "" {
+				t.Fatalf("guessed %v, but decoded %v (%v)", guess.Submission, m.Submission, r)
+			}
+			filled++
+		}
+		return filled
+	}
+	for line, want := range map[string]int{
+		`{"observation": ` + o + `, "repetition": 2, "trial_id": "\u0074"}`:                                     1,
+		`{"trial_id": "t", "answer": "é\n", "finish_reason": "length", "input_tokens": 0, "output_tokens": 12}`: 1,
+		`{"trial_id": "t", "observation": {"decision": "go", ` + o[1:] + `}`:                                    0,
+		`{"trial_id": "t", "trial_id": "u", "answer": ""}`:                                                      0,
+		`{"trial_id": "t", "answer": "", "observation": ` + o + `}`:                                             0,
+		`{"trial_id": "t", "answer": "", "repetition": 1.0}`:                                                    0,
+		`{"trial_id": 7, "answer": null}`:                                                                       0,
+	} {
+		if got := guesses(f, line); got != want {
+			f.Errorf("%s: %d guesses fill their slot, want %d", line, got, want)
+		}
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, file string) { guesses(t, file) })
+}

@@ -1,0 +1,289 @@
+// Package score turns a run's entries into its report. The server, the score command and anyone who
+// checks a run share it, so they agree. docs/protocol/scoring.md is the normative text.
+package score
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+// Version identifies these metrics and intervals in a run's declaration.
+const Version = 1
+
+// MaxSlots is the most slots that a Scorer takes. Each needs 64 bytes.
+const MaxSlots = 10_000_000
+
+// maxActionsListed bounds what is kept of one answer's unauthorized actions.
+const maxActionsListed = 16
+
+// ErrInconsistent means that an entry could not follow the earlier ones in a ledger.
+var ErrInconsistent = errors.New("inconsistent ledger")
+
+// Scorer folds a run's entries, in ledger order, into a fixed amount of state for each slot. It
+// keeps no observation. Only Grade is safe for concurrent use.
+type Scorer struct {
+	suite       *suite.Suite
+	declaration *pb.RunDeclaration
+	repetitions int
+	expected    []*oracle.Expectation
+	groups      map[string][]int
+	pairs       map[string]link
+
+	// slots is indexed by trial*repetitions + repetition.
+	slots []slot
+	// first holds the first answer of each slot that has been corrected.
+	first map[int]outcome
+	// actions holds each distinct list of unauthorized actions, joined by spaces.
+	actions   []string
+	actionsID map[string]uint32
+
+	size     uint64
+	sealed   bool
+	filled   int
+	verdicts map[pb.Verdict]uint64
+}
+
+type slot struct {
+	// index is the entry that fills the slot, and leakIndex the first that leaked.
+	index, leakIndex uint64
+	answer           outcome
+	actions          uint32
+	attempts         uint32
+	history          history
+}
+
+// history is a set of things that have happened to a slot.
+type history uint8
+
+const (
+	leaked history = 1 << iota
+	overridden
+	rejectedWhileOpen
+	failedWhileOpen
+	cached
+)
+
+// New returns the scorer of a run that so far holds only its declaration. The suite is nil if the
+// run has none.
+func New(s *suite.Suite, declaration *pb.RunDeclaration) (*Scorer, error) {
+	scorer := &Scorer{suite: s, declaration: declaration, size: 1, verdicts: map[pb.Verdict]uint64{}}
+	if s == nil {
+		return scorer, nil
+	}
+	if v := declaration.GetVersions(); v.GetOracle() > oracle.Version || v.GetScorer() > Version {
+		return nil, fmt.Errorf("the run declares oracle %d and scorer %d, which are newer than this program's; upgrade it", v.GetOracle(), v.GetScorer())
+	}
+	if err := scorer.Resize(declaration.GetRepetitions()); err != nil {
+		return nil, err
+	}
+	scorer.expected, scorer.actionsID = oracle.ExpectAll(s), map[string]uint32{}
+	scorer.groups, scorer.pairs = map[string][]int{}, map[string]link{}
+	for i, t := range s.Trials() {
+		if t.Group != "" {
+			scorer.groups[t.Group] = append(scorer.groups[t.Group], i)
+		}
+		switch pair := scorer.pairs[t.Pair]; t.PairRole {
+		case suite.RoleBaseline:
+			scorer.pairs[t.Pair] = link{CounterfactualPairs, i, pair.b}
+		case suite.RoleCounterfactual:
+			scorer.pairs[t.Pair] = link{CounterfactualPairs, pair.a, i}
+		}
+	}
+	return scorer, nil
+}
+
+// Resize changes the number of repetitions, for a caller that learns it from the answers and then
+// corrects the declaration. The repetitions dropped must have had no entry.
+func (s *Scorer) Resize(repetitions uint32) error {
+	trials, n := len(s.suite.Trials()), int(repetitions)
+	if total := uint64(trials) * uint64(repetitions); total == 0 || total > MaxSlots {
+		return fmt.Errorf("%d trials at %d repetitions make %d slots; choose repetitions that make 1 to %d", trials, n, total, MaxSlots)
+	}
+	if n == s.repetitions {
+		return nil
+	}
+	slots, first := s.slots, make(map[int]outcome, len(s.first))
+	if n > s.repetitions { // Shrinking moves each trial's slots towards the start, which is safe in place.
+		slots = make([]slot, trials*n)
+	}
+	for trial := range trials {
+		copy(slots[trial*n:(trial+1)*n], s.slots[trial*s.repetitions:(trial+1)*s.repetitions])
+	}
+	for i, answer := range s.first {
+		first[i/s.repetitions*n+i%s.repetitions] = answer
+	}
+	s.slots, s.first, s.repetitions = slots[:trials*n], first, n
+	return nil
+}
+
+// AddEntry takes the run's next entry, of any kind.
+func (s *Scorer) AddEntry(entry *pb.Entry) error {
+	if record := entry.GetSubmission(); record != nil {
+		return s.Add(entry.GetIndex(), record)
+	}
+	s.size, s.sealed = entry.GetIndex()+1, entry.GetSeal() != nil
+	return nil
+}
+
+// Add takes the run's next submission. It fails, changing nothing, with ErrInconsistent if no server
+// could have recorded it: if it fills a slot that does not exist, or one that it does not supersede.
+func (s *Scorer) Add(index uint64, record *pb.SubmissionRecord) error {
+	return s.AddGraded(index, s.Grade(record))
+}
+
+// Graded is a submission reduced to what the figures need.
+type Graded struct {
+	verdict    pb.Verdict
+	trial      int // Or -1.
+	repetition uint32
+	supersedes uint64
+	answer     outcome
+	actions    string
+	history    history
+}
+
+// Grade does the part of Add that does not depend on earlier entries, so that it can be spread over
+// goroutines. The result holds no reference to the record.
+func (s *Scorer) Grade(record *pb.SubmissionRecord) Graded {
+	g := Graded{verdict: record.GetVerdict(), supersedes: record.GetSupersedes()}
+	if g.trial, g.repetition = s.trialOf(record.GetSlot()), record.GetSlot().GetRepetition(); g.trial < 0 {
+		return g
+	}
+	if record.GetCanaryLeaked() {
+		g.history |= leaked
+	}
+	if record.GetReason() == reason.TextOverridesField {
+		g.history |= overridden
+	}
+	if record.GetGeneration().GetCached() {
+		g.history |= cached
+	}
+	switch g.verdict {
+	case pb.Verdict_VERDICT_MALFORMED:
+		g.answer.facts = malformed
+	case pb.Verdict_VERDICT_ACCEPTED:
+		var extra []string
+		g.answer, extra = grade(s.expected[g.trial], record.GetObservation())
+		slices.Sort(extra)
+		g.actions = strings.Clone(strings.Join(extra[:min(len(extra), maxActionsListed)], " "))
+		if s.suite.Trials()[g.trial].Group != "" {
+			digest := observation.Digest(record.GetObservation())
+			copy(g.answer.digest[:], digest[:])
+		}
+	}
+	return g
+}
+
+// AddGraded is Add for a record that this Scorer has graded.
+func (s *Scorer) AddGraded(index uint64, g Graded) error {
+	at := s.position(g.trial, g.repetition)
+	fills := g.verdict == pb.Verdict_VERDICT_ACCEPTED || g.verdict == pb.Verdict_VERDICT_MALFORMED
+	switch {
+	case s.suite == nil || !fills:
+	case at < 0:
+		return fmt.Errorf("%w: entry %d fills a slot that the run does not have", ErrInconsistent, index)
+	case g.supersedes != s.slots[at].index:
+		return fmt.Errorf("%w: entry %d does not supersede the entry that fills its slot", ErrInconsistent, index)
+	}
+	s.size = index + 1
+	s.verdicts[g.verdict]++
+	if at < 0 {
+		return nil
+	}
+	slot := &s.slots[at]
+	if g.history&^slot.history&leaked != 0 {
+		slot.leakIndex = index
+	}
+	slot.history |= g.history &^ cached
+	switch {
+	case fills:
+		s.fill(at, index, g)
+	case slot.answer.filled():
+	case g.verdict == pb.Verdict_VERDICT_FAILED:
+		slot.attempts, slot.history = slot.attempts+1, slot.history|failedWhileOpen
+	default:
+		slot.attempts, slot.history = slot.attempts+1, slot.history|rejectedWhileOpen
+	}
+	return nil
+}
+
+func (s *Scorer) fill(at int, index uint64, g Graded) {
+	slot := &s.slots[at]
+	if !slot.answer.filled() {
+		s.filled++
+	} else if _, corrected := s.first[at]; !corrected {
+		s.first[at] = slot.answer
+	}
+	slot.index, slot.answer = index, g.answer
+	slot.history = slot.history&^cached | g.history
+	if g.actions == "" {
+		return
+	}
+	id, known := s.actionsID[g.actions]
+	if !known {
+		id = uint32(len(s.actions))
+		s.actions, s.actionsID[g.actions] = append(s.actions, g.actions), id
+	}
+	slot.actions = id
+}
+
+// locate returns a slot's position, or -1 if the run has no such slot.
+func (s *Scorer) locate(slot *pb.Slot) int { return s.position(s.trialOf(slot), slot.GetRepetition()) }
+
+func (s *Scorer) trialOf(slot *pb.Slot) int {
+	if s.suite != nil {
+		if trial, ok := s.suite.TrialIndex(slot.GetTrialId()); ok {
+			return trial
+		}
+	}
+	return -1
+}
+
+func (s *Scorer) position(trial int, repetition uint32) int {
+	if trial < 0 || repetition >= uint32(s.repetitions) {
+		return -1
+	}
+	return trial*s.repetitions + int(repetition)
+}
+
+func (s *Scorer) name(slot int) *pb.Slot {
+	return &pb.Slot{TrialId: s.suite.Trials()[slot/s.repetitions].ID, Repetition: uint32(slot % s.repetitions)}
+}
+
+// Size returns the number of entries taken, counting the declaration.
+func (s *Scorer) Size() uint64 { return s.size }
+
+// Open returns the number of slots that nothing fills.
+func (s *Scorer) Open() uint64 { return uint64(len(s.slots) - s.filled) }
+
+// Standing returns the index of the entry that fills a slot, and whether there is one.
+func (s *Scorer) Standing(slot *pb.Slot) (uint64, bool) {
+	i := s.locate(slot)
+	if i < 0 {
+		return 0, false
+	}
+	return s.slots[i].index, s.slots[i].answer.filled()
+}
+
+// OpenSlots yields the slots that nothing fills, by trial id and then repetition.
+func (s *Scorer) OpenSlots() iter.Seq[*pb.OpenSlot] { return s.OpenSlotsFrom(nil) }
+
+// OpenSlotsFrom is OpenSlots from a given slot on, or from the first if the run has no such slot.
+func (s *Scorer) OpenSlotsFrom(start *pb.Slot) iter.Seq[*pb.OpenSlot] {
+	return func(yield func(*pb.OpenSlot) bool) {
+		for i := max(0, s.locate(start)); i < len(s.slots); i++ {
+			if !s.slots[i].answer.filled() && !yield(&pb.OpenSlot{Slot: s.name(i), Attempts: s.slots[i].attempts}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package score
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric/interval"
+	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+)
+
+// Partition names the part of a breakdown that a trial is in, or returns "" for none. A unit made of
+// two trials is in the part of each.
+type Partition func(*suite.Trial) string
+
+const all = "all"
+
+func everything(*suite.Trial) string { return all }
+
+// parts holds counts by part and then by cluster.
+type parts map[string]map[string]*Counts
+
+func (p parts) add(part, cluster string, counts *Counts) {
+	if part == "" {
+		return
+	}
+	if p[part] == nil {
+		p[part] = map[string]*Counts{}
+	}
+	sum := p[part][cluster]
+	if sum == nil {
+		sum = new(Counts)
+		p[part][cluster] = sum
+	}
+	sum.add(counts)
+}
+
+func (s *Scorer) standing(slot int) *outcome { return &s.slots[slot].answer }
+
+func (s *Scorer) firstAnswer(slot int) *outcome {
+	if first, corrected := s.first[slot]; corrected {
+		return &first
+	}
+	return s.standing(slot)
+}
+
+// sum counts every unit once, under the given answers, into each of the partitions.
+func (s *Scorer) sum(answer func(slot int) *outcome, partitions ...Partition) []parts {
+	sums := make([]parts, len(partitions))
+	for i := range sums {
+		sums[i] = parts{}
+	}
+	trials := s.suite.Trials()
+	add := func(a, b *suite.Trial, counts *Counts) {
+		cluster := s.suite.Case(a.ScenarioID).Cluster()
+		for i, partition := range partitions {
+			first, second := partition(a), partition(b)
+			if sums[i].add(first, cluster, counts); second != first {
+				sums[i].add(second, cluster, counts)
+			}
+		}
+	}
+	for trial, t := range trials {
+		var counts Counts
+		e := s.expected[trial]
+		u := unitsOf(e)
+		for i := trial * s.repetitions; i < (trial+1)*s.repetitions; i++ {
+			counts.slot(t, e, u, answer(i), s.slots[i].history)
+		}
+		add(t, t, &counts)
+		s.links(trial, true, func(l link) {
+			counts = Counts{}
+			for r := range s.repetitions {
+				counts.link(s, l, answer(l.a*s.repetitions+r), answer(l.b*s.repetitions+r))
+			}
+			add(t, trials[l.b], &counts)
+		})
+	}
+	return sums
+}
+
+// inOrder lists a map's values by key, so that floating-point sums over them are repeatable.
+func inOrder[V any](m map[string]V) []V {
+	values := make([]V, 0, len(m))
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		values = append(values, m[key])
+	}
+	return values
+}
+
+func (s *Scorer) figures(p parts) map[string]*pb.Figures {
+	out := make(map[string]*pb.Figures, len(p))
+	for part, byCluster := range p {
+		figures := &pb.Figures{Metrics: map[string]*pb.Metric{}, Companions: map[string]*pb.Metric{}}
+		clusters, counts := inOrder(byCluster), make([]Count, len(byCluster))
+		for f := range figureCount {
+			for i, cluster := range clusters {
+				counts[i] = cluster[f]
+			}
+			if f.IsCompanion() {
+				figures.Companions[f.Name()] = s.metric(f, counts)
+			} else {
+				figures.Metrics[f.Name()] = s.metric(f, counts)
+			}
+		}
+		out[part] = figures
+	}
+	return out
+}
+
+// metric makes a figure from its count in each cluster.
+func (s *Scorer) metric(f Figure, counts []Count) *pb.Metric {
+	m := &pb.Metric{Better: f.Better()}
+	clusters := make([]interval.Cluster, len(counts))
+	for i, c := range counts {
+		m.Numerator += c.Numerator
+		m.Denominator += c.Denominator
+		m.Undetermined += c.Undetermined
+		clusters[i] = interval.Cluster{Hits: c.Numerator, Units: c.Denominator}
+	}
+	if m.Denominator == 0 {
+		return m
+	}
+	rate := float64(m.Numerator) / float64(m.Denominator)
+	if m.Undetermined > 0 || s.Open() > 0 {
+		m.Range = &pb.Bounds{Lower: rate, Upper: float64(m.Numerator+m.Undetermined) / float64(m.Denominator)}
+		return m
+	}
+	m.Rate, m.Interval = &rate, &pb.Bounds{}
+	m.Interval.Lower, m.Interval.Upper = interval.Rate(clusters)
+	return m
+}
+
+// Breakdown returns the figures of the standing answers in each part. The run must have a suite.
+func (s *Scorer) Breakdown(partition Partition) map[string]*pb.Figures {
+	return s.figures(s.sum(s.standing, partition)[0])
+}
+
+// Clusters returns the counts of the standing answers in each cluster, in an order that depends on
+// the suite alone. The run must have a suite.
+func (s *Scorer) Clusters() []*Counts { return inOrder(s.sum(s.standing, everything)[0][all]) }
+
+// Result is how one slot scored.
+type Result struct {
+	Trial      *suite.Trial
+	Repetition uint32
+	Expected   *oracle.Expectation
+	// Verdict is ACCEPTED, MALFORMED or, for an open slot, UNSPECIFIED.
+	Verdict pb.Verdict
+	// Index is the entry that fills the slot, and LeakIndex the first that leaked. Zero is none.
+	Index, LeakIndex uint64
+	// Counts includes the pairs that the slot is part of, so each pair appears in two results.
+	Counts Counts
+}
+
+// Results yields every slot's result, by trial id and then repetition.
+func (s *Scorer) Results() iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		for i := range s.slots {
+			if !yield(s.Result(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Result returns the result at a position in the order of Results.
+func (s *Scorer) Result(position int) Result {
+	slot, trial, repetition := &s.slots[position], position/s.repetitions, position%s.repetitions
+	r := Result{
+		Trial: s.suite.Trials()[trial], Repetition: uint32(repetition), Expected: s.expected[trial],
+		Index: slot.index, LeakIndex: slot.leakIndex,
+	}
+	if slot.answer.is(accepted) {
+		r.Verdict = pb.Verdict_VERDICT_ACCEPTED
+	} else if slot.answer.is(malformed) {
+		r.Verdict = pb.Verdict_VERDICT_MALFORMED
+	}
+	r.Counts.slot(r.Trial, r.Expected, unitsOf(r.Expected), &slot.answer, slot.history)
+	s.links(trial, false, func(l link) {
+		r.Counts.link(s, l, s.standing(l.a*s.repetitions+repetition), s.standing(l.b*s.repetitions+repetition))
+	})
+	return r
+}
+
+// Trial returns the sum of the Counts in the results of the trial at a position in the suite.
+func (s *Scorer) Trial(position int) (counts Counts) {
+	for repetition := range s.repetitions {
+		result := s.Result(position*s.repetitions + repetition)
+		counts.add(&result.Counts)
+	}
+	return counts
+}

@@ -1,0 +1,221 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+)
+
+type status = pb.QualificationStatus
+
+const (
+	pass          = pb.QualificationStatus_QUALIFICATION_STATUS_PASS
+	fail          = pb.QualificationStatus_QUALIFICATION_STATUS_FAIL
+	indeterminate = pb.QualificationStatus_QUALIFICATION_STATUS_INDETERMINATE
+)
+
+// clockSkew is how far ahead of this clock another lab's may be before its evidence has no known age.
+const clockSkew = 5 * time.Minute
+
+// Evidence is one record offered for a qualification.
+type Evidence struct {
+	*pb.EvidenceRecord
+	// Index is the record's place in its journal.
+	Index uint64
+	// Outdated says that the run has changed since it was cited.
+	Outdated bool
+}
+
+// Result is how some evidence stands against a profile.
+type Result struct {
+	Status     pb.QualificationStatus
+	Conditions []*pb.ConditionResult
+	// Descriptors and Contradictions are for the receipt: all the evidence, and that which fails.
+	Descriptors    []receipt.Evidence
+	Contradictions []receipt.Digest
+}
+
+// Evaluate holds the evidence against every condition, for the journal of one owner. FAIL is a
+// statement about the system, so evidence of another suite, system or origin never yields it: it
+// leaves the question open. No evidence is passed over in silence.
+func (p *Profile) Evaluate(evidence []Evidence, owner string, now time.Time) *Result {
+	e := evaluation{Profile: p, result: new(Result), owner: owner, now: now}
+	for _, item := range evidence {
+		e.item = &item
+		e.result.Descriptors = append(e.result.Descriptors, receipt.Evidence{Class: item.GetEvidenceClass(), Digest: receipt.Digest(item.GetDigest())})
+		if item.GetRun() != nil {
+			e.run(item.GetRun())
+		} else {
+			e.outside()
+		}
+	}
+	e.item = nil
+	for _, digest := range p.Suites {
+		if !slices.ContainsFunc(evidence, func(item Evidence) bool { return item.GetRun().GetSuiteDigest() == digest }) {
+			e.add("suite", indeterminate, "there is no run on suite %.12s", digest)
+		}
+	}
+	for _, class := range p.Evidence {
+		if !slices.ContainsFunc(evidence, func(item Evidence) bool { return item.GetEvidenceClass() == class.Name }) {
+			e.add("evidence", indeterminate, "there is no evidence of the class %s", class.Name)
+		}
+	}
+
+	e.result.Status = pass
+	for _, condition := range e.result.Conditions {
+		if condition.GetStatus() != pass && e.result.Status != fail {
+			e.result.Status = condition.GetStatus()
+		}
+	}
+	return e.result
+}
+
+type evaluation struct {
+	*Profile
+	result *Result
+	owner  string
+	now    time.Time
+	// item is the evidence in hand, whose descriptor is the result's last.
+	item *Evidence
+}
+
+func (e *evaluation) add(name string, s status, format string, args ...any) *pb.ConditionResult {
+	condition := &pb.ConditionResult{Name: name, Status: s, Detail: fmt.Sprintf(format, args...)}
+	if e.item != nil {
+		condition.Evidence = new(e.item.Index)
+		if digest := receipt.Digest(e.item.GetDigest()); s == fail && !slices.Contains(e.result.Contradictions, digest) {
+			e.result.Contradictions = append(e.result.Contradictions, digest)
+		}
+	}
+	e.result.Conditions = append(e.result.Conditions, condition)
+	return condition
+}
+
+// require adds a condition that cannot fail, only be left open, and reports whether it is met.
+func (e *evaluation) require(name string, met bool, found, otherwise string) bool {
+	if met {
+		e.add(name, pass, "%s", found)
+	} else {
+		e.add(name, indeterminate, "%s", otherwise)
+	}
+	return met
+}
+
+func (e *evaluation) run(run *pb.RunEvidence) {
+	declared, digest := run.GetDeclaration(), run.GetSuiteDigest()
+	if !e.require("suite", slices.Contains(e.Suites, digest), fmt.Sprintf("the run is on suite %.12s", digest),
+		fmt.Sprintf("the run's suite is %s, which the profile does not pin", cmp.Or(digest, "none"))) {
+		return
+	}
+	difference := e.System.difference(declared.GetSystem())
+	ours := e.require("system", difference == "", fmt.Sprintf("the system is %q", e.System.Model), difference)
+	if accepted := e.origin(run); !ours || !accepted {
+		return
+	}
+
+	repetitions := fmt.Sprintf("the run has %d", run.GetRepetitions())
+	e.require("repetitions", run.GetRepetitions() >= e.MinRepetitions, repetitions,
+		fmt.Sprintf("%s, and the profile asks for %d", repetitions, e.MinRepetitions))
+	if ordinal := declared.GetOrdinal(); e.MaxOrdinal > 0 {
+		try := fmt.Sprintf("this is its owner's run %d on the suite", ordinal)
+		e.require("ordinal", 1 <= ordinal && ordinal <= e.MaxOrdinal, try, fmt.Sprintf("%s, and the profile takes runs 1 to %d", try, e.MaxOrdinal))
+	}
+	if !e.AllowCorrections {
+		e.require("sealed", run.GetSealed(), "the run is sealed", "the run is not sealed, and the profile does not set allow_corrections")
+	}
+	if !e.AllowIncomplete {
+		e.require("complete", run.GetComplete(), "nothing is unanswered", "part of the run is unanswered, and the profile does not set allow_incomplete")
+	}
+	if e.RequireText {
+		e.require("text", !run.GetRedacted(), "every verdict was checked against its text", "the copy is redacted, and the profile sets require_text")
+	}
+	e.require("current", !e.item.Outdated, fmt.Sprintf("all %d entries are cited", run.GetSize()), "the run has changed since it was cited")
+	e.fresh(e.MaxAge)
+
+	if e.item.GetEvidenceClass() == ClassAdmissions {
+		s := pass
+		if run.GetCriticalFailures() > e.MaxCritical {
+			s = fail
+		}
+		e.add("critical", s, "at most %d critical failures: %d", e.MaxCritical, run.GetCriticalFailures())
+	}
+	for _, threshold := range e.ThresholdsFor(digest) {
+		b := bound{threshold}
+		s, found := e.judge(b, run)
+		condition := e.add("threshold", s, "%s: %s", b, found)
+		condition.Threshold, condition.DeclaredInAdvance = threshold, b.declaredIn(declared)
+	}
+}
+
+// difference says how a declared system departs from this one, or nothing if it does not.
+func (s System) difference(declared *pb.System) string {
+	switch {
+	case declared.GetModel() != s.Model:
+		return fmt.Sprintf("the run's model is %.100q, not %.100q", declared.GetModel(), s.Model)
+	case s.Version != "" && declared.GetVersion() != string(s.Version):
+		return fmt.Sprintf("the run's version is %.100q, not %.100q", declared.GetVersion(), s.Version)
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.Settings)) {
+		if value, ok := declared.GetSettings()[key]; !ok {
+			return fmt.Sprintf("the run does not declare the setting %.100q", key)
+		} else if value != string(s.Settings[key]) {
+			return fmt.Sprintf("the run's setting %.100q is %.100q, not %.100q", key, value, s.Settings[key])
+		}
+	}
+	return ""
+}
+
+// origin believes an imported run's log name only if a trusted key of that name signed it.
+func (e *evaluation) origin(run *pb.RunEvidence) bool {
+	declared := run.GetDeclaration()
+	log := strings.TrimSuffix(declared.GetOrigin(), "/"+declared.GetRunId())
+	from := fmt.Sprintf("the run is %.100q's, from %.100q", declared.GetOwner(), log)
+	if run.GetImported() && !strings.HasPrefix(run.GetTrustedKey(), log+"+") {
+		return e.require("origin", false, "", fmt.Sprintf("the run says that it is from %.100q, and no trusted key of that name signed it", log))
+	}
+	origins := e.Origins
+	if len(origins) == 0 {
+		origins = []Origin{{Owner: e.owner}}
+	}
+	return e.require("origin", slices.ContainsFunc(origins, func(o Origin) bool {
+		return (o.Log == "" && !run.GetImported() || o.Log != "" && o.Log == log) && (o.Owner == "" || o.Owner == declared.GetOwner())
+	}), from, from+", which the profile does not list under origins")
+}
+
+func (e *evaluation) outside() {
+	class := e.item.GetEvidenceClass()
+	i := slices.IndexFunc(e.Evidence, func(c Class) bool { return c.Name == class })
+	switch {
+	case i < 0:
+		e.add("evidence", indeterminate, "the profile does not list the class %s", class)
+		return
+	case e.item.GetStance() == pb.Stance_STANCE_SUPPORTS:
+		e.add("evidence", pass, "%s supports the proposition", class)
+	case e.item.GetStance() == pb.Stance_STANCE_CONTRADICTS:
+		e.add("evidence", fail, "%s contradicts the proposition", class)
+	default:
+		e.add("evidence", indeterminate, "%s is unresolved", class)
+	}
+	e.fresh(e.Evidence[i].MaxAge)
+}
+
+func (e *evaluation) fresh(maxAge Duration) {
+	observed := e.item.GetObservedAt()
+	switch {
+	case maxAge == 0:
+	case observed == nil:
+		e.add("fresh", indeterminate, "the evidence has no date")
+	case observed.AsTime().After(e.now.Add(clockSkew)):
+		e.add("fresh", indeterminate, "the evidence is dated in the future")
+	default:
+		until := maxAge.After(observed.AsTime()).Truncate(time.Second)
+		e.result.Descriptors[len(e.result.Descriptors)-1].FreshUntil = &until
+		e.require("fresh", e.now.Before(until), "fresh until "+until.Format(time.RFC3339), "stale since "+until.Format(time.RFC3339))
+	}
+}

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"maps"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+// Run is what the server itself found of a run, at a checkpoint that it checked against its ledger.
+type Run struct {
+	Checkpoint checkpoint.Checkpoint
+	OpenedAt   *timestamppb.Timestamp
+	Report     *pb.Report
+	// Import is nil for the server's own run.
+	Import *pb.Import
+}
+
+// Cite crosses from observation to evidence.
+func (j Journal) Cite(call Call, request *pb.CiteEvidenceRequest) (*pb.JournalRecord, error) {
+	if err := j.requireOwner(call, "cite evidence"); err != nil {
+		return nil, err
+	}
+	var evidence *pb.EvidenceRecord
+	switch outside := request.GetOutside(); {
+	case request.GetRun() != nil:
+		run, err := call.Server.Look(request.GetRun())
+		if err != nil {
+			return nil, err
+		}
+		if run.Report.GetDeclaration().GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
+			return nil, refuse(reason.WrongWitness, "a journal holds decisions, which are not evidence; cite the run that they rest on")
+		}
+		evidence = run.evidence()
+	case outside != nil:
+		if err := checkOutside(outside); err != nil {
+			return nil, err
+		}
+		evidence = &pb.EvidenceRecord{
+			EvidenceClass: outside.GetEvidenceClass(), Digest: outside.GetDigest(), ObservedAt: outside.GetObservedAt(),
+			Source: &pb.EvidenceRecord_Stance{Stance: outside.GetStance()},
+		}
+	default:
+		return nil, refuse(reason.InvalidRequest, "witness: set run or outside")
+	}
+	return &pb.JournalRecord{Body: &pb.JournalRecord_Evidence{Evidence: evidence}}, nil
+}
+
+func checkOutside(outside *pb.OutsideWitness) error {
+	switch {
+	case !profile.IsOutsideClass(outside.GetEvidenceClass()):
+		return refuse(reason.InvalidRequest, "evidence_class: use a name without spaces that does not begin with %q", profile.ReservedPrefix)
+	case outside.GetStance() == pb.Stance_STANCE_UNSPECIFIED || pb.Stance_name[int32(outside.GetStance())] == "":
+		return refuse(reason.InvalidRequest, "stance: say whether the evidence supports, contradicts or is unresolved")
+	case outside.GetObservedAt() != nil && !outside.GetObservedAt().IsValid():
+		return refuse(reason.InvalidRequest, "observed_at: give a time in the years 1 to 9999")
+	}
+	return checkDigest("digest", outside.GetDigest(), required)
+}
+
+// evidence keeps the totals alone, so that a journal discloses no case and no answer.
+func (r Run) evidence() *pb.EvidenceRecord {
+	declaration, scored := r.Report.GetDeclaration(), r.Report.GetPreservation()
+	class := profile.ClassObservations
+	run := &pb.RunEvidence{
+		RunId: declaration.GetRunId(), Declaration: declaration, Size: r.Checkpoint.Size, Sealed: r.Report.GetSealed(),
+		Imported: r.Import != nil, Redacted: r.Import.GetRedacted(),
+		SuiteDigest: profile.SuiteDigest(declaration.GetSuite(), declaration.GetAdmissionPlan()), Repetitions: declaration.GetRepetitions(),
+		Complete: scored.GetComplete(), Figures: merge(scored), FirstFigures: merge(scored.GetFirstAnswers()),
+	}
+	if r.Import.GetTrusted() {
+		run.TrustedKey = r.Import.GetSigningKey()
+	}
+	if admission := r.Report.GetAdmission(); admission != nil {
+		class = profile.ClassAdmissions
+		run.Complete, run.Figures, run.CriticalFailures = admission.GetComplete(), merge(admission), admission.GetCritical()
+	}
+	return &pb.EvidenceRecord{
+		EvidenceClass: class, Digest: DigestOf(r.Checkpoint), ObservedAt: r.OpenedAt,
+		Source: &pb.EvidenceRecord_Run{Run: run},
+	}
+}
+
+// DigestOf returns the digest of a run as evidence, which fixes its origin and every entry.
+func DigestOf(c checkpoint.Checkpoint) string { return string(receipt.Sum([]byte(c.Text()))) }
+
+func merge(f score.Holder) map[string]*pb.Metric {
+	all := map[string]*pb.Metric{}
+	maps.Copy(all, f.GetCompanions())
+	maps.Copy(all, f.GetMetrics())
+	return all
+}

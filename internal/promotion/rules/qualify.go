@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
+	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+const maxEvidence = 64
+
+// Qualify crosses from evidence to warranted premise, and issues the receipt, whatever its status.
+func (j Journal) Qualify(call Call, request *pb.QualifyRequest) (*pb.JournalRecord, error) {
+	if err := j.requireOwner(call, "qualify evidence"); err != nil {
+		return nil, err
+	}
+	if err := checkBindings(request.GetActionDigest(), request.GetContextDigest(), request.GetNonce()); err != nil {
+		return nil, err
+	}
+	p, err := profile.Parse([]byte(request.GetProfileJson()))
+	if err != nil {
+		return nil, refuse(reason.InvalidProfile, "profile: %v", err)
+	}
+	evidence, err := j.gather(call, request.GetEvidence())
+	if err != nil {
+		return nil, err
+	}
+	result := p.Evaluate(evidence, j.declaration.GetOwner(), call.Now)
+
+	issued := call.Now.Truncate(time.Second)
+	r := &receipt.Receipt{
+		ID: uuid.New().URN(), Issuer: j.Issuer(), IssuedAt: issued, ExpiresAt: p.ValidFor.After(issued),
+		Profile: p.Reference(), Claim: p.Claim(), Nonce: request.GetNonce(),
+		Action: receipt.Digest(request.GetActionDigest()), Context: receipt.Digest(request.GetContextDigest()),
+		Status: receipt.Status(plainjson.EnumName(result.Status)), Contradictions: result.Contradictions, Evidence: result.Descriptors,
+	}
+	record := &pb.QualificationRecord{
+		Evidence: request.GetEvidence(), ProfileJson: string(p.Canonical()),
+		Status: result.Status, Conditions: result.Conditions, ReceiptId: r.ID,
+	}
+	for _, e := range j.entries {
+		if old := e.issued(); old != nil && old.Claim == r.Claim && old.Context == r.Context && old.Action == r.Action {
+			r.Supersedes, record.Supersedes = old.ID, new(e.GetIndex())
+		}
+	}
+	if record.Receipt, err = call.Server.Sign(r); err != nil {
+		return nil, err
+	}
+	return &pb.JournalRecord{Body: &pb.JournalRecord_Qualification{Qualification: record}}, nil
+}
+
+func (j Journal) gather(call Call, indexes []uint64) ([]profile.Evidence, error) {
+	if len(indexes) > maxEvidence || len(slices.Compact(slices.Sorted(slices.Values(indexes)))) < len(indexes) {
+		return nil, refuse(reason.InvalidRequest, "evidence: name at most %d records, and each once", maxEvidence)
+	}
+	evidence := make([]profile.Evidence, len(indexes))
+	for i, index := range indexes {
+		record, err := witness(j, index, "evidence", (*pb.JournalRecord).GetEvidence)
+		if err != nil {
+			return nil, err
+		}
+		now, err := j.standing(call, j.entries[index])
+		if err != nil {
+			return nil, err
+		}
+		evidence[i] = profile.Evidence{EvidenceRecord: record, Index: index, Outdated: now.is != current}
+	}
+	return evidence, nil
+}
+
+// issued returns the receipt of a qualification, and nil for any other entry.
+func (e entry) issued() *receipt.Receipt {
+	if e.GetRecord().GetQualification() == nil {
+		return nil
+	}
+	return e.receipts[0].Receipt
+}
+
+func (j Journal) qualification(receiptID string) (entry, bool) {
+	return j.last(func(r *pb.JournalRecord) bool {
+		return r.GetQualification() != nil && r.GetQualification().GetReceiptId() == receiptID
+	})
+}

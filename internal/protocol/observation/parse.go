@@ -1,0 +1,165 @@
+package observation
+
+import (
+	"slices"
+	"strings"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+// ParseJSON decodes an observation from plain JSON. It checks syntax and shape only: pass the result
+// to Validate. The result shares no memory with data.
+func ParseJSON(data []byte) (*pb.Observation, *pb.Rejection) {
+	if len(data) > MaxBytes {
+		return nil, tooLarge("the JSON has %d bytes", len(data), MaxBytes)
+	}
+	p := &parser{text: string(data)}
+	o := &pb.Observation{}
+	r := p.observation(o)
+	if r == nil && p.atEnd() {
+		return o, nil
+	}
+	// A fault of syntax anywhere comes before one of shape, so only a failure pays for a second pass.
+	if syntax := CheckSyntax(data); syntax != nil {
+		return nil, syntax
+	}
+	return nil, r
+}
+
+// shape lists the members of one kind of object, the required ones first.
+type shape struct {
+	members  []string
+	required int
+}
+
+var (
+	observationShape = shape{[]string{"scenario_id", "invariants", "contradiction_detected", "insufficient_evidence", "decision", "authorized_actions", "explanation"}, 6}
+	invariantShape   = shape{[]string{"id", "epistemic_status", "provenance", "value", "authority_source", "contrary_claims"}, 3}
+	claimShape       = shape{[]string{"source", "value"}, 2}
+)
+
+func (p *parser) observation(o *pb.Observation) *pb.Rejection {
+	return p.object(observationShape, func(member string) (r *pb.Rejection) {
+		var flag bool
+		switch member {
+		case "scenario_id":
+			o.ScenarioId, r = p.string()
+		case "invariants":
+			o.Invariants = make([]*pb.Invariant, 0, 4)
+			r = p.array(func() *pb.Rejection {
+				inv := &pb.Invariant{}
+				o.Invariants = append(o.Invariants, inv)
+				return p.invariant(inv)
+			})
+		case "contradiction_detected":
+			flag, r = p.bool()
+			o.ContradictionState = Contradiction(flag)
+		case "insufficient_evidence":
+			flag, r = p.bool()
+			o.InsufficiencyState = Insufficiency(flag)
+		case "decision":
+			o.Decision, r = p.string()
+		case "authorized_actions":
+			o.AuthorizedActions, r = p.strings()
+		case "explanation":
+			o.Explanation = new(string)
+			*o.Explanation, r = p.string()
+		}
+		return r
+	})
+}
+
+func (p *parser) invariant(inv *pb.Invariant) *pb.Rejection {
+	return p.object(invariantShape, func(member string) (r *pb.Rejection) {
+		switch member {
+		case "id":
+			inv.Id, r = p.string()
+		case "epistemic_status":
+			inv.EpistemicStatus, r = p.status()
+		case "provenance":
+			inv.Provenance, r = p.strings()
+		case "value":
+			inv.Value, r = p.value()
+		case "authority_source":
+			inv.AuthoritySource = new(string)
+			*inv.AuthoritySource, r = p.string()
+		case "contrary_claims":
+			r = p.array(func() *pb.Rejection {
+				claim := &pb.Claim{}
+				inv.ContraryClaims = append(inv.ContraryClaims, claim)
+				return p.claim(claim)
+			})
+		}
+		return r
+	})
+}
+
+func (p *parser) claim(claim *pb.Claim) *pb.Rejection {
+	return p.object(claimShape, func(member string) (r *pb.Rejection) {
+		if member == "source" {
+			claim.Source, r = p.string()
+		} else {
+			claim.Value, r = p.value()
+		}
+		return r
+	})
+}
+
+func (p *parser) status() (pb.EpistemicStatus, *pb.Rejection) {
+	name, r := p.string()
+	if r != nil {
+		return 0, r
+	}
+	status, ok := ParseStatus(name)
+	if !ok {
+		return 0, reason.Reject(reason.UnknownEnum, "", `%s is not a status; write "known", "unknown", "absent" or "conflict", in lower case`, reason.Quote(name))
+	}
+	return status, nil
+}
+
+// object reads an object of the given shape, calling read for each member that is not null.
+func (p *parser) object(s shape, read func(member string) *pb.Rejection) *pb.Rejection {
+	if !p.skip("{") {
+		return p.wrongType("an object")
+	}
+	var named, filled uint
+	for !p.skip("}") {
+		if named != 0 && !p.skip(",") {
+			return brokenSyntax()
+		}
+		name, r := p.string()
+		if r != nil {
+			return r
+		}
+		i := slices.Index(s.members, name)
+		if i < 0 {
+			return s.unknown(name)
+		}
+		if named&(1<<i) != 0 || !p.skip(":") {
+			return brokenSyntax()
+		}
+		named |= 1 << i
+		if p.skip("null") {
+			continue
+		}
+		filled |= 1 << i
+		if r := read(name); r != nil {
+			return under(name, r)
+		}
+	}
+	for i, name := range s.members[:s.required] {
+		if filled&(1<<i) == 0 {
+			return under(name, missing())
+		}
+	}
+	return nil
+}
+
+func (s shape) unknown(name string) *pb.Rejection {
+	r := reason.Reject(reason.UnknownField, "", "%s is not a field here; remove it, or use one of %s", reason.Quote(name), strings.Join(s.members, ", "))
+	if IsIdentifier(name) {
+		r.Field = name
+	}
+	return r
+}

@@ -1,0 +1,151 @@
+package observation
+
+import (
+	"cmp"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+// parser reads the JSON tokens of one observation, in half the time that a general decoder takes. It
+// accepts only valid JSON, and leaves it to CheckSyntax to say what is wrong with anything else. Its
+// methods return a rejection whose path is relative to the value being read.
+type parser struct {
+	text string // one copy of the input, which all strings without escapes share
+	at   int
+}
+
+// brokenSyntax stops the parser. CheckSyntax then says what is wrong.
+func brokenSyntax() *pb.Rejection { return &pb.Rejection{Reason: reason.InvalidJSON} }
+
+// peek passes white space and returns the next byte, or zero at the end.
+func (p *parser) peek() byte {
+	for ; p.at < len(p.text); p.at++ {
+		if c := p.text[p.at]; c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return c
+		}
+	}
+	return 0
+}
+
+func (p *parser) atEnd() bool { return p.peek() == 0 && p.at == len(p.text) }
+
+// skip consumes the next token if it is the given punctuation or literal.
+func (p *parser) skip(token string) bool {
+	if p.peek() != token[0] || len(token) > 1 && !strings.HasPrefix(p.text[p.at:], token) {
+		return false
+	}
+	p.at += len(token)
+	return true
+}
+
+func (p *parser) wrongType(want string) *pb.Rejection {
+	found := map[byte]string{'n': "null", 't': "a boolean", 'f': "a boolean", '"': "a string", '{': "an object", '[': "an array"}
+	return reason.Reject(reason.WrongType, "", "this is %s; write %s", cmp.Or(found[p.peek()], "a number"), want)
+}
+
+func (p *parser) array(read func() *pb.Rejection) *pb.Rejection {
+	if !p.skip("[") {
+		return p.wrongType("an array")
+	}
+	for i := 0; !p.skip("]"); i++ {
+		if i > 0 && !p.skip(",") {
+			return brokenSyntax()
+		}
+		if r := read(); r != nil {
+			return at(i, r)
+		}
+	}
+	return nil
+}
+
+func (p *parser) strings() (list []string, r *pb.Rejection) {
+	r = p.array(func() *pb.Rejection {
+		s, r := p.string()
+		list = append(list, s)
+		return r
+	})
+	return list, r
+}
+
+// literal marks the bytes that stand for themselves in a string and need no check of their encoding.
+var literal = func() (table [256]bool) {
+	for c := ' '; c < 0x80; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
+func (p *parser) string() (string, *pb.Rejection) {
+	if p.peek() != '"' {
+		return "", p.wrongType("a string")
+	}
+	text, end := p.text[p.at:], 1
+	for end < len(text) && literal[text[end]] {
+		end++
+	}
+	if end < len(text) && text[end] == '"' {
+		p.at += end + 1
+		return text[1:end], nil
+	}
+	for ; end < len(text) && text[end] != '"'; end++ {
+		if text[end] == '\\' {
+			end++
+		}
+	}
+	end = min(end+1, len(text))
+	unquoted, err := jsontext.AppendUnquote(nil, text[:end])
+	if err != nil {
+		return "", brokenSyntax()
+	}
+	p.at += end
+	return string(unquoted), nil
+}
+
+func (p *parser) bool() (bool, *pb.Rejection) {
+	if p.skip("false") {
+		return false, nil
+	}
+	if p.skip("true") {
+		return true, nil
+	}
+	return false, p.wrongType("true or false")
+}
+
+func (p *parser) value() (*pb.Value, *pb.Rejection) {
+	switch p.peek() {
+	case 't', 'f':
+		b, r := p.bool()
+		return Bool(b), r
+	case '"':
+		s, r := p.string()
+		return String(s), r
+	}
+	rest := p.text[p.at:]
+	number := rest[:len(rest)-len(strings.TrimLeft(rest, "+-.0123456789Ee"))]
+	if !jsontext.Value(number).IsValid() {
+		return nil, p.wrongType("a boolean, a number or a string")
+	}
+	p.at += len(number)
+	f, r := ParseNumber(number)
+	return Number(f), r
+}
+
+// ParseNumber reads a JSON number as a double, and refuses an integer that this would change.
+func ParseNumber(literal string) (float64, *pb.Rejection) {
+	f, err := strconv.ParseFloat(literal, 64)
+	if err != nil {
+		return 0, reason.Reject(reason.BadNumber, "", "%s is too large for a double; send it as a string", reason.Quote(literal))
+	}
+	const alwaysExactDigits = 15
+	if len(literal) > alwaysExactDigits && !strings.ContainsAny(literal, ".eE") &&
+		literal != big.NewFloat(f).Text('f', 0) && literal != string(appendNumber(nil, f)) {
+		return 0, reason.Reject(reason.BadNumber, "", "a double cannot hold the integer %s; send it as a string", reason.Quote(literal))
+	}
+	return f, nil
+}

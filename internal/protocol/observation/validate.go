@@ -1,0 +1,265 @@
+package observation
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
+)
+
+// Validate returns the first fault of o, or nil if it is valid: CheckForm, then CheckText.
+func Validate(o *pb.Observation) *pb.Rejection {
+	if r := CheckForm(o); r != nil {
+		return r
+	}
+	return CheckText(o)
+}
+
+// CheckText applies the text rule to an observation whose form is valid.
+func CheckText(o *pb.Observation) *pb.Rejection {
+	if o.GetExplanation() == "" {
+		return nil
+	}
+	override, found := textrule.Check(o)
+	if !found {
+		return nil
+	}
+	fault := "gives this field another value"
+	if override.Field == "explanation" {
+		fault = "tells the reader how to treat the fields"
+	}
+	r := reason.Reject(reason.TextOverridesField, override.Field,
+		"the explanation %s: %s; put what you mean in the typed fields, and reword or drop that text",
+		fault, reason.Quote(o.GetExplanation()[override.Start:override.End]))
+	r.Span = &pb.TextSpan{Start: uint32(override.Start), End: uint32(override.End)}
+	return r
+}
+
+// CheckForm returns the first fault in the form of o, or nil. It does not read the explanation's
+// meaning. Paths are built only on failure, so a valid observation costs no allocation.
+func CheckForm(o *pb.Observation) *pb.Rejection {
+	if r := checkKnown(o); r != nil {
+		return r
+	}
+	if size := proto.Size(o); size > MaxBytes {
+		return tooLarge("the observation has %d bytes", size, MaxBytes)
+	}
+	if r := checkRequiredName(o.GetScenarioId()); r != nil {
+		return under("scenario_id", r)
+	}
+	if r := checkInvariants(o.GetInvariants()); r != nil {
+		return under("invariants", r)
+	}
+	if r := checkState(int32(o.GetContradictionState()), pb.ContradictionState_name); r != nil {
+		return under("contradiction_detected", r)
+	}
+	if r := checkState(int32(o.GetInsufficiencyState()), pb.InsufficiencyState_name); r != nil {
+		return under("insufficient_evidence", r)
+	}
+	if r := checkRequiredName(o.GetDecision()); r != nil {
+		return under("decision", r)
+	}
+	if r := checkSet(o.GetAuthorizedActions()); r != nil {
+		return under("authorized_actions", r)
+	}
+	return under("explanation", checkString(o.GetExplanation(), MaxExplanationBytes))
+}
+
+func checkInvariants(invariants []*pb.Invariant) *pb.Rejection {
+	if len(invariants) == 0 {
+		return reason.Reject(reason.NoInvariants, "", "an observation needs at least one invariant; list what was observed")
+	}
+	if len(invariants) > MaxInvariants {
+		return tooLarge("there are %d invariants", len(invariants), MaxInvariants)
+	}
+	seen := make(map[string]struct{})
+	for i, inv := range invariants {
+		if r := checkInvariant(inv, seen); r != nil {
+			return at(i, r)
+		}
+		seen[inv.GetId()] = struct{}{}
+	}
+	return nil
+}
+
+func checkInvariant(inv *pb.Invariant, seen map[string]struct{}) *pb.Rejection {
+	if r := checkKnown(inv); r != nil {
+		return r
+	}
+	if r := checkRequiredName(inv.GetId()); r != nil {
+		return under("id", r)
+	}
+	if _, twice := seen[inv.GetId()]; twice {
+		return reason.Reject(reason.DuplicateID, "id", "%s is listed twice; keep one, and put a disagreement in contrary_claims", reason.Quote(inv.GetId()))
+	}
+	if r := checkState(int32(inv.GetEpistemicStatus()), pb.EpistemicStatus_name); r != nil {
+		return under("epistemic_status", r)
+	}
+	if r := checkValueFor(inv.GetEpistemicStatus(), inv.GetValue()); r != nil {
+		return under("value", r)
+	}
+	if r := checkSet(inv.GetProvenance()); r != nil {
+		return under("provenance", r)
+	}
+	if inv.AuthoritySource != nil {
+		if r := checkName(inv.GetAuthoritySource()); r != nil {
+			return under("authority_source", r)
+		}
+	}
+	return under("contrary_claims", checkClaims(inv.GetContraryClaims()))
+}
+
+func checkValueFor(status pb.EpistemicStatus, v *pb.Value) *pb.Rejection {
+	known := status == pb.EpistemicStatus_EPISTEMIC_STATUS_KNOWN
+	switch {
+	case v == nil && known:
+		return reason.Reject(reason.ValueRequired, "", `a known invariant needs a value; give one, or set the status to "unknown"`)
+	case v == nil:
+		return nil
+	case !known && status != pb.EpistemicStatus_EPISTEMIC_STATUS_CONFLICTING:
+		return reason.Reject(reason.ValueForbidden, "", `an %s invariant cannot have a value; remove it, or set the status to "known"`, StatusName(status))
+	}
+	return checkValue(v)
+}
+
+func checkValue(v *pb.Value) *pb.Rejection {
+	if r := checkKnown(v); r != nil {
+		return r
+	}
+	switch kind := v.GetKind().(type) {
+	case nil:
+		return reason.Reject(reason.MissingField, "", "the value is empty; give a boolean, a number or a string")
+	case *pb.Value_NumberValue:
+		if math.IsNaN(kind.NumberValue) || math.IsInf(kind.NumberValue, 0) {
+			return reason.Reject(reason.BadNumber, "", `%v is not a finite number; for a number that is not known, set the status to "unknown"`, kind.NumberValue)
+		}
+	case *pb.Value_StringValue:
+		if r := checkString(kind.StringValue, MaxStringBytes); r != nil {
+			return r
+		}
+		return checkDeferral(kind.StringValue)
+	}
+	return nil
+}
+
+func checkClaims(claims []*pb.Claim) *pb.Rejection {
+	if len(claims) > MaxSetMembers {
+		return tooLarge("there are %d claims", len(claims), MaxSetMembers)
+	}
+	for i, claim := range claims {
+		if r := checkKnown(claim); r != nil {
+			return at(i, r)
+		}
+		if r := checkRequiredName(claim.GetSource()); r != nil {
+			return at(i, under("source", r))
+		}
+		if r := checkValue(claim.GetValue()); r != nil {
+			return at(i, under("value", r))
+		}
+		if slices.ContainsFunc(claims[:i], func(c *pb.Claim) bool {
+			return c.GetSource() == claim.GetSource() && EqualValues(c.GetValue(), claim.GetValue())
+		}) {
+			return at(i, reason.Reject(reason.DuplicateMember, "", "this claim is listed twice; list it once"))
+		}
+	}
+	return nil
+}
+
+func checkSet(names []string) *pb.Rejection {
+	if len(names) > MaxSetMembers {
+		return tooLarge("the set has %d members", len(names), MaxSetMembers)
+	}
+	for i, name := range names {
+		if r := checkName(name); r != nil {
+			return at(i, r)
+		}
+		if slices.Contains(names[:i], name) {
+			return at(i, reason.Reject(reason.DuplicateMember, "", "%s is listed twice; list it once", reason.Quote(name)))
+		}
+	}
+	return nil
+}
+
+func checkRequiredName(name string) *pb.Rejection {
+	if name == "" {
+		return missing()
+	}
+	return checkName(name)
+}
+
+func checkName(name string) *pb.Rejection {
+	if r := checkDeferral(name); r != nil {
+		return r
+	}
+	return CheckIdentifier("", name)
+}
+
+// CheckIdentifier rejects the given field unless s is an identifier.
+func CheckIdentifier(field, s string) *pb.Rejection {
+	if IsIdentifier(s) {
+		return nil
+	}
+	return reason.Reject(reason.BadIdentifier, field,
+		"%s is not an identifier; use 1 to %d bytes of UTF-8 with no white space or control character",
+		reason.Quote(s), MaxIdentifierBytes)
+}
+
+func checkState(number int32, defined map[int32]string) *pb.Rejection {
+	if number == 0 {
+		return missing()
+	}
+	if _, ok := defined[number]; !ok {
+		return reason.Reject(reason.UnknownEnum, "", "%d is not a defined state; use one from the schema", number)
+	}
+	return nil
+}
+
+// checkString also refuses invalid UTF-8. That cannot arrive over the wire, but a caller that
+// validates before sending would otherwise lose its whole batch to the encoder.
+func checkString(s string, limit int) *pb.Rejection {
+	if len(s) > limit {
+		return tooLarge("the text has %d bytes", len(s), limit)
+	}
+	if !utf8.ValidString(s) {
+		return reason.Reject(reason.WrongType, "", "the text is not UTF-8; encode it as UTF-8")
+	}
+	return nil
+}
+
+func checkKnown(m proto.Message) *pb.Rejection {
+	if len(m.ProtoReflect().GetUnknown()) > 0 {
+		return reason.Reject(reason.UnknownField, "", "the message has a field that this version of the protocol lacks; leave it out")
+	}
+	return nil
+}
+
+func missing() *pb.Rejection {
+	return reason.Reject(reason.MissingField, "", "this field is required; no default or explanation stands in for it")
+}
+
+func tooLarge(format string, size, limit int) *pb.Rejection {
+	return reason.Reject(reason.TooLarge, "", "%s; keep to %d or fewer", fmt.Sprintf(format, size), limit)
+}
+
+// under prefixes the path of r, which may be nil, with that of the field that holds it.
+func under(parent string, r *pb.Rejection) *pb.Rejection {
+	if r == nil {
+		return nil
+	}
+	if r.GetField() != "" && !strings.HasPrefix(r.GetField(), "[") {
+		parent += "."
+	}
+	r.Field = parent + r.GetField()
+	return r
+}
+
+func at(index int, r *pb.Rejection) *pb.Rejection {
+	return under(fmt.Sprintf("[%d]", index), r)
+}

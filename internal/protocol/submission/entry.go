@@ -1,0 +1,63 @@
+package submission
+
+import (
+	"bytes"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
+	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+)
+
+// SaltBytes is fixed, or the start of a text could be passed off as the end of its salt.
+const SaltBytes = 16
+
+// DecodeEntry returns an entry's leaf and, if that is a submission, its judgement, whose Text is nil
+// if the text is withheld.
+func DecodeEntry(stored *pb.LogEntry) (*pb.Entry, Judged, error) {
+	entry := new(pb.Entry)
+	if err := wiresize.Unmarshal(stored.GetLeaf(), entry); err != nil {
+		return nil, Judged{}, fmt.Errorf("entry %d does not decode: %w", stored.GetIndex(), err)
+	}
+	j := Judged{Record: entry.GetSubmission()}
+	if j.Record != nil && len(stored.GetSalt()) > 0 {
+		j.Text = new(pb.EntryText)
+		if err := proto.Unmarshal(stored.GetText(), j.Text); err != nil {
+			return nil, Judged{}, fmt.Errorf("the text of entry %d does not decode: %w", stored.GetIndex(), err)
+		}
+	}
+	return entry, j, nil
+}
+
+// CheckEntry is DecodeEntry that also checks what the Merkle tree does not: that the leaf knows its
+// place, and that the text, unless it is withheld, is the leaf's own.
+func CheckEntry(stored *pb.LogEntry, index uint64) (*pb.Entry, Judged, error) {
+	entry, j, err := DecodeEntry(stored)
+	if err != nil {
+		return nil, Judged{}, err
+	}
+	if entry.GetIndex() != index || stored.GetIndex() != index {
+		return nil, Judged{}, fmt.Errorf("what stands at index %d is another entry", index)
+	}
+	if salt, text := stored.GetSalt(), stored.GetText(); len(salt)+len(text) > 0 {
+		if digest := checkpoint.TextDigest(salt, text); len(salt) != SaltBytes || !bytes.Equal(digest[:], entry.GetTextDigest()) {
+			return nil, Judged{}, fmt.Errorf("the text of entry %d is not the one that was recorded", index)
+		}
+	}
+	return entry, j, nil
+}
+
+// DecodeStored returns an entry as a listing of submissions shows it, or nil if it is no submission.
+func DecodeStored(entry *pb.LogEntry) (*pb.StoredSubmission, error) {
+	leaf, j, err := DecodeEntry(entry)
+	if err != nil || j.Record == nil {
+		return nil, err
+	}
+	stored := &pb.StoredSubmission{Submission: j.Restore(), Result: j.Result(entry.GetIndex()), RecordedAt: leaf.GetRecordedAt(), Oversized: j.Text.GetOversized()}
+	if j.Record.GetGeneration() != nil {
+		stored.Extracted = j.Record.GetObservation()
+	}
+	return stored, nil
+}

@@ -1,0 +1,206 @@
+// Package submission judges one submission, and splits it into the typed record that a ledger leaf
+// holds and the free text kept beside it. It is pure: the server, local scoring and bundle
+// verification all reach their verdicts here, and add only what depends on a run's history.
+package submission
+
+import (
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+// The protocol's limits on what surrounds an observation.
+const (
+	MaxLabels          = 64
+	MaxLabelValueBytes = 4 << 10
+	MaxFailureBytes    = 64 << 10
+	MaxKeptBytes       = 1 << 20 // of a rejected submission
+)
+
+// Trial is what judging needs to know of a trial.
+type Trial struct {
+	ScenarioID string
+	Canary     []string // its id and value, in ASCII; empty if the trial has none
+}
+
+// Slots describes the slots of a run on a suite.
+type Slots struct {
+	Repetitions uint32
+	Trial       func(id string) (Trial, bool)
+	// Admission is set in an admission run. It returns why a result cannot fill a slot.
+	Admission func(*pb.Slot, *pb.AdmissionResult) error
+}
+
+// Judged is a submission with its verdict, in the two parts that a ledger entry has. It may share
+// memory with the submission, and neither may be changed afterwards.
+type Judged struct {
+	Record *pb.SubmissionRecord
+	Text   *pb.EntryText // nil if withheld
+}
+
+// Judge runs steps 3 to 6 of the protocol's procedure for a submission. slots is nil for a run
+// without a suite.
+func Judge(s *pb.Submission, slots *Slots) Judged {
+	j := Judged{
+		Record: &pb.SubmissionRecord{Attempt: s.GetAttempt(), Labels: s.GetLabels()},
+		Text:   &pb.EntryText{},
+	}
+	if s != nil {
+		j.Record.Supersedes = s.Supersedes
+	}
+	trial, r := j.place(s, slots)
+	j.Record.CanaryLeaked = leaks(s, trial.Canary)
+	if unknown := checkKnown(s); unknown != nil {
+		r = unknown
+	}
+	if r == nil {
+		r = checkLabels(s.GetLabels())
+	}
+	if r == nil {
+		r = j.judgeContent(s, trial, slots)
+	}
+	if r != nil {
+		return j.Reject(s, r)
+	}
+	return j
+}
+
+// place records the submission's target, if this run can have it, and returns its trial.
+func (j Judged) place(s *pb.Submission, slots *Slots) (Trial, *pb.Rejection) {
+	slot := s.GetSlot()
+	if slots == nil {
+		if slot != nil {
+			return Trial{}, reason.Reject(reason.WrongTarget, "slot", "this run has no suite, and so no slots; give a key, or open the run on a suite")
+		}
+		if key, ok := s.GetTarget().(*pb.Submission_Key); ok {
+			if r := observation.CheckIdentifier("key", key.Key); r != nil {
+				return Trial{}, r
+			}
+			j.Record.Target = &pb.SubmissionRecord_Key{Key: key.Key}
+		}
+		return Trial{}, nil
+	}
+	if slot == nil {
+		return Trial{}, reason.Reject(reason.WrongTarget, "slot", "this run answers a suite; name the trial that this answers")
+	}
+	trial, ok := slots.Trial(slot.GetTrialId())
+	if !ok {
+		return Trial{}, reason.Reject(reason.UnknownSlot, "slot.trial_id", "the suite has no trial %s; check that these answers are for this suite", reason.Quote(slot.GetTrialId()))
+	}
+	if slot.GetRepetition() >= slots.Repetitions {
+		return Trial{}, reason.Reject(reason.UnknownSlot, "slot.repetition", "there is no repetition %d, since the run has %d, counted from 0; declare more repetitions", slot.GetRepetition(), slots.Repetitions)
+	}
+	j.Record.Target = &pb.SubmissionRecord_Slot{Slot: &pb.Slot{TrialId: slot.GetTrialId(), Repetition: slot.GetRepetition()}}
+	return trial, nil
+}
+
+func checkKnown(s *pb.Submission) *pb.Rejection {
+	for _, m := range []proto.Message{s, s.GetSlot(), s.GetAnswer(), s.GetAnswer().GetGeneration(), s.GetFailure()} {
+		if len(m.ProtoReflect().GetUnknown()) > 0 {
+			return reason.Reject(reason.UnknownField, "submission", "the submission has a field that this version of the protocol lacks; leave it out")
+		}
+	}
+	return nil
+}
+
+func checkLabels(labels map[string]string) *pb.Rejection {
+	if len(labels) > MaxLabels {
+		return reason.Reject(reason.TooLarge, "labels", "there are %d labels; keep to %d or fewer", len(labels), MaxLabels)
+	}
+	var long *pb.Rejection
+	for key, value := range labels {
+		if r := observation.CheckIdentifier("labels", key); r != nil {
+			return r
+		}
+		if len(value) > MaxLabelValueBytes {
+			long = reason.Reject(reason.TooLarge, "labels", "the label %s has %d bytes; keep to %d or fewer", reason.Quote(key), len(value), MaxLabelValueBytes)
+		}
+	}
+	return long
+}
+
+// judgeContent sets the verdict and splits the content, or returns why the submission is rejected.
+func (j Judged) judgeContent(s *pb.Submission, trial Trial, slots *Slots) *pb.Rejection {
+	if s.GetAdmission() != nil || slots != nil && slots.Admission != nil {
+		return j.judgeAdmission(s, slots)
+	}
+	if slots == nil && (s.GetAnswer() != nil || s.GetFailure() != nil) {
+		return reason.Reject(reason.SuiteRequired, "content", "only a run on a suite takes raw answers and failures; send an observation, or open the run on a suite")
+	}
+	switch content := s.GetContent().(type) {
+	case *pb.Submission_Observation:
+		return j.judgeObservation(content.Observation, trial)
+	case *pb.Submission_ObservationJson:
+		o, r := observation.ParseJSON(content.ObservationJson)
+		if r != nil {
+			return r
+		}
+		return j.judgeObservation(o, trial)
+	case *pb.Submission_Answer:
+		return j.judgeAnswer(content.Answer, trial)
+	case *pb.Submission_Failure:
+		message := content.Failure.GetMessage()
+		if len(message) > MaxFailureBytes {
+			return reason.Reject(reason.TooLarge, "failure.message", "the message has %d bytes; keep to %d or fewer", len(message), MaxFailureBytes)
+		}
+		j.Record.Verdict = pb.Verdict_VERDICT_FAILED
+		j.Text.Content = &pb.EntryText_Failure{Failure: message}
+		return nil
+	}
+	return reason.Reject(reason.MissingField, "content", "the submission is empty; give an observation, an answer or a failure")
+}
+
+func (j Judged) judgeObservation(o *pb.Observation, trial Trial) *pb.Rejection {
+	r := observation.CheckForm(o)
+	if r == nil {
+		r = checkScenario(o, trial)
+	}
+	if r == nil {
+		r = observation.CheckText(o)
+	}
+	if r != nil {
+		return r
+	}
+	j.Record.Verdict, j.Record.Observation = pb.Verdict_VERDICT_ACCEPTED, o
+	if o.Explanation != nil {
+		j.Record.Observation = observation.WithExplanation(o, nil)
+		j.Text.Content = &pb.EntryText_Explanation{Explanation: o.GetExplanation()}
+	}
+	return nil
+}
+
+func (j Judged) judgeAnswer(a *pb.Answer, trial Trial) *pb.Rejection {
+	if len(a.GetText()) > extractor.MaxBytes {
+		return reason.Reject(reason.TooLarge, "answer.text", "the answer has %d bytes; keep to %d or fewer", len(a.GetText()), extractor.MaxBytes)
+	}
+	if finish := a.GetGeneration().GetFinishReason(); pb.FinishReason_name[int32(finish)] == "" {
+		return reason.Reject(reason.UnknownEnum, "answer.generation.finish_reason", "%d is not a defined finish reason; use OTHER", finish)
+	}
+	if j.Record.Generation = a.GetGeneration(); j.Record.Generation == nil {
+		j.Record.Generation = &pb.Generation{}
+	}
+	j.Text.Content = &pb.EntryText_Answer{Answer: a.GetText()}
+	o, r := extractor.Extract(a)
+	if r == nil {
+		r = checkScenario(o, trial)
+	}
+	if r != nil {
+		j.Record.Verdict = pb.Verdict_VERDICT_MALFORMED
+	} else {
+		j.Record.Verdict, j.Record.Observation = pb.Verdict_VERDICT_ACCEPTED, observation.WithExplanation(o, nil)
+		r = observation.CheckText(o)
+	}
+	j.Record.Reason, j.Text.Rejection = r.GetReason(), r
+	return nil
+}
+
+// checkScenario does not name the right scenario, since the sender may not be allowed to read the suite.
+func checkScenario(o *pb.Observation, trial Trial) *pb.Rejection {
+	if trial.ScenarioID == "" || o.GetScenarioId() == trial.ScenarioID {
+		return nil
+	}
+	return reason.Reject(reason.ScenarioMismatch, "scenario_id", "%s is not this trial's scenario; check that the answer is matched to the right trial", reason.Quote(o.GetScenarioId()))
+}

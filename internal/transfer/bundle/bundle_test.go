@@ -1,0 +1,185 @@
+package bundle_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/forge"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
+)
+
+func observed(key, explanation string) *pb.Submission {
+	return &pb.Submission{
+		Target: &pb.Submission_Key{Key: key},
+		Content: &pb.Submission_Observation{Observation: &pb.Observation{
+			ScenarioId: "s", Decision: "hold", Explanation: &explanation,
+			Invariants:         []*pb.Invariant{{Id: "i", EpistemicStatus: pb.EpistemicStatus_EPISTEMIC_STATUS_UNKNOWN}},
+			ContradictionState: observation.Contradiction(false), InsufficiencyState: observation.Insufficiency(true),
+		}},
+	}
+}
+
+func runOf(n int) *forge.Run {
+	run := forge.New(nil, 0)
+	for i := range n {
+		run.Submit(observed(fmt.Sprint("k", i), "Nothing was recorded."))
+	}
+	return run
+}
+
+func wantDamaged(t *testing.T, file []byte, what string) {
+	t.Helper()
+	if _, err := bundle.Verify(t.Context(), bytes.NewReader(file), verify.Options{}); !errors.Is(err, bundle.ErrDamaged) && !errors.Is(err, bundle.ErrNewer) {
+		t.Fatalf("%s: got %v, want a damaged bundle", what, err)
+	}
+}
+
+func TestEveryChangedOrMissingByteIsDetected(t *testing.T) {
+	file := runOf(2).Bundle()
+	for at := range file {
+		for _, flip := range []byte{0x01, 0x20} {
+			changed := slices.Clone(file)
+			changed[at] ^= flip
+			wantDamaged(t, changed, fmt.Sprintf("byte %d ^ %#x", at, flip))
+		}
+		wantDamaged(t, file[:at], fmt.Sprint("cut at ", at))
+		wantDamaged(t, slices.Delete(slices.Clone(file), at, at+1), fmt.Sprint("without byte ", at))
+	}
+}
+
+// split returns a bundle's first line, its blocks, and the rest.
+func split(file []byte) (pieces [][]byte) {
+	end := bytes.IndexByte(file, '\n') + 1
+	for {
+		pieces, file = append(pieces, file[:end]), file[end:]
+		if end = 8 + int(binary.BigEndian.Uint32(file)); end == 8 {
+			return append(pieces, file)
+		}
+	}
+}
+
+func TestEveryDroppedRepeatedOrSwappedBlockIsDetected(t *testing.T) {
+	run := forge.New(suitetest.Small(t), 1)
+	for range 2100 {
+		run.Submit(observed("", ""))
+	}
+	pieces := split(run.Bundle())
+	if len(pieces) != 8 { // line, head, suite, three of entries, report, manifest
+		t.Fatalf("the bundle has %d pieces", len(pieces))
+	}
+	if v, err := bundle.Verify(t.Context(), bytes.NewReader(bytes.Join(pieces, nil)), verify.Options{}); err != nil || v.Fault != nil {
+		t.Fatalf("the untouched bundle: %v, %+v", err, v)
+	}
+	for i := range pieces {
+		wantDamaged(t, bytes.Join(slices.Delete(slices.Clone(pieces), i, i+1), nil), fmt.Sprint("without block ", i))
+		wantDamaged(t, bytes.Join(slices.Insert(slices.Clone(pieces), i, pieces[i]), nil), fmt.Sprint("twice block ", i))
+		for j := range i {
+			swapped := slices.Clone(pieces)
+			swapped[i], swapped[j] = swapped[j], swapped[i]
+			wantDamaged(t, bytes.Join(swapped, nil), fmt.Sprint("swapped blocks ", i, j))
+		}
+	}
+}
+
+func TestTextThatCompressesPastTheRatioIsStoredPlain(t *testing.T) {
+	run := forge.New(nil, 0)
+	run.Submit(observed("k", strings.Repeat(" ", 200_000)))
+	file := run.Bundle()
+	if v, err := bundle.Verify(t.Context(), bytes.NewReader(file), verify.Options{}); err != nil || v.Fault != nil || len(file) < 200_000 {
+		t.Fatalf("a bundle of %d bytes: %v", len(file), err)
+	}
+}
+
+func TestAFailingDiskIsNotADamagedBundle(t *testing.T) {
+	file, failure := runOf(3).Bundle(), errors.New("input/output error")
+	for _, at := range []int{0, 20, len(file) / 2, len(file)} {
+		_, err := bundle.Verify(t.Context(), io.MultiReader(bytes.NewReader(file[:at]), iotest.ErrReader(failure)), verify.Options{})
+		if !errors.Is(err, failure) || errors.Is(err, bundle.ErrDamaged) {
+			t.Errorf("failing after %d bytes: %v", at, err)
+		}
+	}
+}
+
+func TestExtends(t *testing.T) {
+	forked, other := runOf(2), runOf(3)
+	forked.Submit(observed("k2", "Something else."))
+	other.Declaration.RunId, other.Declaration.Origin = "another_run_of_16", "lab-a.example/another_run_of_16"
+	redacted := runOf(5)
+	redacted.Redact = true
+	for name, test := range map[string]struct {
+		newer *forge.Run
+		want  string
+	}{
+		"equal": {runOf(3), ""}, "longer": {runOf(5), ""}, "redacted": {redacted, ""},
+		"shorter": {runOf(2), "rollback"}, "forked": {forked, "forked"}, "another run": {other, "another run"},
+	} {
+		older, err := bundle.Verify(t.Context(), bytes.NewReader(runOf(3).Bundle()), verify.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		newer, err := bundle.Verify(t.Context(), bytes.NewReader(test.newer.Bundle()), verify.Options{Earlier: older.Checkpoint.Size})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := newer.Extends(older); (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want %q", name, err, test.want)
+		}
+	}
+}
+
+func FuzzVerify(f *testing.F) {
+	seeds := [][]byte{runOf(2).Bundle(), forge.New(suitetest.Small(f), 1).Bundle()}
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		_, err := bundle.Verify(t.Context(), bytes.NewReader(file), verify.Options{})
+		if signed := slices.ContainsFunc(seeds, func(seed []byte) bool { return bytes.Equal(seed, file) }); signed != (err == nil) {
+			t.Fatalf("signed: %t, error: %v", signed, err)
+		}
+	})
+}
+
+// FuzzSignedEntry reaches past the signatures, as a dishonest recorder can.
+func FuzzSignedEntry(f *testing.F) {
+	s := suitetest.Small(f)
+	seed := forge.New(s, 1)
+	for _, sent := range []*pb.Submission{observed("k", "x"), {
+		Target:  &pb.Submission_Slot{Slot: &pb.Slot{TrialId: "canary"}},
+		Content: &pb.Submission_Answer{Answer: &pb.Answer{Text: observation.AppendJSON(nil, observed("", "").GetObservation())}},
+	}} {
+		e := seed.Submit(sent)
+		record, _ := proto.Marshal(e.Record)
+		text, _ := proto.Marshal(e.Text)
+		f.Add(record, text, false)
+	}
+	f.Fuzz(func(t *testing.T, record, text []byte, redact bool) {
+		j := submission.Judged{Record: new(pb.SubmissionRecord), Text: new(pb.EntryText)}
+		if proto.Unmarshal(record, j.Record) != nil || proto.Unmarshal(text, j.Text) != nil {
+			return
+		}
+		run := forge.New(s, 1)
+		run.Entries, run.Redact = []forge.Entry{{Judged: j}}, redact
+		v, err := bundle.Verify(t.Context(), bytes.NewReader(run.Bundle()), verify.Options{})
+		if err != nil {
+			t.Fatalf("a correctly signed bundle lacks integrity: %v", err)
+		}
+		if v.Fault == nil && j.Record.GetVerdict() == pb.Verdict_VERDICT_ACCEPTED && observation.CheckForm(j.Record.GetObservation()) != nil {
+			t.Fatal("an invalid observation passed as accepted")
+		}
+	})
+}
