@@ -67,7 +67,7 @@ func (s *suite) testAdapter(ctx context.Context, ask func(context.Context, any) 
 // behindAdapter returns a server's target as that of an adapter which calls it.
 func behindAdapter(target play.Target, greeting any, ask func(context.Context, any) (any, error)) *play.Target {
 	features, _ := tree.Get(greeting, "features").([]any)
-	target.Claims = nil
+	target.Claims, target.Versions = nil, tree.Get(greeting, "versions")
 	for _, feature := range features {
 		target.Claims = append(target.Claims, fmt.Sprint(feature))
 	}

@@ -140,6 +140,7 @@ func (r *remote) meet(ctx context.Context, timeout time.Duration) (*play.Target,
 			target.Variables["capabilities"] = capabilities
 		}
 	}
+	target.Versions = tree.Get(target.Variables, "capabilities.versions")
 	levels, _ := tree.Get(target.Variables, "capabilities.levels").([]any)
 	features, _ := tree.Get(target.Variables, "capabilities.features").([]any)
 	for _, claim := range slices.Concat(levels, features) {

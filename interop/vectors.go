@@ -39,6 +39,8 @@ type Vector struct {
 	Requires []string `json:"requires"`
 	// Feature is the optional feature that the verdict depends on, if any.
 	Feature string `json:"feature,omitzero"`
+	// Versions has the version of each algorithm that the verdict depends on.
+	Versions map[string]int `json:"versions,omitempty"`
 	// JSON is the observation as plain JSON, and Binary as a serialized message. One may be nil.
 	JSON   []byte `json:"json,omitzero"`
 	Binary []byte `json:"binary,omitzero"`
@@ -67,7 +69,7 @@ func Vectors() ([]Vector, error) {
 		if err != nil {
 			return nil, fmt.Errorf("case %s: %w", k.Name, err)
 		}
-		v := Vector{Name: k.Name, Requires: k.Requires, JSON: bytesAt(value, "json"), Binary: bytesAt(value, "binary")}
+		v := Vector{Name: k.Name, Requires: k.Requires, Versions: k.Versions, JSON: bytesAt(value, "json"), Binary: bytesAt(value, "binary")}
 		if k.Level != "exchange" {
 			v.Feature = k.Level
 		}

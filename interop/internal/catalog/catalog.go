@@ -45,7 +45,9 @@ type Case struct {
 	// Level and Needs, which is what the target must claim for the case to run, default to the file's.
 	Level string
 	Needs []string
-	Steps []Step
+	// Versions has the version of each algorithm that the case's outcome depends on. It adds to the file's.
+	Versions Versions
+	Steps    []Step
 	// A case with no steps is a vector.
 	Vector `yaml:",inline"`
 
@@ -65,6 +67,7 @@ type file struct {
 	Level    string
 	Role     Role
 	Needs    []string
+	Versions Versions
 	Fixtures tree.Map
 	Macros   map[string][]Step
 	Cases    []Case
@@ -122,6 +125,10 @@ func (c *Catalog) add(data []byte) error {
 	for _, k := range f.Cases {
 		k.Role, k.Level = f.Role, cmp.Or(k.Level, f.Level)
 		k.Needs = slices.Concat(k.Needs, f.Needs)
+		k.Versions = f.Versions.with(k.Versions)
+		if err := k.Versions.check(); err != nil {
+			return fmt.Errorf("%s: %w", k.Name, err)
+		}
 		if k.Steps = normalize(k.Steps); len(k.Steps) > 0 {
 			c.Cases = append(c.Cases, k)
 			continue

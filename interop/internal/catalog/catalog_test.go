@@ -16,6 +16,7 @@ func TestMistakesInACaseFile(t *testing.T) {
 		`{name: a, requires: [X-1], steps: [{want: {}}]}`:                   "exactly one of",
 		`{name: a, requires: [X-1], level: m, steps: [{call: GetRun}]}`:     `level is named "m"`,
 		`{name: a, steps: [{call: GetRun}]}`:                                "cites no requirement",
+		`{name: a, requires: [X-1], versions: {judge: 2}, json: "{}"}`:      "no algorithm is named judge",
 		`{name: a, requires: [X-1], json: "{}"}`:                            "needs steps",
 		"&a {name: a, requires: [X-1], steps: [{call: GetRun}]}\n- *a":      "a name of its own",
 		`{name: a, requires: [X-1], steps: [{value: 1, error: NOT_FOUND}]}`: "take an error",

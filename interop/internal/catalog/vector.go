@@ -47,7 +47,10 @@ func fromVector(k Case) ([]Case, error) {
 	derived := []Case{k}
 	derive := func(feature string, input any, request tree.Map) {
 		request["op"] = feature
-		adapted := Case{Name: feature + "/" + k.Name, Requires: k.Requires, Role: Client, Level: feature}
+		adapted := Case{Name: feature + "/" + k.Name, Requires: k.Requires, Versions: k.Versions, Role: Client, Level: feature}
+		if feature == "digest" { // It judges nothing.
+			adapted.Versions = nil
+		}
 		if k.Level != "exchange" {
 			adapted.Level, adapted.Needs = k.Level, []string{feature}
 		}

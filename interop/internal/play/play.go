@@ -26,6 +26,8 @@ type Target struct {
 	Variables tree.Map
 	// Claims has the levels and features that the target claims.
 	Claims []string
+	// Versions is the target's declaration of its algorithms, as a tree.
+	Versions any
 	// Restart kills the server and waits until it is back. It is nil if the runner cannot.
 	Restart func(context.Context) error
 	// Ask sends a request to the client adapter.
@@ -60,6 +62,9 @@ func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target
 		if !slices.Contains(target.Claims, need) {
 			return Skip("the target does not claim " + need)
 		}
+	}
+	if mismatch := k.Versions.Mismatch(target.Versions); mismatch != "" {
+		return Skip(mismatch)
 	}
 	if k.Restarts() && target.Restart == nil {
 		return Skip("only a server that the runner starts, with -- COMMAND, can be killed and started again")
