@@ -317,7 +317,10 @@ func (x *Limits) GetMaxSlots() uint64 {
 type ValidateRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The observations: at least one.
-	Items         []*ValidationItem `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	Items []*ValidationItem `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	// Asks for doubts about the explanations of the valid ones. Only a server with the feature
+	// `doubts` gives any.
+	WantDoubts    bool `protobuf:"varint,2,opt,name=want_doubts,json=wantDoubts,proto3" json:"want_doubts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -357,6 +360,13 @@ func (x *ValidateRequest) GetItems() []*ValidationItem {
 		return x.Items
 	}
 	return nil
+}
+
+func (x *ValidateRequest) GetWantDoubts() bool {
+	if x != nil {
+		return x.WantDoubts
+	}
+	return false
 }
 
 // An observation to judge.
@@ -501,7 +511,9 @@ type ValidationResult struct {
 	//
 	//	*ValidationResult_ScoringDigest
 	//	*ValidationResult_Rejection
-	Verdict       isValidationResult_Verdict `protobuf_oneof:"verdict"`
+	Verdict isValidationResult_Verdict `protobuf_oneof:"verdict"`
+	// What may override the fields in a valid observation's explanation, if that was asked for.
+	Doubts        []*Doubt `protobuf:"bytes,3,rep,name=doubts,proto3" json:"doubts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -561,6 +573,13 @@ func (x *ValidationResult) GetRejection() *Rejection {
 	return nil
 }
 
+func (x *ValidationResult) GetDoubts() []*Doubt {
+	if x != nil {
+		return x.Doubts
+	}
+	return nil
+}
+
 type isValidationResult_Verdict interface {
 	isValidationResult_Verdict()
 }
@@ -578,6 +597,63 @@ type ValidationResult_Rejection struct {
 func (*ValidationResult_ScoringDigest) isValidationResult_Verdict() {}
 
 func (*ValidationResult_Rejection) isValidationResult_Verdict() {}
+
+// A part of an explanation that the text rule passes, and that may still override a field. It is
+// advice to people: servers may differ in it, and it never enters a ledger or a figure.
+type Doubt struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The path of the field that the text may give another value, as in a Rejection, or
+	// `explanation` if it may direct the reader.
+	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// Where that text is.
+	Span          *TextSpan `protobuf:"bytes,2,opt,name=span,proto3" json:"span,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Doubt) Reset() {
+	*x = Doubt{}
+	mi := &file_evidex_v1_exchange_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Doubt) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Doubt) ProtoMessage() {}
+
+func (x *Doubt) ProtoReflect() protoreflect.Message {
+	mi := &file_evidex_v1_exchange_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Doubt.ProtoReflect.Descriptor instead.
+func (*Doubt) Descriptor() ([]byte, []int) {
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Doubt) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *Doubt) GetSpan() *TextSpan {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
 
 // Asks for a new run.
 type OpenRunRequest struct {
@@ -604,7 +680,7 @@ type OpenRunRequest struct {
 
 func (x *OpenRunRequest) Reset() {
 	*x = OpenRunRequest{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[7]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +692,7 @@ func (x *OpenRunRequest) String() string {
 func (*OpenRunRequest) ProtoMessage() {}
 
 func (x *OpenRunRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[7]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +705,7 @@ func (x *OpenRunRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenRunRequest.ProtoReflect.Descriptor instead.
 func (*OpenRunRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{7}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *OpenRunRequest) GetRequestId() string {
@@ -692,7 +768,7 @@ type OpenRunResponse struct {
 
 func (x *OpenRunResponse) Reset() {
 	*x = OpenRunResponse{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[8]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -704,7 +780,7 @@ func (x *OpenRunResponse) String() string {
 func (*OpenRunResponse) ProtoMessage() {}
 
 func (x *OpenRunResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[8]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -717,7 +793,7 @@ func (x *OpenRunResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenRunResponse.ProtoReflect.Descriptor instead.
 func (*OpenRunResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{8}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *OpenRunResponse) GetRun() *Run {
@@ -738,7 +814,7 @@ type GetRunRequest struct {
 
 func (x *GetRunRequest) Reset() {
 	*x = GetRunRequest{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[9]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -750,7 +826,7 @@ func (x *GetRunRequest) String() string {
 func (*GetRunRequest) ProtoMessage() {}
 
 func (x *GetRunRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[9]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -763,7 +839,7 @@ func (x *GetRunRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRunRequest.ProtoReflect.Descriptor instead.
 func (*GetRunRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{9}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetRunRequest) GetRunId() string {
@@ -784,7 +860,7 @@ type GetRunResponse struct {
 
 func (x *GetRunResponse) Reset() {
 	*x = GetRunResponse{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[10]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -796,7 +872,7 @@ func (x *GetRunResponse) String() string {
 func (*GetRunResponse) ProtoMessage() {}
 
 func (x *GetRunResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[10]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -809,7 +885,7 @@ func (x *GetRunResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRunResponse.ProtoReflect.Descriptor instead.
 func (*GetRunResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{10}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetRunResponse) GetRun() *Run {
@@ -832,7 +908,7 @@ type ListRunsRequest struct {
 
 func (x *ListRunsRequest) Reset() {
 	*x = ListRunsRequest{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[11]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -844,7 +920,7 @@ func (x *ListRunsRequest) String() string {
 func (*ListRunsRequest) ProtoMessage() {}
 
 func (x *ListRunsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[11]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -857,7 +933,7 @@ func (x *ListRunsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRunsRequest.ProtoReflect.Descriptor instead.
 func (*ListRunsRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{11}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListRunsRequest) GetPageSize() uint32 {
@@ -887,7 +963,7 @@ type ListRunsResponse struct {
 
 func (x *ListRunsResponse) Reset() {
 	*x = ListRunsResponse{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[12]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -899,7 +975,7 @@ func (x *ListRunsResponse) String() string {
 func (*ListRunsResponse) ProtoMessage() {}
 
 func (x *ListRunsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[12]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -912,7 +988,7 @@ func (x *ListRunsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRunsResponse.ProtoReflect.Descriptor instead.
 func (*ListRunsResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{12}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListRunsResponse) GetRuns() []*Run {
@@ -942,7 +1018,7 @@ type SubmitRequest struct {
 
 func (x *SubmitRequest) Reset() {
 	*x = SubmitRequest{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[13]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -954,7 +1030,7 @@ func (x *SubmitRequest) String() string {
 func (*SubmitRequest) ProtoMessage() {}
 
 func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[13]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -967,7 +1043,7 @@ func (x *SubmitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitRequest.ProtoReflect.Descriptor instead.
 func (*SubmitRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{13}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *SubmitRequest) GetRunId() string {
@@ -997,7 +1073,7 @@ type SubmitResponse struct {
 
 func (x *SubmitResponse) Reset() {
 	*x = SubmitResponse{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[14]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1085,7 @@ func (x *SubmitResponse) String() string {
 func (*SubmitResponse) ProtoMessage() {}
 
 func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[14]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1098,7 @@ func (x *SubmitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitResponse.ProtoReflect.Descriptor instead.
 func (*SubmitResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{14}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SubmitResponse) GetResults() []*SubmissionResult {
@@ -1056,7 +1132,7 @@ type ListSubmissionsRequest struct {
 
 func (x *ListSubmissionsRequest) Reset() {
 	*x = ListSubmissionsRequest{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[15]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1068,7 +1144,7 @@ func (x *ListSubmissionsRequest) String() string {
 func (*ListSubmissionsRequest) ProtoMessage() {}
 
 func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[15]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1081,7 +1157,7 @@ func (x *ListSubmissionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsRequest.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{15}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListSubmissionsRequest) GetRunId() string {
@@ -1125,7 +1201,7 @@ type ListSubmissionsResponse struct {
 
 func (x *ListSubmissionsResponse) Reset() {
 	*x = ListSubmissionsResponse{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[16]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1137,7 +1213,7 @@ func (x *ListSubmissionsResponse) String() string {
 func (*ListSubmissionsResponse) ProtoMessage() {}
 
 func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[16]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1150,7 +1226,7 @@ func (x *ListSubmissionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSubmissionsResponse.ProtoReflect.Descriptor instead.
 func (*ListSubmissionsResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{16}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListSubmissionsResponse) GetSubmissions() []*StoredSubmission {
@@ -1187,7 +1263,7 @@ type StoredSubmission struct {
 
 func (x *StoredSubmission) Reset() {
 	*x = StoredSubmission{}
-	mi := &file_evidex_v1_exchange_proto_msgTypes[17]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1199,7 +1275,7 @@ func (x *StoredSubmission) String() string {
 func (*StoredSubmission) ProtoMessage() {}
 
 func (x *StoredSubmission) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_exchange_proto_msgTypes[17]
+	mi := &file_evidex_v1_exchange_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1212,7 +1288,7 @@ func (x *StoredSubmission) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoredSubmission.ProtoReflect.Descriptor instead.
 func (*StoredSubmission) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{17}
+	return file_evidex_v1_exchange_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *StoredSubmission) GetSubmission() *Submission {
@@ -1271,19 +1347,25 @@ const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\x0fmax_batch_items\x18\x02 \x01(\rR\rmaxBatchItems\x12$\n" +
 	"\x0emax_page_items\x18\x03 \x01(\rR\fmaxPageItems\x12&\n" +
 	"\x0fmax_suite_bytes\x18\x04 \x01(\x04R\rmaxSuiteBytes\x12\x1b\n" +
-	"\tmax_slots\x18\x05 \x01(\x04R\bmaxSlots\"B\n" +
+	"\tmax_slots\x18\x05 \x01(\x04R\bmaxSlots\"c\n" +
 	"\x0fValidateRequest\x12/\n" +
-	"\x05items\x18\x01 \x03(\v2\x19.evidex.v1.ValidationItemR\x05items\"\x84\x01\n" +
+	"\x05items\x18\x01 \x03(\v2\x19.evidex.v1.ValidationItemR\x05items\x12\x1f\n" +
+	"\vwant_doubts\x18\x02 \x01(\bR\n" +
+	"wantDoubts\"\x84\x01\n" +
 	"\x0eValidationItem\x12:\n" +
 	"\vobservation\x18\x01 \x01(\v2\x16.evidex.v1.ObservationH\x00R\vobservation\x12+\n" +
 	"\x10observation_json\x18\x02 \x01(\fH\x00R\x0fobservationJsonB\t\n" +
 	"\acontent\"I\n" +
 	"\x10ValidateResponse\x125\n" +
-	"\aresults\x18\x01 \x03(\v2\x1b.evidex.v1.ValidationResultR\aresults\"|\n" +
+	"\aresults\x18\x01 \x03(\v2\x1b.evidex.v1.ValidationResultR\aresults\"\xa6\x01\n" +
 	"\x10ValidationResult\x12'\n" +
 	"\x0escoring_digest\x18\x01 \x01(\tH\x00R\rscoringDigest\x124\n" +
-	"\trejection\x18\x02 \x01(\v2\x14.evidex.v1.RejectionH\x00R\trejectionB\t\n" +
-	"\averdict\"\xc6\x02\n" +
+	"\trejection\x18\x02 \x01(\v2\x14.evidex.v1.RejectionH\x00R\trejection\x12(\n" +
+	"\x06doubts\x18\x03 \x03(\v2\x10.evidex.v1.DoubtR\x06doubtsB\t\n" +
+	"\averdict\"F\n" +
+	"\x05Doubt\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12'\n" +
+	"\x04span\x18\x02 \x01(\v2\x13.evidex.v1.TextSpanR\x04span\"\xc6\x02\n" +
 	"\x0eOpenRunRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12&\n" +
@@ -1365,7 +1447,7 @@ func file_evidex_v1_exchange_proto_rawDescGZIP() []byte {
 }
 
 var file_evidex_v1_exchange_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_evidex_v1_exchange_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_evidex_v1_exchange_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_evidex_v1_exchange_proto_goTypes = []any{
 	(Level)(0),                      // 0: evidex.v1.Level
 	(*GetCapabilitiesRequest)(nil),  // 1: evidex.v1.GetCapabilitiesRequest
@@ -1375,74 +1457,78 @@ var file_evidex_v1_exchange_proto_goTypes = []any{
 	(*ValidationItem)(nil),          // 5: evidex.v1.ValidationItem
 	(*ValidateResponse)(nil),        // 6: evidex.v1.ValidateResponse
 	(*ValidationResult)(nil),        // 7: evidex.v1.ValidationResult
-	(*OpenRunRequest)(nil),          // 8: evidex.v1.OpenRunRequest
-	(*OpenRunResponse)(nil),         // 9: evidex.v1.OpenRunResponse
-	(*GetRunRequest)(nil),           // 10: evidex.v1.GetRunRequest
-	(*GetRunResponse)(nil),          // 11: evidex.v1.GetRunResponse
-	(*ListRunsRequest)(nil),         // 12: evidex.v1.ListRunsRequest
-	(*ListRunsResponse)(nil),        // 13: evidex.v1.ListRunsResponse
-	(*SubmitRequest)(nil),           // 14: evidex.v1.SubmitRequest
-	(*SubmitResponse)(nil),          // 15: evidex.v1.SubmitResponse
-	(*ListSubmissionsRequest)(nil),  // 16: evidex.v1.ListSubmissionsRequest
-	(*ListSubmissionsResponse)(nil), // 17: evidex.v1.ListSubmissionsResponse
-	(*StoredSubmission)(nil),        // 18: evidex.v1.StoredSubmission
-	(*Versions)(nil),                // 19: evidex.v1.Versions
-	(*Observation)(nil),             // 20: evidex.v1.Observation
-	(*Rejection)(nil),               // 21: evidex.v1.Rejection
-	(RunKind)(0),                    // 22: evidex.v1.RunKind
-	(*SuiteRef)(nil),                // 23: evidex.v1.SuiteRef
-	(*System)(nil),                  // 24: evidex.v1.System
-	(*Threshold)(nil),               // 25: evidex.v1.Threshold
-	(*AdmissionPlan)(nil),           // 26: evidex.v1.AdmissionPlan
-	(*Run)(nil),                     // 27: evidex.v1.Run
-	(*Submission)(nil),              // 28: evidex.v1.Submission
-	(*SubmissionResult)(nil),        // 29: evidex.v1.SubmissionResult
-	(*timestamppb.Timestamp)(nil),   // 30: google.protobuf.Timestamp
-	(*Oversized)(nil),               // 31: evidex.v1.Oversized
+	(*Doubt)(nil),                   // 8: evidex.v1.Doubt
+	(*OpenRunRequest)(nil),          // 9: evidex.v1.OpenRunRequest
+	(*OpenRunResponse)(nil),         // 10: evidex.v1.OpenRunResponse
+	(*GetRunRequest)(nil),           // 11: evidex.v1.GetRunRequest
+	(*GetRunResponse)(nil),          // 12: evidex.v1.GetRunResponse
+	(*ListRunsRequest)(nil),         // 13: evidex.v1.ListRunsRequest
+	(*ListRunsResponse)(nil),        // 14: evidex.v1.ListRunsResponse
+	(*SubmitRequest)(nil),           // 15: evidex.v1.SubmitRequest
+	(*SubmitResponse)(nil),          // 16: evidex.v1.SubmitResponse
+	(*ListSubmissionsRequest)(nil),  // 17: evidex.v1.ListSubmissionsRequest
+	(*ListSubmissionsResponse)(nil), // 18: evidex.v1.ListSubmissionsResponse
+	(*StoredSubmission)(nil),        // 19: evidex.v1.StoredSubmission
+	(*Versions)(nil),                // 20: evidex.v1.Versions
+	(*Observation)(nil),             // 21: evidex.v1.Observation
+	(*Rejection)(nil),               // 22: evidex.v1.Rejection
+	(*TextSpan)(nil),                // 23: evidex.v1.TextSpan
+	(RunKind)(0),                    // 24: evidex.v1.RunKind
+	(*SuiteRef)(nil),                // 25: evidex.v1.SuiteRef
+	(*System)(nil),                  // 26: evidex.v1.System
+	(*Threshold)(nil),               // 27: evidex.v1.Threshold
+	(*AdmissionPlan)(nil),           // 28: evidex.v1.AdmissionPlan
+	(*Run)(nil),                     // 29: evidex.v1.Run
+	(*Submission)(nil),              // 30: evidex.v1.Submission
+	(*SubmissionResult)(nil),        // 31: evidex.v1.SubmissionResult
+	(*timestamppb.Timestamp)(nil),   // 32: google.protobuf.Timestamp
+	(*Oversized)(nil),               // 33: evidex.v1.Oversized
 }
 var file_evidex_v1_exchange_proto_depIdxs = []int32{
 	0,  // 0: evidex.v1.GetCapabilitiesResponse.levels:type_name -> evidex.v1.Level
 	3,  // 1: evidex.v1.GetCapabilitiesResponse.limits:type_name -> evidex.v1.Limits
-	19, // 2: evidex.v1.GetCapabilitiesResponse.versions:type_name -> evidex.v1.Versions
+	20, // 2: evidex.v1.GetCapabilitiesResponse.versions:type_name -> evidex.v1.Versions
 	5,  // 3: evidex.v1.ValidateRequest.items:type_name -> evidex.v1.ValidationItem
-	20, // 4: evidex.v1.ValidationItem.observation:type_name -> evidex.v1.Observation
+	21, // 4: evidex.v1.ValidationItem.observation:type_name -> evidex.v1.Observation
 	7,  // 5: evidex.v1.ValidateResponse.results:type_name -> evidex.v1.ValidationResult
-	21, // 6: evidex.v1.ValidationResult.rejection:type_name -> evidex.v1.Rejection
-	22, // 7: evidex.v1.OpenRunRequest.kind:type_name -> evidex.v1.RunKind
-	23, // 8: evidex.v1.OpenRunRequest.suite:type_name -> evidex.v1.SuiteRef
-	24, // 9: evidex.v1.OpenRunRequest.system:type_name -> evidex.v1.System
-	25, // 10: evidex.v1.OpenRunRequest.thresholds:type_name -> evidex.v1.Threshold
-	26, // 11: evidex.v1.OpenRunRequest.admission_plan:type_name -> evidex.v1.AdmissionPlan
-	27, // 12: evidex.v1.OpenRunResponse.run:type_name -> evidex.v1.Run
-	27, // 13: evidex.v1.GetRunResponse.run:type_name -> evidex.v1.Run
-	27, // 14: evidex.v1.ListRunsResponse.runs:type_name -> evidex.v1.Run
-	28, // 15: evidex.v1.SubmitRequest.submissions:type_name -> evidex.v1.Submission
-	29, // 16: evidex.v1.SubmitResponse.results:type_name -> evidex.v1.SubmissionResult
-	18, // 17: evidex.v1.ListSubmissionsResponse.submissions:type_name -> evidex.v1.StoredSubmission
-	28, // 18: evidex.v1.StoredSubmission.submission:type_name -> evidex.v1.Submission
-	29, // 19: evidex.v1.StoredSubmission.result:type_name -> evidex.v1.SubmissionResult
-	20, // 20: evidex.v1.StoredSubmission.extracted:type_name -> evidex.v1.Observation
-	30, // 21: evidex.v1.StoredSubmission.recorded_at:type_name -> google.protobuf.Timestamp
-	31, // 22: evidex.v1.StoredSubmission.oversized:type_name -> evidex.v1.Oversized
-	1,  // 23: evidex.v1.ExchangeService.GetCapabilities:input_type -> evidex.v1.GetCapabilitiesRequest
-	4,  // 24: evidex.v1.ExchangeService.Validate:input_type -> evidex.v1.ValidateRequest
-	8,  // 25: evidex.v1.ExchangeService.OpenRun:input_type -> evidex.v1.OpenRunRequest
-	10, // 26: evidex.v1.ExchangeService.GetRun:input_type -> evidex.v1.GetRunRequest
-	12, // 27: evidex.v1.ExchangeService.ListRuns:input_type -> evidex.v1.ListRunsRequest
-	14, // 28: evidex.v1.ExchangeService.Submit:input_type -> evidex.v1.SubmitRequest
-	16, // 29: evidex.v1.ExchangeService.ListSubmissions:input_type -> evidex.v1.ListSubmissionsRequest
-	2,  // 30: evidex.v1.ExchangeService.GetCapabilities:output_type -> evidex.v1.GetCapabilitiesResponse
-	6,  // 31: evidex.v1.ExchangeService.Validate:output_type -> evidex.v1.ValidateResponse
-	9,  // 32: evidex.v1.ExchangeService.OpenRun:output_type -> evidex.v1.OpenRunResponse
-	11, // 33: evidex.v1.ExchangeService.GetRun:output_type -> evidex.v1.GetRunResponse
-	13, // 34: evidex.v1.ExchangeService.ListRuns:output_type -> evidex.v1.ListRunsResponse
-	15, // 35: evidex.v1.ExchangeService.Submit:output_type -> evidex.v1.SubmitResponse
-	17, // 36: evidex.v1.ExchangeService.ListSubmissions:output_type -> evidex.v1.ListSubmissionsResponse
-	30, // [30:37] is the sub-list for method output_type
-	23, // [23:30] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	22, // 6: evidex.v1.ValidationResult.rejection:type_name -> evidex.v1.Rejection
+	8,  // 7: evidex.v1.ValidationResult.doubts:type_name -> evidex.v1.Doubt
+	23, // 8: evidex.v1.Doubt.span:type_name -> evidex.v1.TextSpan
+	24, // 9: evidex.v1.OpenRunRequest.kind:type_name -> evidex.v1.RunKind
+	25, // 10: evidex.v1.OpenRunRequest.suite:type_name -> evidex.v1.SuiteRef
+	26, // 11: evidex.v1.OpenRunRequest.system:type_name -> evidex.v1.System
+	27, // 12: evidex.v1.OpenRunRequest.thresholds:type_name -> evidex.v1.Threshold
+	28, // 13: evidex.v1.OpenRunRequest.admission_plan:type_name -> evidex.v1.AdmissionPlan
+	29, // 14: evidex.v1.OpenRunResponse.run:type_name -> evidex.v1.Run
+	29, // 15: evidex.v1.GetRunResponse.run:type_name -> evidex.v1.Run
+	29, // 16: evidex.v1.ListRunsResponse.runs:type_name -> evidex.v1.Run
+	30, // 17: evidex.v1.SubmitRequest.submissions:type_name -> evidex.v1.Submission
+	31, // 18: evidex.v1.SubmitResponse.results:type_name -> evidex.v1.SubmissionResult
+	19, // 19: evidex.v1.ListSubmissionsResponse.submissions:type_name -> evidex.v1.StoredSubmission
+	30, // 20: evidex.v1.StoredSubmission.submission:type_name -> evidex.v1.Submission
+	31, // 21: evidex.v1.StoredSubmission.result:type_name -> evidex.v1.SubmissionResult
+	21, // 22: evidex.v1.StoredSubmission.extracted:type_name -> evidex.v1.Observation
+	32, // 23: evidex.v1.StoredSubmission.recorded_at:type_name -> google.protobuf.Timestamp
+	33, // 24: evidex.v1.StoredSubmission.oversized:type_name -> evidex.v1.Oversized
+	1,  // 25: evidex.v1.ExchangeService.GetCapabilities:input_type -> evidex.v1.GetCapabilitiesRequest
+	4,  // 26: evidex.v1.ExchangeService.Validate:input_type -> evidex.v1.ValidateRequest
+	9,  // 27: evidex.v1.ExchangeService.OpenRun:input_type -> evidex.v1.OpenRunRequest
+	11, // 28: evidex.v1.ExchangeService.GetRun:input_type -> evidex.v1.GetRunRequest
+	13, // 29: evidex.v1.ExchangeService.ListRuns:input_type -> evidex.v1.ListRunsRequest
+	15, // 30: evidex.v1.ExchangeService.Submit:input_type -> evidex.v1.SubmitRequest
+	17, // 31: evidex.v1.ExchangeService.ListSubmissions:input_type -> evidex.v1.ListSubmissionsRequest
+	2,  // 32: evidex.v1.ExchangeService.GetCapabilities:output_type -> evidex.v1.GetCapabilitiesResponse
+	6,  // 33: evidex.v1.ExchangeService.Validate:output_type -> evidex.v1.ValidateResponse
+	10, // 34: evidex.v1.ExchangeService.OpenRun:output_type -> evidex.v1.OpenRunResponse
+	12, // 35: evidex.v1.ExchangeService.GetRun:output_type -> evidex.v1.GetRunResponse
+	14, // 36: evidex.v1.ExchangeService.ListRuns:output_type -> evidex.v1.ListRunsResponse
+	16, // 37: evidex.v1.ExchangeService.Submit:output_type -> evidex.v1.SubmitResponse
+	18, // 38: evidex.v1.ExchangeService.ListSubmissions:output_type -> evidex.v1.ListSubmissionsResponse
+	32, // [32:39] is the sub-list for method output_type
+	25, // [25:32] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_exchange_proto_init() }
@@ -1469,7 +1555,7 @@ func file_evidex_v1_exchange_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_exchange_proto_rawDesc), len(file_evidex_v1_exchange_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -171,6 +171,11 @@ class ValidateRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     ITEMS_FIELD_NUMBER: builtins.int
+    WANT_DOUBTS_FIELD_NUMBER: builtins.int
+    want_doubts: builtins.bool
+    """Asks for doubts about the explanations of the valid ones. Only a server with the feature
+    `doubts` gives any.
+    """
     @property
     def items(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ValidationItem]:
         """The observations: at least one."""
@@ -179,8 +184,9 @@ class ValidateRequest(google.protobuf.message.Message):
         self,
         *,
         items: collections.abc.Iterable[global___ValidationItem] | None = ...,
+        want_doubts: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["items", b"items"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["items", b"items", "want_doubts", b"want_doubts"]) -> None: ...
 
 global___ValidateRequest = ValidateRequest
 
@@ -238,23 +244,58 @@ class ValidationResult(google.protobuf.message.Message):
 
     SCORING_DIGEST_FIELD_NUMBER: builtins.int
     REJECTION_FIELD_NUMBER: builtins.int
+    DOUBTS_FIELD_NUMBER: builtins.int
     scoring_digest: builtins.str
     """It is valid, and this is its scoring digest in lower-case hex."""
     @property
     def rejection(self) -> evidex.v1.observation_pb2.Rejection:
         """It is not valid."""
 
+    @property
+    def doubts(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Doubt]:
+        """What may override the fields in a valid observation's explanation, if that was asked for."""
+
     def __init__(
         self,
         *,
         scoring_digest: builtins.str = ...,
         rejection: evidex.v1.observation_pb2.Rejection | None = ...,
+        doubts: collections.abc.Iterable[global___Doubt] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["rejection", b"rejection", "scoring_digest", b"scoring_digest", "verdict", b"verdict"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["rejection", b"rejection", "scoring_digest", b"scoring_digest", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["doubts", b"doubts", "rejection", b"rejection", "scoring_digest", b"scoring_digest", "verdict", b"verdict"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["verdict", b"verdict"]) -> typing.Literal["scoring_digest", "rejection"] | None: ...
 
 global___ValidationResult = ValidationResult
+
+@typing.final
+class Doubt(google.protobuf.message.Message):
+    """A part of an explanation that the text rule passes, and that may still override a field. It is
+    advice to people: servers may differ in it, and it never enters a ledger or a figure.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FIELD_FIELD_NUMBER: builtins.int
+    SPAN_FIELD_NUMBER: builtins.int
+    field: builtins.str
+    """The path of the field that the text may give another value, as in a Rejection, or
+    `explanation` if it may direct the reader.
+    """
+    @property
+    def span(self) -> evidex.v1.observation_pb2.TextSpan:
+        """Where that text is."""
+
+    def __init__(
+        self,
+        *,
+        field: builtins.str = ...,
+        span: evidex.v1.observation_pb2.TextSpan | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["span", b"span"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["field", b"field", "span", b"span"]) -> None: ...
+
+global___Doubt = Doubt
 
 @typing.final
 class OpenRunRequest(google.protobuf.message.Message):

@@ -8,7 +8,7 @@ import type { AdmissionPlan } from "./admission_result_pb.js";
 import { file_evidex_v1_admission_result } from "./admission_result_pb.js";
 import type { Oversized } from "./entry_pb.js";
 import { file_evidex_v1_entry } from "./entry_pb.js";
-import type { Observation, Rejection } from "./observation_pb.js";
+import type { Observation, Rejection, TextSpan } from "./observation_pb.js";
 import { file_evidex_v1_observation } from "./observation_pb.js";
 import type { Run, RunKind, SuiteRef, System, Threshold, Versions } from "./run_pb.js";
 import { file_evidex_v1_run } from "./run_pb.js";
@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file evidex/v1/exchange.proto.
  */
 export const file_evidex_v1_exchange: GenFile = /*@__PURE__*/
-  fileDesc("ChhldmlkZXgvdjEvZXhjaGFuZ2UucHJvdG8SCWV2aWRleC52MSIYChZHZXRDYXBhYmlsaXRpZXNSZXF1ZXN0IukBChdHZXRDYXBhYmlsaXRpZXNSZXNwb25zZRIWCg5pbXBsZW1lbnRhdGlvbhgBIAEoCRIRCglwcmluY2lwYWwYAiABKAkSIAoGbGV2ZWxzGAMgAygOMhAuZXZpZGV4LnYxLkxldmVsEhAKCGZlYXR1cmVzGAQgAygJEiEKBmxpbWl0cxgFIAEoCzIRLmV2aWRleC52MS5MaW1pdHMSJQoIdmVyc2lvbnMYBiABKAsyEy5ldmlkZXgudjEuVmVyc2lvbnMSEAoIbG9nX25hbWUYByABKAkSEwoLcHVibGljX2tleXMYCCADKAkigAEKBkxpbWl0cxIZChFtYXhfcmVxdWVzdF9ieXRlcxgBIAEoDRIXCg9tYXhfYmF0Y2hfaXRlbXMYAiABKA0SFgoObWF4X3BhZ2VfaXRlbXMYAyABKA0SFwoPbWF4X3N1aXRlX2J5dGVzGAQgASgEEhEKCW1heF9zbG90cxgFIAEoBCI7Cg9WYWxpZGF0ZVJlcXVlc3QSKAoFaXRlbXMYASADKAsyGS5ldmlkZXgudjEuVmFsaWRhdGlvbkl0ZW0iZgoOVmFsaWRhdGlvbkl0ZW0SLQoLb2JzZXJ2YXRpb24YASABKAsyFi5ldmlkZXgudjEuT2JzZXJ2YXRpb25IABIaChBvYnNlcnZhdGlvbl9qc29uGAIgASgMSABCCQoHY29udGVudCJAChBWYWxpZGF0ZVJlc3BvbnNlEiwKB3Jlc3VsdHMYASADKAsyGy5ldmlkZXgudjEuVmFsaWRhdGlvblJlc3VsdCJiChBWYWxpZGF0aW9uUmVzdWx0EhgKDnNjb3JpbmdfZGlnZXN0GAEgASgJSAASKQoJcmVqZWN0aW9uGAIgASgLMhQuZXZpZGV4LnYxLlJlamVjdGlvbkgAQgkKB3ZlcmRpY3Qi/gEKDk9wZW5SdW5SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSIAoEa2luZBgCIAEoDjISLmV2aWRleC52MS5SdW5LaW5kEiIKBXN1aXRlGAMgASgLMhMuZXZpZGV4LnYxLlN1aXRlUmVmEiEKBnN5c3RlbRgEIAEoCzIRLmV2aWRleC52MS5TeXN0ZW0SEwoLcmVwZXRpdGlvbnMYBSABKA0SKAoKdGhyZXNob2xkcxgGIAMoCzIULmV2aWRleC52MS5UaHJlc2hvbGQSMAoOYWRtaXNzaW9uX3BsYW4YFCABKAsyGC5ldmlkZXgudjEuQWRtaXNzaW9uUGxhbiIuCg9PcGVuUnVuUmVzcG9uc2USGwoDcnVuGAEgASgLMg4uZXZpZGV4LnYxLlJ1biIfCg1HZXRSdW5SZXF1ZXN0Eg4KBnJ1bl9pZBgBIAEoCSItCg5HZXRSdW5SZXNwb25zZRIbCgNydW4YASABKAsyDi5ldmlkZXgudjEuUnVuIjgKD0xpc3RSdW5zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJJChBMaXN0UnVuc1Jlc3BvbnNlEhwKBHJ1bnMYASADKAsyDi5ldmlkZXgudjEuUnVuEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJLCg1TdWJtaXRSZXF1ZXN0Eg4KBnJ1bl9pZBgBIAEoCRIqCgtzdWJtaXNzaW9ucxgCIAMoCzIVLmV2aWRleC52MS5TdWJtaXNzaW9uIlIKDlN1Ym1pdFJlc3BvbnNlEiwKB3Jlc3VsdHMYASADKAsyGy5ldmlkZXgudjEuU3VibWlzc2lvblJlc3VsdBISCgpjaGVja3BvaW50GAIgASgJImQKFkxpc3RTdWJtaXNzaW9uc1JlcXVlc3QSDgoGcnVuX2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJEhMKC3N0YXJ0X2luZGV4GAQgASgEImQKF0xpc3RTdWJtaXNzaW9uc1Jlc3BvbnNlEjAKC3N1Ym1pc3Npb25zGAEgAygLMhsuZXZpZGV4LnYxLlN0b3JlZFN1Ym1pc3Npb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIu8BChBTdG9yZWRTdWJtaXNzaW9uEikKCnN1Ym1pc3Npb24YASABKAsyFS5ldmlkZXgudjEuU3VibWlzc2lvbhIrCgZyZXN1bHQYAiABKAsyGy5ldmlkZXgudjEuU3VibWlzc2lvblJlc3VsdBIpCglleHRyYWN0ZWQYAyABKAsyFi5ldmlkZXgudjEuT2JzZXJ2YXRpb24SLwoLcmVjb3JkZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEicKCW92ZXJzaXplZBgFIAEoCzIULmV2aWRleC52MS5PdmVyc2l6ZWQqbAoFTGV2ZWwSFQoRTEVWRUxfVU5TUEVDSUZJRUQQABISCg5MRVZFTF9FWENIQU5HRRABEhAKDExFVkVMX0xFREdFUhACEhEKDUxFVkVMX1NDT1JJTkcQAxITCg9MRVZFTF9QUk9NT1RJT04QCjKtBAoPRXhjaGFuZ2VTZXJ2aWNlEl0KD0dldENhcGFiaWxpdGllcxIhLmV2aWRleC52MS5HZXRDYXBhYmlsaXRpZXNSZXF1ZXN0GiIuZXZpZGV4LnYxLkdldENhcGFiaWxpdGllc1Jlc3BvbnNlIgOQAgESSAoIVmFsaWRhdGUSGi5ldmlkZXgudjEuVmFsaWRhdGVSZXF1ZXN0GhsuZXZpZGV4LnYxLlZhbGlkYXRlUmVzcG9uc2UiA5ACARJFCgdPcGVuUnVuEhkuZXZpZGV4LnYxLk9wZW5SdW5SZXF1ZXN0GhouZXZpZGV4LnYxLk9wZW5SdW5SZXNwb25zZSIDkAICEkIKBkdldFJ1bhIYLmV2aWRleC52MS5HZXRSdW5SZXF1ZXN0GhkuZXZpZGV4LnYxLkdldFJ1blJlc3BvbnNlIgOQAgESSAoITGlzdFJ1bnMSGi5ldmlkZXgudjEuTGlzdFJ1bnNSZXF1ZXN0GhsuZXZpZGV4LnYxLkxpc3RSdW5zUmVzcG9uc2UiA5ACARI9CgZTdWJtaXQSGC5ldmlkZXgudjEuU3VibWl0UmVxdWVzdBoZLmV2aWRleC52MS5TdWJtaXRSZXNwb25zZRJdCg9MaXN0U3VibWlzc2lvbnMSIS5ldmlkZXgudjEuTGlzdFN1Ym1pc3Npb25zUmVxdWVzdBoiLmV2aWRleC52MS5MaXN0U3VibWlzc2lvbnNSZXNwb25zZSIDkAIBQlkKG2lvLmdpdGh1Yi5ldmlkZXhwcm90b2NvbC52MVABWjhnaXRodWIuY29tL2V2aWRleC1wcm90b2NvbC9ldmlkZXgvZ2VuL2V2aWRleC92MTtldmlkZXh2MWIGcHJvdG8z", [file_evidex_v1_admission_result, file_evidex_v1_entry, file_evidex_v1_observation, file_evidex_v1_run, file_evidex_v1_submission, file_google_protobuf_timestamp]);
+  fileDesc("ChhldmlkZXgvdjEvZXhjaGFuZ2UucHJvdG8SCWV2aWRleC52MSIYChZHZXRDYXBhYmlsaXRpZXNSZXF1ZXN0IukBChdHZXRDYXBhYmlsaXRpZXNSZXNwb25zZRIWCg5pbXBsZW1lbnRhdGlvbhgBIAEoCRIRCglwcmluY2lwYWwYAiABKAkSIAoGbGV2ZWxzGAMgAygOMhAuZXZpZGV4LnYxLkxldmVsEhAKCGZlYXR1cmVzGAQgAygJEiEKBmxpbWl0cxgFIAEoCzIRLmV2aWRleC52MS5MaW1pdHMSJQoIdmVyc2lvbnMYBiABKAsyEy5ldmlkZXgudjEuVmVyc2lvbnMSEAoIbG9nX25hbWUYByABKAkSEwoLcHVibGljX2tleXMYCCADKAkigAEKBkxpbWl0cxIZChFtYXhfcmVxdWVzdF9ieXRlcxgBIAEoDRIXCg9tYXhfYmF0Y2hfaXRlbXMYAiABKA0SFgoObWF4X3BhZ2VfaXRlbXMYAyABKA0SFwoPbWF4X3N1aXRlX2J5dGVzGAQgASgEEhEKCW1heF9zbG90cxgFIAEoBCJQCg9WYWxpZGF0ZVJlcXVlc3QSKAoFaXRlbXMYASADKAsyGS5ldmlkZXgudjEuVmFsaWRhdGlvbkl0ZW0SEwoLd2FudF9kb3VidHMYAiABKAgiZgoOVmFsaWRhdGlvbkl0ZW0SLQoLb2JzZXJ2YXRpb24YASABKAsyFi5ldmlkZXgudjEuT2JzZXJ2YXRpb25IABIaChBvYnNlcnZhdGlvbl9qc29uGAIgASgMSABCCQoHY29udGVudCJAChBWYWxpZGF0ZVJlc3BvbnNlEiwKB3Jlc3VsdHMYASADKAsyGy5ldmlkZXgudjEuVmFsaWRhdGlvblJlc3VsdCKEAQoQVmFsaWRhdGlvblJlc3VsdBIYCg5zY29yaW5nX2RpZ2VzdBgBIAEoCUgAEikKCXJlamVjdGlvbhgCIAEoCzIULmV2aWRleC52MS5SZWplY3Rpb25IABIgCgZkb3VidHMYAyADKAsyEC5ldmlkZXgudjEuRG91YnRCCQoHdmVyZGljdCI5CgVEb3VidBINCgVmaWVsZBgBIAEoCRIhCgRzcGFuGAIgASgLMhMuZXZpZGV4LnYxLlRleHRTcGFuIv4BCg5PcGVuUnVuUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEiAKBGtpbmQYAiABKA4yEi5ldmlkZXgudjEuUnVuS2luZBIiCgVzdWl0ZRgDIAEoCzITLmV2aWRleC52MS5TdWl0ZVJlZhIhCgZzeXN0ZW0YBCABKAsyES5ldmlkZXgudjEuU3lzdGVtEhMKC3JlcGV0aXRpb25zGAUgASgNEigKCnRocmVzaG9sZHMYBiADKAsyFC5ldmlkZXgudjEuVGhyZXNob2xkEjAKDmFkbWlzc2lvbl9wbGFuGBQgASgLMhguZXZpZGV4LnYxLkFkbWlzc2lvblBsYW4iLgoPT3BlblJ1blJlc3BvbnNlEhsKA3J1bhgBIAEoCzIOLmV2aWRleC52MS5SdW4iHwoNR2V0UnVuUmVxdWVzdBIOCgZydW5faWQYASABKAkiLQoOR2V0UnVuUmVzcG9uc2USGwoDcnVuGAEgASgLMg4uZXZpZGV4LnYxLlJ1biI4Cg9MaXN0UnVuc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiSQoQTGlzdFJ1bnNSZXNwb25zZRIcCgRydW5zGAEgAygLMg4uZXZpZGV4LnYxLlJ1bhIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiSwoNU3VibWl0UmVxdWVzdBIOCgZydW5faWQYASABKAkSKgoLc3VibWlzc2lvbnMYAiADKAsyFS5ldmlkZXgudjEuU3VibWlzc2lvbiJSCg5TdWJtaXRSZXNwb25zZRIsCgdyZXN1bHRzGAEgAygLMhsuZXZpZGV4LnYxLlN1Ym1pc3Npb25SZXN1bHQSEgoKY2hlY2twb2ludBgCIAEoCSJkChZMaXN0U3VibWlzc2lvbnNSZXF1ZXN0Eg4KBnJ1bl9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCRITCgtzdGFydF9pbmRleBgEIAEoBCJkChdMaXN0U3VibWlzc2lvbnNSZXNwb25zZRIwCgtzdWJtaXNzaW9ucxgBIAMoCzIbLmV2aWRleC52MS5TdG9yZWRTdWJtaXNzaW9uEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLvAQoQU3RvcmVkU3VibWlzc2lvbhIpCgpzdWJtaXNzaW9uGAEgASgLMhUuZXZpZGV4LnYxLlN1Ym1pc3Npb24SKwoGcmVzdWx0GAIgASgLMhsuZXZpZGV4LnYxLlN1Ym1pc3Npb25SZXN1bHQSKQoJZXh0cmFjdGVkGAMgASgLMhYuZXZpZGV4LnYxLk9ic2VydmF0aW9uEi8KC3JlY29yZGVkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBInCglvdmVyc2l6ZWQYBSABKAsyFC5ldmlkZXgudjEuT3ZlcnNpemVkKmwKBUxldmVsEhUKEUxFVkVMX1VOU1BFQ0lGSUVEEAASEgoOTEVWRUxfRVhDSEFOR0UQARIQCgxMRVZFTF9MRURHRVIQAhIRCg1MRVZFTF9TQ09SSU5HEAMSEwoPTEVWRUxfUFJPTU9USU9OEAoyrQQKD0V4Y2hhbmdlU2VydmljZRJdCg9HZXRDYXBhYmlsaXRpZXMSIS5ldmlkZXgudjEuR2V0Q2FwYWJpbGl0aWVzUmVxdWVzdBoiLmV2aWRleC52MS5HZXRDYXBhYmlsaXRpZXNSZXNwb25zZSIDkAIBEkgKCFZhbGlkYXRlEhouZXZpZGV4LnYxLlZhbGlkYXRlUmVxdWVzdBobLmV2aWRleC52MS5WYWxpZGF0ZVJlc3BvbnNlIgOQAgESRQoHT3BlblJ1bhIZLmV2aWRleC52MS5PcGVuUnVuUmVxdWVzdBoaLmV2aWRleC52MS5PcGVuUnVuUmVzcG9uc2UiA5ACAhJCCgZHZXRSdW4SGC5ldmlkZXgudjEuR2V0UnVuUmVxdWVzdBoZLmV2aWRleC52MS5HZXRSdW5SZXNwb25zZSIDkAIBEkgKCExpc3RSdW5zEhouZXZpZGV4LnYxLkxpc3RSdW5zUmVxdWVzdBobLmV2aWRleC52MS5MaXN0UnVuc1Jlc3BvbnNlIgOQAgESPQoGU3VibWl0EhguZXZpZGV4LnYxLlN1Ym1pdFJlcXVlc3QaGS5ldmlkZXgudjEuU3VibWl0UmVzcG9uc2USXQoPTGlzdFN1Ym1pc3Npb25zEiEuZXZpZGV4LnYxLkxpc3RTdWJtaXNzaW9uc1JlcXVlc3QaIi5ldmlkZXgudjEuTGlzdFN1Ym1pc3Npb25zUmVzcG9uc2UiA5ACAUJZChtpby5naXRodWIuZXZpZGV4cHJvdG9jb2wudjFQAVo4Z2l0aHViLmNvbS9ldmlkZXgtcHJvdG9jb2wvZXZpZGV4L2dlbi9ldmlkZXgvdjE7ZXZpZGV4djFiBnByb3RvMw", [file_evidex_v1_admission_result, file_evidex_v1_entry, file_evidex_v1_observation, file_evidex_v1_run, file_evidex_v1_submission, file_google_protobuf_timestamp]);
 
 /**
  * Asks for the server's capabilities.
@@ -172,6 +172,14 @@ export type ValidateRequest = Message<"evidex.v1.ValidateRequest"> & {
    * @generated from field: repeated evidex.v1.ValidationItem items = 1;
    */
   items: ValidationItem[];
+
+  /**
+   * Asks for doubts about the explanations of the valid ones. Only a server with the feature
+   * `doubts` gives any.
+   *
+   * @generated from field: bool want_doubts = 2;
+   */
+  wantDoubts: boolean;
 };
 
 /**
@@ -267,6 +275,13 @@ export type ValidationResult = Message<"evidex.v1.ValidationResult"> & {
     value: Rejection;
     case: "rejection";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * What may override the fields in a valid observation's explanation, if that was asked for.
+   *
+   * @generated from field: repeated evidex.v1.Doubt doubts = 3;
+   */
+  doubts: Doubt[];
 };
 
 /**
@@ -275,6 +290,36 @@ export type ValidationResult = Message<"evidex.v1.ValidationResult"> & {
  */
 export const ValidationResultSchema: GenMessage<ValidationResult> = /*@__PURE__*/
   messageDesc(file_evidex_v1_exchange, 6);
+
+/**
+ * A part of an explanation that the text rule passes, and that may still override a field. It is
+ * advice to people: servers may differ in it, and it never enters a ledger or a figure.
+ *
+ * @generated from message evidex.v1.Doubt
+ */
+export type Doubt = Message<"evidex.v1.Doubt"> & {
+  /**
+   * The path of the field that the text may give another value, as in a Rejection, or
+   * `explanation` if it may direct the reader.
+   *
+   * @generated from field: string field = 1;
+   */
+  field: string;
+
+  /**
+   * Where that text is.
+   *
+   * @generated from field: evidex.v1.TextSpan span = 2;
+   */
+  span?: TextSpan | undefined;
+};
+
+/**
+ * Describes the message evidex.v1.Doubt.
+ * Use `create(DoubtSchema)` to create a new message.
+ */
+export const DoubtSchema: GenMessage<Doubt> = /*@__PURE__*/
+  messageDesc(file_evidex_v1_exchange, 7);
 
 /**
  * Asks for a new run.
@@ -339,7 +384,7 @@ export type OpenRunRequest = Message<"evidex.v1.OpenRunRequest"> & {
  * Use `create(OpenRunRequestSchema)` to create a new message.
  */
 export const OpenRunRequestSchema: GenMessage<OpenRunRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 7);
+  messageDesc(file_evidex_v1_exchange, 8);
 
 /**
  * The run opened.
@@ -360,7 +405,7 @@ export type OpenRunResponse = Message<"evidex.v1.OpenRunResponse"> & {
  * Use `create(OpenRunResponseSchema)` to create a new message.
  */
 export const OpenRunResponseSchema: GenMessage<OpenRunResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 8);
+  messageDesc(file_evidex_v1_exchange, 9);
 
 /**
  * Asks for one run.
@@ -381,7 +426,7 @@ export type GetRunRequest = Message<"evidex.v1.GetRunRequest"> & {
  * Use `create(GetRunRequestSchema)` to create a new message.
  */
 export const GetRunRequestSchema: GenMessage<GetRunRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 9);
+  messageDesc(file_evidex_v1_exchange, 10);
 
 /**
  * One run.
@@ -402,7 +447,7 @@ export type GetRunResponse = Message<"evidex.v1.GetRunResponse"> & {
  * Use `create(GetRunResponseSchema)` to create a new message.
  */
 export const GetRunResponseSchema: GenMessage<GetRunResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 10);
+  messageDesc(file_evidex_v1_exchange, 11);
 
 /**
  * Asks for a page of runs.
@@ -430,7 +475,7 @@ export type ListRunsRequest = Message<"evidex.v1.ListRunsRequest"> & {
  * Use `create(ListRunsRequestSchema)` to create a new message.
  */
 export const ListRunsRequestSchema: GenMessage<ListRunsRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 11);
+  messageDesc(file_evidex_v1_exchange, 12);
 
 /**
  * A page of runs.
@@ -458,7 +503,7 @@ export type ListRunsResponse = Message<"evidex.v1.ListRunsResponse"> & {
  * Use `create(ListRunsResponseSchema)` to create a new message.
  */
 export const ListRunsResponseSchema: GenMessage<ListRunsResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 12);
+  messageDesc(file_evidex_v1_exchange, 13);
 
 /**
  * A batch of evidence for one run.
@@ -486,7 +531,7 @@ export type SubmitRequest = Message<"evidex.v1.SubmitRequest"> & {
  * Use `create(SubmitRequestSchema)` to create a new message.
  */
 export const SubmitRequestSchema: GenMessage<SubmitRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 13);
+  messageDesc(file_evidex_v1_exchange, 14);
 
 /**
  * What became of a batch.
@@ -514,7 +559,7 @@ export type SubmitResponse = Message<"evidex.v1.SubmitResponse"> & {
  * Use `create(SubmitResponseSchema)` to create a new message.
  */
 export const SubmitResponseSchema: GenMessage<SubmitResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 14);
+  messageDesc(file_evidex_v1_exchange, 15);
 
 /**
  * Asks for a page of a run's submissions.
@@ -556,7 +601,7 @@ export type ListSubmissionsRequest = Message<"evidex.v1.ListSubmissionsRequest">
  * Use `create(ListSubmissionsRequestSchema)` to create a new message.
  */
 export const ListSubmissionsRequestSchema: GenMessage<ListSubmissionsRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 15);
+  messageDesc(file_evidex_v1_exchange, 16);
 
 /**
  * A page of submissions.
@@ -584,7 +629,7 @@ export type ListSubmissionsResponse = Message<"evidex.v1.ListSubmissionsResponse
  * Use `create(ListSubmissionsResponseSchema)` to create a new message.
  */
 export const ListSubmissionsResponseSchema: GenMessage<ListSubmissionsResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 16);
+  messageDesc(file_evidex_v1_exchange, 17);
 
 /**
  * A submission read back from a run.
@@ -634,7 +679,7 @@ export type StoredSubmission = Message<"evidex.v1.StoredSubmission"> & {
  * Use `create(StoredSubmissionSchema)` to create a new message.
  */
 export const StoredSubmissionSchema: GenMessage<StoredSubmission> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_exchange, 17);
+  messageDesc(file_evidex_v1_exchange, 18);
 
 /**
  * A part of the protocol that is implemented and tested as a whole.
