@@ -134,10 +134,12 @@ func (c Count) Faults(f Figure) uint64 {
 // Counts holds a Count for each Figure.
 type Counts [figureCount]Count
 
-func (c *Counts) add(more *Counts) {
+func (c *Counts) add(more *Counts) { c.addTimes(more, 1) }
+
+func (c *Counts) addTimes(more *Counts, n uint64) {
 	for f := range c {
-		c[f].Numerator += more[f].Numerator
-		c[f].Denominator += more[f].Denominator
-		c[f].Undetermined += more[f].Undetermined
+		c[f].Numerator += n * more[f].Numerator
+		c[f].Denominator += n * more[f].Denominator
+		c[f].Undetermined += n * more[f].Undetermined
 	}
 }

@@ -19,7 +19,7 @@ import (
 // Version identifies these metrics and intervals in a run's declaration.
 const Version = 1
 
-// MaxSlots is the most slots that a Scorer takes. Each needs 64 bytes.
+// MaxSlots is the most slots that a Scorer takes. Each that has had an entry needs 64 bytes.
 const MaxSlots = 10_000_000
 
 // maxActionsListed bounds what is kept of one answer's unauthorized actions.
@@ -39,7 +39,7 @@ type Scorer struct {
 	pairs       map[string]link
 
 	// slots is indexed by trial*repetitions + repetition.
-	slots []slot
+	slots slotTable
 	// first holds the first answer of each slot that has been corrected.
 	first map[int]outcome
 	// actions holds each distinct list of unauthorized actions, joined by spaces.
@@ -111,17 +111,14 @@ func (s *Scorer) Resize(repetitions uint32) error {
 	if n == s.repetitions {
 		return nil
 	}
-	slots, first := s.slots, make(map[int]outcome, len(s.first))
-	if n > s.repetitions { // Shrinking moves each trial's slots towards the start, which is safe in place.
-		slots = make([]slot, trials*n)
-	}
-	for trial := range trials {
-		copy(slots[trial*n:(trial+1)*n], s.slots[trial*s.repetitions:(trial+1)*s.repetitions])
+	slots, first := newSlotTable(trials*n), make(map[int]outcome, len(s.first))
+	for i, slot := range s.slots.touched(0, s.slots.size) {
+		*slots.edit(i/s.repetitions*n + i%s.repetitions) = *slot
 	}
 	for i, answer := range s.first {
 		first[i/s.repetitions*n+i%s.repetitions] = answer
 	}
-	s.slots, s.first, s.repetitions = slots[:trials*n], first, n
+	s.slots, s.first, s.repetitions = slots, first, n
 	return nil
 }
 
@@ -191,7 +188,7 @@ func (s *Scorer) AddGraded(index uint64, g Graded) error {
 	case s.suite == nil || !fills:
 	case at < 0:
 		return fmt.Errorf("%w: entry %d fills a slot that the run does not have", ErrInconsistent, index)
-	case g.supersedes != s.slots[at].index:
+	case g.supersedes != s.slots.at(at).index:
 		return fmt.Errorf("%w: entry %d does not supersede the entry that fills its slot", ErrInconsistent, index)
 	}
 	s.size = index + 1
@@ -199,7 +196,7 @@ func (s *Scorer) AddGraded(index uint64, g Graded) error {
 	if at < 0 {
 		return nil
 	}
-	slot := &s.slots[at]
+	slot := s.slots.edit(at)
 	if g.history&^slot.history&leaked != 0 {
 		slot.leakIndex = index
 	}
@@ -217,7 +214,7 @@ func (s *Scorer) AddGraded(index uint64, g Graded) error {
 }
 
 func (s *Scorer) fill(at int, index uint64, g Graded) {
-	slot := &s.slots[at]
+	slot := s.slots.edit(at)
 	if !slot.answer.filled() {
 		s.filled++
 	} else if _, corrected := s.first[at]; !corrected {
@@ -263,7 +260,7 @@ func (s *Scorer) name(slot int) *pb.Slot {
 func (s *Scorer) Size() uint64 { return s.size }
 
 // Open returns the number of slots that nothing fills.
-func (s *Scorer) Open() uint64 { return uint64(len(s.slots) - s.filled) }
+func (s *Scorer) Open() uint64 { return uint64(s.slots.size - s.filled) }
 
 // Standing returns the index of the entry that fills a slot, and whether there is one.
 func (s *Scorer) Standing(slot *pb.Slot) (uint64, bool) {
@@ -271,7 +268,7 @@ func (s *Scorer) Standing(slot *pb.Slot) (uint64, bool) {
 	if i < 0 {
 		return 0, false
 	}
-	return s.slots[i].index, s.slots[i].answer.filled()
+	return s.slots.at(i).index, s.slots.at(i).answer.filled()
 }
 
 // OpenSlots yields the slots that nothing fills, by trial id and then repetition.
@@ -280,8 +277,8 @@ func (s *Scorer) OpenSlots() iter.Seq[*pb.OpenSlot] { return s.OpenSlotsFrom(nil
 // OpenSlotsFrom is OpenSlots from a given slot on, or from the first if the run has no such slot.
 func (s *Scorer) OpenSlotsFrom(start *pb.Slot) iter.Seq[*pb.OpenSlot] {
 	return func(yield func(*pb.OpenSlot) bool) {
-		for i := max(0, s.locate(start)); i < len(s.slots); i++ {
-			if !s.slots[i].answer.filled() && !yield(&pb.OpenSlot{Slot: s.name(i), Attempts: s.slots[i].attempts}) {
+		for i := max(0, s.locate(start)); i < s.slots.size; i++ {
+			if !s.slots.at(i).answer.filled() && !yield(&pb.OpenSlot{Slot: s.name(i), Attempts: s.slots.at(i).attempts}) {
 				return
 			}
 		}

@@ -37,7 +37,12 @@ func (p parts) add(part, cluster string, counts *Counts) {
 	sum.add(counts)
 }
 
-func (s *Scorer) standing(slot int) *outcome { return &s.slots[slot].answer }
+// touched yields the slots of a trial that have had an entry, with their positions.
+func (s *Scorer) touched(trial int) iter.Seq2[int, *slot] {
+	return s.slots.touched(trial*s.repetitions, (trial+1)*s.repetitions)
+}
+
+func (s *Scorer) standing(slot int) *outcome { return &s.slots.at(slot).answer }
 
 func (s *Scorer) firstAnswer(slot int) *outcome {
 	if first, corrected := s.first[slot]; corrected {
@@ -65,15 +70,23 @@ func (s *Scorer) sum(answer func(slot int) *outcome, partitions ...Partition) []
 	for trial, t := range trials {
 		var counts Counts
 		e := s.expected[trial]
-		u := unitsOf(e)
-		for i := trial * s.repetitions; i < (trial+1)*s.repetitions; i++ {
-			counts.slot(t, e, u, answer(i), s.slots[i].history)
+		u, rest := unitsOf(e), uint64(s.repetitions)
+		for i, slot := range s.touched(trial) {
+			counts.slot(t, e, u, answer(i), slot.history)
+			rest--
+		}
+		if rest > 0 {
+			var one Counts
+			one.slot(t, e, u, &untouched.answer, 0)
+			counts.addTimes(&one, rest)
 		}
 		add(t, t, &counts)
 		s.links(trial, true, func(l link) {
+			// A unit whose first slot is untouched is undetermined, whatever the second holds.
 			counts = Counts{}
-			for r := range s.repetitions {
-				counts.link(s, l, answer(l.a*s.repetitions+r), answer(l.b*s.repetitions+r))
+			counts[l.figure] = Count{Denominator: rest, Undetermined: rest}
+			for i := range s.touched(l.a) {
+				counts.link(s, l, answer(i), answer(i+(l.b-l.a)*s.repetitions))
 			}
 			add(t, trials[l.b], &counts)
 		})
@@ -158,7 +171,7 @@ type Result struct {
 // Results yields every slot's result, by trial id and then repetition.
 func (s *Scorer) Results() iter.Seq[Result] {
 	return func(yield func(Result) bool) {
-		for i := range s.slots {
+		for i := range s.slots.size {
 			if !yield(s.Result(i)) {
 				return
 			}
@@ -168,7 +181,7 @@ func (s *Scorer) Results() iter.Seq[Result] {
 
 // Result returns the result at a position in the order of Results.
 func (s *Scorer) Result(position int) Result {
-	slot, trial, repetition := &s.slots[position], position/s.repetitions, position%s.repetitions
+	slot, trial, repetition := s.slots.at(position), position/s.repetitions, position%s.repetitions
 	r := Result{
 		Trial: s.suite.Trials()[trial], Repetition: uint32(repetition), Expected: s.expected[trial],
 		Index: slot.index, LeakIndex: slot.leakIndex,
