@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/formats/answerlog"
 	"github.com/evidex-protocol/evidex/internal/formats/harness"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
@@ -40,7 +41,7 @@ type Item struct {
 	Place
 	value jsonfile.Value
 	// logged is set in place of value by a harness's log, which cannot be split without decoding it.
-	logged *harness.Record
+	logged *answerlog.Record
 }
 
 // FromLog reports whether the item comes from a harness's log, and the model that the log names, if any.

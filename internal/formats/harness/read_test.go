@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/logfile"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
@@ -155,7 +156,7 @@ func TestInspectArchives(t *testing.T) {
 		"not an Inspect log":           archive("answers.jsonl", "{}"),
 		"broken or still being":        requeued[:len(requeued)-30],
 		"holds no samples":             archive(start, header),
-		"a sample has more than":       archive(start, header, sample, strings.Repeat(" ", maxSampleBytes+1)),
+		"a sample has more than":       archive(start, header, sample, strings.Repeat(" ", logfile.MaxSampleBytes+1)),
 	} {
 		if got := summarize("log", bytes.NewReader(file)); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("got %q, want %q", got, want)
@@ -221,35 +222,6 @@ func TestLogsAreStreamed(t *testing.T) {
 	got := summarize("log", &endless{inspectHeader + `,"samples":["`, strings.Repeat("x", 1<<16)})
 	if len(got) != 1 || !strings.Contains(got[0], "a sample has more than") {
 		t.Errorf("an endless sample gives %q", got)
-	}
-}
-
-func TestBatchesAreSplitAtTheProvidersLimits(t *testing.T) {
-	trials := func(yield func(*pb.Trial, error) bool) {
-		_ = yield(&pb.Trial{TrialId: "a"}, nil) && yield(&pb.Trial{TrialId: "b__r1"}, nil) && yield(&pb.Trial{TrialId: "c.d"}, nil)
-	}
-	byCount, bySize := *Batches["anthropic-batch"], *Batches["anthropic-batch"]
-	byCount.maxRequests, bySize.maxBytes = 3, 130
-	for _, batch := range []Batch{byCount, bySize} {
-		var got []string
-		for part := range batch.Parts(trials, 2, func(*pb.Trial) ([]byte, error) { return []byte("0"), nil }) {
-			var file strings.Builder
-			if err := part(&file); err != nil {
-				got = append(got, strings.SplitN(err.Error(), ";", 2)[0])
-				break
-			}
-			got = append(got, strings.ReplaceAll(file.String(), "\n", ""))
-		}
-		want := []string{
-			`{"requests":[{"custom_id":"a","params":0},{"custom_id":"a__r1","params":0},{"custom_id":"b__r1__r0","params":0}]}`,
-			`the trial id "c.d" cannot name a request in a batch`,
-		}
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Error(diff)
-		}
-	}
-	if slot := slotOf("b__r1__r0"); slot.GetTrialId() != "b__r1" || slot.GetRepetition() != 0 {
-		t.Errorf("got %v", slot)
 	}
 }
 

@@ -1,19 +1,20 @@
-// Package harness writes trials as evaluation harnesses and batch APIs take them, and reads answers
-// back from what those write. It never reads a harness's own scores.
+// Package harness lists the evaluation harnesses and batch APIs that can run a suite: it writes trials as
+// each takes them, and hands each log of answers to its tool's reader.
 package harness
 
 import (
 	"embed"
 	"io"
 	"iter"
-	"regexp"
-	"strings"
 	"text/template"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/batch"
+	"github.com/evidex-protocol/evidex/internal/formats/inspect"
+	"github.com/evidex-protocol/evidex/internal/formats/promptfoo"
 )
 
 // Trials yields the trials to write.
@@ -40,7 +41,7 @@ type Task struct {
 var Tasks = map[string]*Task{
 	"inspect": {
 		"task.py", "inspect eval task.py --model PROVIDER/MODEL", "logs/*.eval",
-		func(t *pb.Trial, _ Options) []any { return []any{inspectRow(t)} },
+		func(t *pb.Trial, _ Options) []any { return []any{inspect.Row(t)} },
 	},
 	"lm-eval": {
 		"evidex.yaml", "lm-eval run --tasks evidex --include_path . --model TYPE --model_args ARGS --apply_chat_template --log_samples --output_path out",
@@ -49,7 +50,10 @@ var Tasks = map[string]*Task{
 			return []any{object{"trial_id": t.GetTrialId(), "prompt": t.GetPrompt()}}
 		},
 	},
-	"promptfoo": {"promptfooconfig.yaml", "promptfoo eval --providers PROVIDER:MODEL --no-table --output results.json", "results.json", promptfooRows},
+	"promptfoo": {
+		"promptfooconfig.yaml", "promptfoo eval --providers PROVIDER:MODEL --no-table --output results.json", "results.json",
+		func(t *pb.Trial, o Options) []any { return promptfoo.Rows(t, o.Repetitions) },
+	},
 }
 
 type object = map[string]any
@@ -82,40 +86,8 @@ func (task *Task) WriteData(w io.Writer, trials Trials, options Options) error {
 	return nil
 }
 
-func inspectRow(t *pb.Trial) object {
-	var messages, tools []object
-	for _, m := range t.GetMessages() {
-		message := object{"role": m.GetRole(), "content": m.GetContent()}
-		if call := m.GetToolCall(); m.GetRole() == "tool" {
-			message["tool_call_id"], message["function"] = call.GetId(), call.GetName()
-		} else if call != nil {
-			message["tool_calls"] = []object{{"id": call.GetId(), "function": call.GetName(), "arguments": jsontext.Value(call.GetArgumentsJson())}}
-		}
-		messages = append(messages, message)
-	}
-	for _, tool := range t.GetTools() {
-		tools = append(tools, object{"name": tool.GetName(), "description": tool.GetDescription(), "parameters": jsontext.Value(tool.GetParametersJson())})
-	}
-	return object{"id": t.GetTrialId(), "input": messages, "target": "", "metadata": object{"tools": tools}}
-}
+// Batch is a provider's format for many requests at once.
+type Batch = batch.Format
 
-// promptfooRows writes each repetition out, since promptfoo's own --repeat does not number its rows.
-func promptfooRows(t *pb.Trial, options Options) (rows []any) {
-	for repetition := range options.Repetitions {
-		rows = append(rows, object{"vars": object{
-			"trial_id": t.GetTrialId(), "repetition": repetition, "repetitions": options.Repetitions, "prompt": literal(t.GetPrompt()),
-		}})
-	}
-	return rows
-}
-
-// literal keeps promptfoo from running a prompt as a template, which can read the environment, and
-// from taking it for the name of a file or package to load.
-func literal(text string) string {
-	if !templateLike.MatchString(text) {
-		return text
-	}
-	return `{{""}}` + strings.NewReplacer("{", `{{"{"}}`, "#", `{{"#"}}`).Replace(text)
-}
-
-var templateLike = regexp.MustCompile(`\{[{%#]|#\}|^file://|^package:`)
+// Batches holds the batch formats by name.
+var Batches = batch.Formats

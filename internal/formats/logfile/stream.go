@@ -1,4 +1,4 @@
-package harness
+package logfile
 
 import (
 	"bytes"
@@ -13,12 +13,12 @@ import (
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
 
-// tolerant lets through what a log may hold in parts that are not ours, such as half a surrogate pair
+// Tolerant lets through what a log may hold in parts that are not ours, such as half a surrogate pair
 // in a model's output. An answer's own JSON is inside a string, and is judged strictly later.
-var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+var Tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// lenient returns r as UTF-8, with null in place of the NaN and Infinity that Python writes.
-func lenient(r io.Reader) io.Reader { return transform.NewReader(jsonfile.Text(r), &finite{}) }
+// Lenient returns r as UTF-8, with null in place of the NaN and Infinity that Python writes.
+func Lenient(r io.Reader) io.Reader { return transform.NewReader(jsonfile.Text(r), &finite{}) }
 
 type finite struct{ inString, escaped bool }
 
@@ -58,28 +58,30 @@ next:
 	return written, read, nil
 }
 
-// maxSampleBytes bounds one sample of a log, which is all that is ever held in memory.
-const maxSampleBytes = 64 << 20
+// MaxSampleBytes bounds one sample of a log, which is all that is ever held in memory.
+const MaxSampleBytes = 64 << 20
 
-var errTooLarge = fmt.Errorf("a sample has more than %d bytes; have the harness log less", maxSampleBytes)
+// ErrTooLarge reports a sample of more than MaxSampleBytes.
+var ErrTooLarge = fmt.Errorf("a sample has more than %d bytes; have the harness log less", MaxSampleBytes)
 
-// document walks one large JSON value.
-type document struct {
+// Document walks one large JSON value.
+type Document struct {
 	*jsontext.Decoder
 	source   io.Reader
 	newlines int
 }
 
-func newDocument(r io.Reader) *document {
-	d := &document{source: lenient(r)}
-	d.Decoder = jsontext.NewDecoder(d, tolerant)
+// NewDocument returns a Document that reads r leniently.
+func NewDocument(r io.Reader) *Document {
+	d := &Document{source: Lenient(r)}
+	d.Decoder = jsontext.NewDecoder(d, Tolerant)
 	return d
 }
 
 // Read feeds the decoder, which asks for twice as much whenever one value outgrows its buffer.
-func (d *document) Read(p []byte) (int, error) {
-	if len(p) > maxSampleBytes {
-		return 0, errTooLarge
+func (d *Document) Read(p []byte) (int, error) {
+	if len(p) > MaxSampleBytes {
+		return 0, ErrTooLarge
 	}
 	n, err := io.ReadFull(d.source, p)
 	if d.newlines += bytes.Count(p[:n], []byte("\n")); errors.Is(err, io.ErrUnexpectedEOF) && n > 0 {
@@ -88,20 +90,20 @@ func (d *document) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// line returns the line that the decoder has reached.
-func (d *document) line() int { return 1 + d.newlines - bytes.Count(d.UnreadBuffer(), []byte("\n")) }
+// Line returns the line that the decoder has reached.
+func (d *Document) Line() int { return 1 + d.newlines - bytes.Count(d.UnreadBuffer(), []byte("\n")) }
 
-// explain places an error of the decoder's.
-func (d *document) explain(err error) error {
+// Explain places an error of the decoder's.
+func (d *Document) Explain(err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("the log is broken or cut off after line %d: %w; have the harness write it again", d.line(), syntax.Err)
+		return fmt.Errorf("the log is broken or cut off after line %d: %w; have the harness write it again", d.Line(), syntax.Err)
 	}
 	return err
 }
 
-// members calls visit with each name of an object. It must read or skip the value.
-func members(dec *jsontext.Decoder, visit func(name string) error) error {
-	return within(dec, '{', '}', func() error {
+// Members calls visit with each name of an object. It must read or skip the value.
+func Members(dec *jsontext.Decoder, visit func(name string) error) error {
+	return Within(dec, '{', '}', func() error {
 		name, err := dec.ReadToken()
 		if err != nil {
 			return err
@@ -110,20 +112,8 @@ func members(dec *jsontext.Decoder, visit func(name string) error) error {
 	})
 }
 
-// rows decodes each element of an array.
-func rows[T any](l *log, d *document, use func(*log, *T)) error {
-	return within(d.Decoder, '[', ']', func() error {
-		value, err := d.ReadValue()
-		if err != nil {
-			return err
-		}
-		l.line = d.line() - bytes.Count(value, []byte("\n"))
-		return row(l, value, use)
-	})
-}
-
-// within repeats step inside an object or array, and skips a value of any other kind.
-func within(dec *jsontext.Decoder, open, end jsontext.Kind, step func() error) error {
+// Within repeats step inside an object or array, and skips a value of any other kind.
+func Within(dec *jsontext.Decoder, open, end jsontext.Kind, step func() error) error {
 	if dec.PeekKind() != open {
 		return dec.SkipValue()
 	}
