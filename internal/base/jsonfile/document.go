@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 )
 
 // MaxDocumentBytes is the size of the largest file that Read takes.
@@ -59,28 +61,13 @@ func (d Document) Decode(v any, options ...json.Options) error {
 }
 
 func (d Document) fault(offset int64, pointer jsontext.Pointer, cause string) error {
-	if path := Path(pointer); path != "" {
+	if path := fieldpath.Of(pointer); path != "" {
 		cause = path + ": " + cause
 	}
 	if d.Name == "" { // It came from no file, so it has no lines to speak of.
 		return errors.New(cause)
 	}
 	return fmt.Errorf("%s:%d: %s", d.Name, d.LineAt(offset), cause)
-}
-
-// Path spells a JSON pointer as a field path: invariants[2].value.
-func Path(pointer jsontext.Pointer) string {
-	var path strings.Builder
-	for token := range pointer.Tokens() {
-		if _, err := strconv.ParseUint(token, 10, 32); err == nil {
-			path.WriteString("[" + token + "]")
-		} else if quoted := fmt.Sprintf("%.80q", token); len(quoted) == len(token)+2 {
-			path.WriteString("." + token)
-		} else {
-			path.WriteString("[" + quoted + "]")
-		}
-	}
-	return strings.TrimPrefix(path.String(), ".")
 }
 
 func semanticCause(e *json.SemanticError) string {

@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 )
 
-// Line returns the line on which a field starts, given its path as Path spells it. For a field that
+// Line returns the line on which a field starts, given its path as fieldpath.Of spells it. For a field that
 // the document lacks, it is the line of the nearest one that would hold it.
 func (d Document) Line(field string) int {
 	dec := jsontext.NewDecoder(bytes.NewReader(d.JSON))
@@ -17,7 +19,7 @@ func (d Document) Line(field string) int {
 		if err != nil {
 			break
 		}
-		path := Path(dec.StackPointer())
+		path := fieldpath.Of(dec.StackPointer())
 		rest, within := strings.CutPrefix(field, path)
 		if within = within && (path == "" || rest == "" || rest[0] == '.' || rest[0] == '['); within && len(path) > found {
 			found, offset = len(path), dec.InputOffset()

@@ -14,6 +14,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/credential"
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/formats/logfile"
 	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
@@ -117,7 +118,7 @@ func Row[T any](l *Log, data []byte, use func(*T)) error {
 	var decoded T
 	err := json.Unmarshal(data, &decoded, logfile.Tolerant)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		l.Reject(reason.Reject(reason.WrongType, jsonfile.Path(wrong.JSONPointer), "the harness writes another type here; give its log unedited"))
+		l.Reject(reason.Reject(reason.WrongType, fieldpath.Of(wrong.JSONPointer), "the harness writes another type here; give its log unedited"))
 	} else if err != nil {
 		l.Reject(reason.Reject(reason.InvalidJSON, "", "the row is not JSON, and may have been cut off; have the harness write it again"))
 	} else {

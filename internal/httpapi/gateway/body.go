@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 )
@@ -116,7 +117,7 @@ func (b *body) prepare(value []byte) ([]byte, error) {
 			name = token.String()
 		case kind == '0', kind == '"' && isQuotedNumber(member, token.String(), decoder):
 			if _, r := observation.ParseNumber(token.String()); r != nil {
-				return nil, malformed("%.200s: %s", jsonfile.Path(decoder.StackPointer()), r.GetMessage())
+				return nil, malformed("%.200s: %s", fieldpath.Of(decoder.StackPointer()), r.GetMessage())
 			}
 		}
 		// Any element of an array may become a message, as a google.protobuf.Value does.

@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/evidex-protocol/evidex/internal/base/credential"
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -199,7 +200,7 @@ func (s *Set) flagCredentials(d jsonfile.Document) {
 		if len(found) > 0 {
 			warned++
 			s.Warnings = append(s.Warnings, fmt.Sprintf("%s:%d: %s: this looks like %s; a suite goes to models and other labs, so use a synthetic value",
-				d.Name, d.LineAt(dec.InputOffset()), jsonfile.Path(pointer), found[0].Kind))
+				d.Name, d.LineAt(dec.InputOffset()), fieldpath.Of(pointer), found[0].Kind))
 		}
 	}
 }

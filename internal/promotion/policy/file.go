@@ -5,16 +5,16 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/evidex-protocol/evidex/internal/base/canonical"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/promotion/profile"
-	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
 // FromFile reads a policy as people write it. Where a requirement's profile is the name of a file, open
 // reads that, and the policy then pins its id, digest, proposition and evidence classes.
 func FromFile(document jsonfile.Document, open func(name string) (*profile.Profile, error)) (*Policy, error) {
 	// This refuses a number that the float64s below would change.
-	if _, err := receipt.Canonical(document.JSON); err != nil {
+	if _, err := canonical.JSON(document.JSON); err != nil {
 		return nil, fmt.Errorf("%s: %w", document.Name, err)
 	}
 	var written any

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/evidex-protocol/evidex/internal/base/canonical"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
-	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
 // Decode reads a profile or policy into v, and returns its canonical form. A member that v does not
@@ -20,7 +20,7 @@ func Decode(document []byte, schema string, maxBytes int, v any) ([]byte, error)
 	if len(document) > maxBytes {
 		return nil, fmt.Errorf("the document has more than %d bytes; split it", maxBytes)
 	}
-	canonical, err := receipt.Canonical(document)
+	canonical, err := canonical.JSON(document)
 	if err != nil {
 		return nil, fmt.Errorf("the document is not strict JSON: %w", err)
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/evidex-protocol/evidex/internal/base/canonical"
 )
 
 // envelope is a receipt as it travels: a compact JWS or, with no header, a bare payload.
@@ -46,7 +48,7 @@ func (e *envelope) readJWS(compact string) error {
 			return fmt.Errorf("part %d: %w", i+1, err)
 		}
 	}
-	if _, err := Canonical(header); err != nil {
+	if _, err := canonical.JSON(header); err != nil {
 		return fmt.Errorf("the header is not strict JSON: %w", err)
 	}
 	if e.header = readObject("", header, new(findings)).members; e.header == nil {

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
@@ -40,7 +40,7 @@ func ParseProtoJSON(data []byte) (*pb.Observation, *pb.Rejection) {
 		}
 		if token.Kind() == '0' {
 			if _, r := ParseNumber(token.String()); r != nil {
-				return nil, under(jsonfile.Path(decoder.StackPointer()), r)
+				return nil, under(fieldpath.Of(decoder.StackPointer()), r)
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
@@ -39,7 +39,7 @@ func syntaxRejection(err error) *pb.Rejection {
 	if !ok {
 		return reason.Reject(reason.InvalidJSON, "", "there is no JSON value; send one object")
 	}
-	field := jsonfile.Path(syntax.JSONPointer)
+	field := fieldpath.Of(syntax.JSONPointer)
 	switch {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return reason.Reject(reason.DuplicateKey, field, "the key %s is repeated; keep one", reason.Quote(syntax.JSONPointer.LastToken()))
