@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
 // An Error is a call that failed.
@@ -20,9 +21,17 @@ type Error struct {
 	// is the transport's.
 	Reason  string
 	Message string
+	// Conflict is set with ReasonFork and ReasonRollback, if the server gave its evidence.
+	Conflict *Conflict
 
 	status     *status.Status
 	retryAfter *time.Duration
+}
+
+// A Conflict is two signed checkpoints of one run, of which the offered one does not extend the other.
+// Keep both: they show anyone who has the recorder's public key what it signed.
+type Conflict struct {
+	OnRecord, Offered string
 }
 
 func (e *Error) Error() string {
@@ -74,6 +83,9 @@ func typed(err error) error {
 		switch detail := detail.(type) {
 		case *errdetails.ErrorInfo:
 			e.Reason = detail.GetReason()
+			if c := (Conflict{detail.GetMetadata()[reason.OnRecordKey], detail.GetMetadata()[reason.OfferedKey]}); c.OnRecord != "" && c.Offered != "" {
+				e.Conflict = &c
+			}
 		case *errdetails.RetryInfo:
 			e.retryAfter = new(detail.GetRetryDelay().AsDuration())
 		}

@@ -1,26 +1,19 @@
 package server
 
 import (
-	"fmt"
 	"slices"
 
-	"google.golang.org/protobuf/proto"
-
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"github.com/evidex-protocol/evidex/internal/transfer/importer"
 	"github.com/evidex-protocol/evidex/internal/transfer/trust"
 )
 
 // provenance says where a copy came from, or returns nil for this server's own run.
 func (s *Server) provenance(r *run) (*pb.Import, error) {
-	if !r.Imported {
-		return nil, nil
+	imported, err := importer.Provenance(r.Log)
+	if imported == nil {
+		return nil, err
 	}
-	imported := new(pb.Import)
-	if err := proto.Unmarshal(r.Provenance, imported); err != nil {
-		return nil, fmt.Errorf("%w: the provenance of %s: %w", ledger.ErrDamaged, r.ID, err)
-	}
-	var err error
 	imported.Trusted, err = s.trusts(imported.GetSigningKey())
 	return imported, err
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -115,6 +116,10 @@ func TestForksAndRollbacksAreRefusedWithBothCheckpoints(t *testing.T) {
 			if !strings.Contains(err.Error(), run.Contents().Head.GetCheckpoint()) {
 				t.Errorf("a checkpoint is missing from: %v", err)
 			}
+		}
+		want := client.Conflict{OnRecord: kept.Contents().Head.GetCheckpoint(), Offered: test.run.Contents().Head.GetCheckpoint()}
+		if e, ok := errors.AsType[*client.Error](err); !ok || e.Conflict == nil || *e.Conflict != want {
+			t.Errorf("the checkpoints are not given as data: %#v", err)
 		}
 	}
 	mustImport(t, bob, kept.Bundle(), 0)

@@ -11,6 +11,12 @@ import (
 // Domain is the domain of the ErrorInfo that a failed call carries.
 const Domain = "evidex"
 
+// The keys under which the ErrorInfo of a Fork or a Rollback holds the two signed checkpoints.
+const (
+	OnRecordKey = "checkpoint_on_record"
+	OfferedKey  = "checkpoint_offered"
+)
+
 // Why an observation is rejected.
 const (
 	InvalidJSON        = "INVALID_JSON"

@@ -1,9 +1,9 @@
-// Package spool holds entries in a temporary file until they have all been checked.
-package spool
+package importer
 
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"math"
@@ -13,26 +13,25 @@ import (
 	"google.golang.org/protobuf/encoding/protodelim"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
-// ErrFull means that the spool has reached its limit.
-var ErrFull = errors.New("the spool is full")
-
-// A Spool is compressed as the store is, so the same limit suits both.
-type Spool struct {
+// A spool holds entries in a temporary file until they have all been checked. It is compressed as the
+// store is, so the same limit suits both.
+type spool struct {
 	file       *os.File
 	compressor *s2.Writer
 	room       int64
 }
 
-// New returns an empty spool of at most limit bytes. Zero means no limit.
-func New(limit int64) (*Spool, error) {
+// newSpool returns an empty spool of at most limit bytes. Zero means no limit.
+func newSpool(limit int64) (*spool, error) {
 	file, err := os.CreateTemp("", "evidex-spool-")
 	if err != nil {
 		return nil, err
 	}
 	_ = os.Remove(file.Name()) // Where an open file can be unlinked, a crash then leaves nothing behind.
-	s := &Spool{file: file, room: limit}
+	s := &spool{file: file, room: limit}
 	if limit == 0 {
 		s.room = math.MaxInt64
 	}
@@ -40,23 +39,23 @@ func New(limit int64) (*Spool, error) {
 	return s, nil
 }
 
-type limited struct{ *Spool }
+type limited struct{ *spool }
 
 func (l limited) Write(data []byte) (int, error) {
 	if l.room -= int64(len(data)); l.room < 0 {
-		return 0, ErrFull
+		return 0, fmt.Errorf("%w: the run alone is past the limit", store.ErrQuota)
 	}
 	return l.file.Write(data)
 }
 
 // Add appends an entry.
-func (s *Spool) Add(entry *pb.LogEntry) error {
+func (s *spool) Add(entry *pb.LogEntry) error {
 	_, err := protodelim.MarshalTo(s.compressor, entry)
 	return err
 }
 
 // Entries yields all that were added. It can be ranged over more than once.
-func (s *Spool) Entries() iter.Seq2[*pb.LogEntry, error] {
+func (s *spool) Entries() iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
 		err := s.compressor.Flush()
 		file := bufio.NewReader(s2.NewReader(io.NewSectionReader(s.file, 0, math.MaxInt64)))
@@ -73,7 +72,7 @@ func (s *Spool) Entries() iter.Seq2[*pb.LogEntry, error] {
 }
 
 // Close discards the spool.
-func (s *Spool) Close() {
+func (s *spool) Close() {
 	_ = s.file.Close()
 	_ = os.Remove(s.file.Name())
 }
