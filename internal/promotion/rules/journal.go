@@ -6,7 +6,6 @@ package rules
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
-	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
@@ -140,12 +138,10 @@ func (j Journal) Next(call Call, request Request, step func() (*pb.JournalRecord
 		if !observation.IsIdentifier(id) {
 			return nil, nil, refuse(reason.InvalidRequest, "request_id: use 1 to 512 bytes without spaces")
 		}
-		fields, err := plainjson.Marshal([]any{request.ProtoReflect().Descriptor().Name(), request})
-		if err != nil {
+		var err error
+		if fingerprint, err = fingerprintOf(request); err != nil {
 			return nil, nil, err
 		}
-		sum := sha256.Sum256(fields)
-		fingerprint = sum[:]
 		if first, ok := j.last(func(r *pb.JournalRecord) bool { return r.GetRequestId() == id && r.GetCaller() == call.Caller }); ok {
 			if !bytes.Equal(first.GetRecord().GetRequestFingerprint(), fingerprint) {
 				return nil, nil, refuse(reason.RequestIDReused, "the request id %s made record %d, from another request; choose a new one", reason.Quote(id), first.GetIndex())
