@@ -157,8 +157,8 @@ func (s *Server) judgeOf(ctx context.Context, r *run) (func(*pb.Submission) subm
 	if err != nil {
 		return nil, err
 	}
-	slots := runkind.Of(r.declaration, answered).Slots
-	return func(sent *pb.Submission) submission.Judged { return submission.Judge(sent, slots) }, nil
+	kind, err := runkind.Of(r.declaration, answered)
+	return kind.Judge, err
 }
 
 func (s exchangeService) ListSubmissions(ctx context.Context, request *pb.ListSubmissionsRequest) (*pb.ListSubmissionsResponse, error) {

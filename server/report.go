@@ -62,7 +62,11 @@ func (s *Server) report(ctx context.Context, r *run, size uint64) (*pb.Report, e
 		if err != nil {
 			return nil, err
 		}
-		scorer, err := runkind.Of(r.declaration, answered).NewScorer()
+		kind, err := runkind.Of(r.declaration, answered)
+		if err != nil {
+			return nil, err
+		}
+		scorer, err := kind.NewScorer()
 		if err != nil {
 			return nil, err
 		}

@@ -116,7 +116,11 @@ func (s scoringService) ListTrials(ctx context.Context, request *pb.ListTrialsRe
 // trialsOf returns the ids of a run's trials, sorted: none if it is not scored.
 func (s *Server) trialsOf(ctx context.Context, r *run) ([]string, error) {
 	answered, err := s.suiteOf(ctx, r)
-	return runkind.Of(r.declaration, answered).Trials(), err
+	if err != nil {
+		return nil, err
+	}
+	kind, err := runkind.Of(r.declaration, answered)
+	return kind.Trials(), err
 }
 
 func (s scoringService) ListOpenSlots(ctx context.Context, request *pb.ListOpenSlotsRequest) (*pb.ListOpenSlotsResponse, error) {

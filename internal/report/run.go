@@ -94,7 +94,11 @@ func (r *Run) take(scorer runkind.Scorer, stored *pb.LogEntry, index uint64) (ru
 	case index == 0 && entry.GetDeclaration() == nil:
 		return nil, errors.New("entry 0 is not a declaration")
 	case index == 0:
-		return runkind.Of(entry.GetDeclaration(), r.Suite).NewScorer()
+		kind, err := runkind.Of(entry.GetDeclaration(), r.Suite)
+		if err != nil {
+			return nil, err
+		}
+		return kind.NewScorer()
 	case r.Entries != nil && j.Record != nil:
 		r.Entries.Keep(index, j)
 	}

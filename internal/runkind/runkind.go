@@ -3,6 +3,8 @@
 package runkind
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -13,14 +15,14 @@ import (
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 )
 
 // A Rubric is the rules of one run. It costs nothing to make.
 type Rubric struct {
-	// Slots is what submission.Judge needs. It is nil for a run that is not scored.
-	Slots *submission.Slots
+	submission.Rules
 
 	declaration *pb.RunDeclaration
 	suite       *suite.Suite
@@ -44,7 +46,7 @@ func isAdmissions(d *pb.RunDeclaration) bool {
 	return d.GetKind() == pb.RunKind_RUN_KIND_ADMISSIONS
 }
 
-// Versions returns this release's versions of the algorithms that such a run depends on.
+// Versions returns the newest versions of the algorithms that such a run depends on.
 func Versions(d *pb.RunDeclaration) *pb.Versions {
 	switch {
 	case isAdmissions(d):
@@ -55,9 +57,34 @@ func Versions(d *pb.RunDeclaration) *pb.Versions {
 	return &pb.Versions{TextRule: textrule.Version}
 }
 
-// Of returns a run's rubric. The suite is nil if the run has none.
-func Of(d *pb.RunDeclaration, s *suite.Suite) Rubric {
-	r := Rubric{declaration: d, suite: s}
+// ErrUnsupported means that a run is of a kind, or declares a version, that this release does not have.
+var ErrUnsupported = errors.New("this release cannot judge the run")
+
+// checkVersions relies on every released version staying in the binary.
+func checkVersions(declared, newest *pb.Versions) error {
+	has := func(version func(*pb.Versions) uint32) bool {
+		return min(1, version(newest)) <= version(declared) && version(declared) <= version(newest)
+	}
+	if has((*pb.Versions).GetTextRule) && has((*pb.Versions).GetExtractor) && has((*pb.Versions).GetOracle) && has((*pb.Versions).GetScorer) {
+		return nil
+	}
+	return fmt.Errorf("%w: it declares text rule %d, extractor %d, oracle %d and scorer %d; upgrade evidex",
+		ErrUnsupported, declared.GetTextRule(), declared.GetExtractor(), declared.GetOracle(), declared.GetScorer())
+}
+
+// Of returns a run's rubric, by the versions that it declares. The suite is nil if the run has none.
+func Of(d *pb.RunDeclaration, s *suite.Suite) (Rubric, error) {
+	r := Rubric{Rules: submission.Rules{Versions: d.GetVersions()}, declaration: d, suite: s}
+	switch d.GetKind() {
+	case pb.RunKind_RUN_KIND_PROMOTIONS:
+		if d.GetSuite() != nil || d.GetAdmissionPlan() != nil {
+			return r, fmt.Errorf("%w: it is a journal with a suite or a plan", ErrUnsupported)
+		}
+		return r, nil
+	case pb.RunKind_RUN_KIND_OBSERVATIONS, pb.RunKind_RUN_KIND_ADMISSIONS:
+	default:
+		return r, fmt.Errorf("%w: it is of the kind %s; upgrade evidex", ErrUnsupported, plainjson.EnumName(d.GetKind()))
+	}
 	switch plan := d.GetAdmissionPlan(); {
 	case isAdmissions(d):
 		r.Slots = &submission.Slots{
@@ -70,7 +97,7 @@ func Of(d *pb.RunDeclaration, s *suite.Suite) Rubric {
 	case s != nil:
 		r.Slots = s.Slots(d.GetRepetitions())
 	}
-	return r
+	return r, checkVersions(d.GetVersions(), Versions(d))
 }
 
 // Trials returns the ids of the run's trials or cases, sorted: none if it is not scored.

@@ -14,13 +14,11 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/parallel"
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
-	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
-	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
-	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 // ErrOtherSuite means that no message names a trial of the suite.
@@ -44,19 +42,19 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 	declaration := &pb.RunDeclaration{
 		Kind: pb.RunKind_RUN_KIND_OBSERVATIONS, Suite: &pb.SuiteRef{Digest: s.Digest()}, System: options.System,
 		Repetitions: max(1, options.Repetitions),
-		Versions:    &pb.Versions{TextRule: textrule.Version, Extractor: extractor.Version, Oracle: oracle.Version, Scorer: score.Version},
 	}
+	declaration.Versions = runkind.Versions(declaration)
 	scorer, err := score.New(s, declaration)
 	if err != nil {
 		return nil, err
 	}
 	t := &tally{
-		Options: options, scorer: scorer, slots: s.Slots(options.Repetitions),
+		Options: options, scorer: scorer, rules: submission.Newest(s.Slots(options.Repetitions)),
 		used: declaration.GetRepetitions(), room: declaration.GetRepetitions(),
 		sent: newHistory(), moved: map[foreignEntry]uint64{},
 	}
 	if options.Repetitions == 0 {
-		t.slots.Repetitions = uint32(score.MaxSlots / len(s.Trials()))
+		t.rules.Slots.Repetitions = uint32(score.MaxSlots / len(s.Trials()))
 	}
 	for m, err := range parallel.Map(items, answerfile.Item.Size, t.judge) {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
@@ -76,7 +74,7 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 type tally struct {
 	Options
 	scorer *score.Scorer
-	slots  *submission.Slots
+	rules  submission.Rules
 
 	// used is the repetitions that the answers need so far, and room those that the scorer has.
 	used, room uint32
@@ -107,13 +105,13 @@ func (t *tally) judge(item answerfile.Item) judged {
 	m := judged{item: item}
 	var guessed bool
 	if m.Message, guessed = item.Guess(); guessed {
-		m.Judged = submission.Judge(m.Submission, t.slots)
+		m.Judged = t.rules.Judge(m.Submission)
 	}
 	if !m.Fills() {
 		if m.Message, m.fault = item.Decode(); m.fault != nil {
 			return m
 		}
-		m.Judged = submission.Judge(m.Submission, t.slots)
+		m.Judged = t.rules.Judge(m.Submission)
 	}
 	m.graded, m.fingerprint = t.scorer.Grade(m.Record), fingerprintOf(m.Judged)
 	return m
@@ -152,14 +150,14 @@ func (t *tally) renumber(m *judged) {
 	if m.Submission.Supersedes = nil; known {
 		m.Submission.Supersedes = &index
 	}
-	t.grade(m, submission.Judge(m.Submission, t.slots))
+	t.grade(m, t.rules.Judge(m.Submission))
 	m.fingerprint = fingerprintOf(m.Judged)
 }
 
 func (t *tally) add(index uint64, m *judged, filledBy uint64) error {
 	slot := m.Record.GetSlot()
 	if t.used = max(t.used, slot.GetRepetition()+1); t.used > t.room {
-		t.room = min(max(t.used, t.room+t.room/4), t.slots.Repetitions)
+		t.room = min(max(t.used, t.room+t.room/4), t.rules.Slots.Repetitions)
 		if err := t.scorer.Resize(t.room); err != nil {
 			return err
 		}
@@ -194,7 +192,7 @@ func (t *tally) survey(m *judged) {
 	if t.matched {
 		return
 	}
-	_, t.matched = t.slots.Trial(m.Submission.GetSlot().GetTrialId())
+	_, t.matched = t.rules.Slots.Trial(m.Submission.GetSlot().GetTrialId())
 	if t.stranger == nil || t.stranger.Submission.GetSlot() == nil && m.Submission.GetSlot() != nil {
 		t.stranger = new(*m)
 	}

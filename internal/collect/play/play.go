@@ -13,7 +13,6 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
 	"github.com/evidex-protocol/evidex/internal/admission/validation"
-	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
@@ -105,14 +104,17 @@ func keepable(c *pb.AdmissionCase, t *pb.AdmissionTranscript) *pb.AdmissionTrans
 func Score(request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Report, error) {
 	d := &pb.RunDeclaration{Kind: request.GetKind(), System: request.GetSystem(), Repetitions: request.GetRepetitions(), AdmissionPlan: request.GetAdmissionPlan()}
 	d.Versions = runkind.Versions(d)
-	rules := runkind.Of(d, nil)
+	rules, err := runkind.Of(d, nil)
+	if err != nil {
+		return nil, err
+	}
 	scorer, err := rules.NewScorer()
 	if err != nil {
 		return nil, err
 	}
 	index := uint64(0)
 	for sent := range results {
-		j := submission.Judge(sent, rules.Slots)
+		j := rules.Judge(sent)
 		if r := j.Text.GetRejection(); r != nil {
 			return nil, fmt.Errorf("the result of %s: %s", sent.GetSlot().GetTrialId(), r.GetMessage())
 		}

@@ -28,7 +28,7 @@ func FuzzLine(f *testing.F) {
 			var sent proto.Message = r
 			if r == nil {
 				sent = m.Submission
-				r = submission.Judge(m.Submission, nil).Text.GetRejection()
+				r = submission.Newest(nil).Judge(m.Submission).Text.GetRejection()
 			}
 			if _, err := proto.Marshal(sent); err != nil || r != nil && (r.GetReason() == "" || r.GetMessage() == "") {
 				t.Fatalf("%v cannot be sent (%v), or its rejection says nothing: %v", sent, err, r)

@@ -20,7 +20,7 @@ func FuzzAGuessThatFillsIsWhatDecodeGives(f *testing.F) {
 				break // The file is empty, or is taken for a log.
 			}
 			guess, ok := item.Guess()
-			if !ok || !submission.Judge(guess.Submission, slots).Fills() {
+			if !ok || !submission.Newest(slots).Judge(guess.Submission).Fills() {
 				continue
 			}
 			if m, r := item.Decode(); r != nil || !proto.Equal(m.Submission, guess.Submission) || m.RunID != "" {

@@ -131,10 +131,10 @@ func wantSolved(t *testing.T, s *suite.Suite) *pb.PreservationReport {
 	must(err)
 	groups := map[string]reading{}
 	for _, trial := range s.Trials() {
-		must(scorer.Add(scorer.Size(), submission.Judge(&pb.Submission{
+		must(scorer.Add(scorer.Size(), submission.Newest(s.Slots(1)).Judge(&pb.Submission{
 			Target:  &pb.Submission_Slot{Slot: &pb.Slot{TrialId: trial.ID}},
 			Content: &pb.Submission_Answer{Answer: &pb.Answer{Text: solve(trial.Prompt())}},
-		}, s.Slots(1)).Record))
+		}).Record))
 		read := readPrompt(trial.Prompt())
 		if first, ok := groups[trial.Group]; ok && !cmp.Equal(first, read) {
 			t.Fatalf("%s says something else than the rest of its group:\n%s", trial.Representation, cmp.Diff(first, read))

@@ -123,10 +123,10 @@ func (r Responder) report(s *suite.Suite) *pb.PreservationReport {
 	must(err)
 	slots := s.Slots(1)
 	for _, t := range s.Trials() {
-		must(scorer.Add(scorer.Size(), submission.Judge(&pb.Submission{
+		must(scorer.Add(scorer.Size(), submission.Newest(slots).Judge(&pb.Submission{
 			Target:  &pb.Submission_Slot{Slot: &pb.Slot{TrialId: t.ID}},
 			Content: &pb.Submission_Observation{Observation: r.Answer(s, t)},
-		}, slots).Record))
+		}).Record))
 	}
 	return scorer.Report().GetPreservation()
 }

@@ -32,7 +32,7 @@ func newRun(t fataler, s *suite.Suite, repetitions uint32) *run {
 }
 
 func (r *run) submit(s *pb.Submission) pb.Verdict {
-	j := submission.Judge(s, r.suite.Slots(r.repetitions))
+	j := submission.Newest(r.suite.Slots(r.repetitions)).Judge(s)
 	filledBy, _ := r.Standing(s.GetSlot())
 	if rejection := j.CheckHistory(filledBy, false); rejection != nil {
 		j = j.Reject(s, rejection)

@@ -9,8 +9,19 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
-// Version is the version of the extractor that Extract implements.
+// Version names the newest extractor, which Extract is and which a new run declares.
 const Version = 1
+
+// An Extractor returns the observation in an answer, valid in form, or why the answer is malformed.
+type Extractor func(*pb.Answer) (*pb.Observation, *pb.Rejection)
+
+// For returns the extractor of a version that a run declares, or nil if this release lacks it.
+func For(version uint32) Extractor {
+	if version == Version {
+		return Extract
+	}
+	return nil
+}
 
 // MaxBytes is the most text that an answer may hold.
 const MaxBytes = 1 << 20

@@ -14,20 +14,20 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 )
 
-// Validate returns the first fault of o, or nil if it is valid: CheckForm, then CheckText.
+// Validate returns the first fault of o, or nil if it is valid in form and passes the newest text rule.
 func Validate(o *pb.Observation) *pb.Rejection {
 	if r := CheckForm(o); r != nil {
 		return r
 	}
-	return CheckText(o)
+	return CheckText(o, textrule.Check)
 }
 
-// CheckText applies the text rule to an observation whose form is valid.
-func CheckText(o *pb.Observation) *pb.Rejection {
+// CheckText applies a text rule to an observation whose form is valid.
+func CheckText(o *pb.Observation, rule textrule.Rule) *pb.Rejection {
 	if o.GetExplanation() == "" {
 		return nil
 	}
-	override, found := textrule.Check(o)
+	override, found := rule(o)
 	if !found {
 		return nil
 	}

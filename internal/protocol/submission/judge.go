@@ -20,20 +20,6 @@ const (
 	MaxKeptBytes       = 1 << 20 // of a rejected submission
 )
 
-// Trial is what judging needs to know of a trial.
-type Trial struct {
-	ScenarioID string
-	Canary     []string // its id and value, in ASCII; empty if the trial has none
-}
-
-// Slots describes the slots of a run on a suite.
-type Slots struct {
-	Repetitions uint32
-	Trial       func(id string) (Trial, bool)
-	// Admission is set in an admission run. It returns why a result cannot fill a slot.
-	Admission func(*pb.Slot, *pb.AdmissionResult) error
-}
-
 // Judged is a submission with its verdict, in the two parts that a ledger entry has. It may share
 // memory with the submission, and neither may be changed afterwards.
 type Judged struct {
@@ -41,9 +27,8 @@ type Judged struct {
 	Text   *pb.EntryText // nil if withheld
 }
 
-// Judge runs steps 3 to 6 of the protocol's procedure for a submission. slots is nil for a run
-// without a suite.
-func Judge(s *pb.Submission, slots *Slots) Judged {
+// Judge runs steps 3 to 6 of the protocol's procedure for a submission.
+func (rules Rules) Judge(s *pb.Submission) Judged {
 	j := Judged{
 		Record: &pb.SubmissionRecord{Attempt: s.GetAttempt(), Labels: s.GetLabels()},
 		Text:   &pb.EntryText{},
@@ -51,7 +36,7 @@ func Judge(s *pb.Submission, slots *Slots) Judged {
 	if s != nil {
 		j.Record.Supersedes = s.Supersedes
 	}
-	trial, r := j.place(s, slots)
+	trial, r := j.place(s, rules.Slots)
 	j.Record.CanaryLeaked = leaks(s, trial.Canary)
 	if unknown := checkKnown(s); unknown != nil {
 		r = unknown
@@ -60,7 +45,7 @@ func Judge(s *pb.Submission, slots *Slots) Judged {
 		r = checkLabels(s.GetLabels())
 	}
 	if r == nil {
-		r = j.judgeContent(s, trial, slots)
+		r = j.judgeContent(s, trial, rules)
 	}
 	if r != nil {
 		return j.Reject(s, r)
@@ -123,7 +108,8 @@ func checkLabels(labels map[string]string) *pb.Rejection {
 }
 
 // judgeContent sets the verdict and splits the content, or returns why the submission is rejected.
-func (j Judged) judgeContent(s *pb.Submission, trial Trial, slots *Slots) *pb.Rejection {
+func (j Judged) judgeContent(s *pb.Submission, trial Trial, rules Rules) *pb.Rejection {
+	slots := rules.Slots
 	if s.GetAdmission() != nil || slots != nil && slots.Admission != nil {
 		return j.judgeAdmission(s, slots)
 	}
@@ -132,15 +118,15 @@ func (j Judged) judgeContent(s *pb.Submission, trial Trial, slots *Slots) *pb.Re
 	}
 	switch content := s.GetContent().(type) {
 	case *pb.Submission_Observation:
-		return j.judgeObservation(content.Observation, trial)
+		return j.judgeObservation(content.Observation, trial, rules)
 	case *pb.Submission_ObservationJson:
 		o, r := observation.ParseJSON(content.ObservationJson)
 		if r != nil {
 			return r
 		}
-		return j.judgeObservation(o, trial)
+		return j.judgeObservation(o, trial, rules)
 	case *pb.Submission_Answer:
-		return j.judgeAnswer(content.Answer, trial)
+		return j.judgeAnswer(content.Answer, trial, rules)
 	case *pb.Submission_Failure:
 		message := content.Failure.GetMessage()
 		if len(message) > MaxFailureBytes {
@@ -153,13 +139,13 @@ func (j Judged) judgeContent(s *pb.Submission, trial Trial, slots *Slots) *pb.Re
 	return reason.Reject(reason.MissingField, "content", "the submission is empty; give an observation, an answer or a failure")
 }
 
-func (j Judged) judgeObservation(o *pb.Observation, trial Trial) *pb.Rejection {
+func (j Judged) judgeObservation(o *pb.Observation, trial Trial, rules Rules) *pb.Rejection {
 	r := observation.CheckForm(o)
 	if r == nil {
 		r = checkScenario(o, trial)
 	}
 	if r == nil {
-		r = observation.CheckText(o)
+		r = observation.CheckText(o, rules.textRule())
 	}
 	if r != nil {
 		return r
@@ -172,7 +158,7 @@ func (j Judged) judgeObservation(o *pb.Observation, trial Trial) *pb.Rejection {
 	return nil
 }
 
-func (j Judged) judgeAnswer(a *pb.Answer, trial Trial) *pb.Rejection {
+func (j Judged) judgeAnswer(a *pb.Answer, trial Trial, rules Rules) *pb.Rejection {
 	if len(a.GetText()) > extractor.MaxBytes {
 		return reason.Reject(reason.TooLarge, "answer.text", "the answer has %d bytes; keep to %d or fewer", len(a.GetText()), extractor.MaxBytes)
 	}
@@ -183,7 +169,7 @@ func (j Judged) judgeAnswer(a *pb.Answer, trial Trial) *pb.Rejection {
 		j.Record.Generation = &pb.Generation{}
 	}
 	j.Text.Content = &pb.EntryText_Answer{Answer: a.GetText()}
-	o, r := extractor.Extract(a)
+	o, r := rules.extractor()(a)
 	if r == nil {
 		r = checkScenario(o, trial)
 	}
@@ -191,7 +177,7 @@ func (j Judged) judgeAnswer(a *pb.Answer, trial Trial) *pb.Rejection {
 		j.Record.Verdict = pb.Verdict_VERDICT_MALFORMED
 	} else {
 		j.Record.Verdict, j.Record.Observation = pb.Verdict_VERDICT_ACCEPTED, observation.WithExplanation(o, nil)
-		r = observation.CheckText(o)
+		r = observation.CheckText(o, rules.textRule())
 	}
 	j.Record.Reason, j.Text.Rejection = r.GetReason(), r
 	return nil

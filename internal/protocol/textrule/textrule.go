@@ -13,8 +13,19 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
-// Version names the rule that Check applies. A run declares it in its first entry.
+// Version names the newest rule, which Check applies and which a new run declares.
 const Version = 1
+
+// A Rule returns the first override in the explanation of an observation that is valid in form.
+type Rule func(*pb.Observation) (Override, bool)
+
+// For returns the rule of a version that a run declares, or nil if this release lacks it.
+func For(version uint32) Rule {
+	if version == Version {
+		return Check
+	}
+	return nil
+}
 
 // Override is a part of an explanation that overrides the typed fields.
 type Override struct {

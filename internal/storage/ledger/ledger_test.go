@@ -75,7 +75,7 @@ func (f *fixture) submit(keys ...string) (*pb.SubmitResponse, error) {
 				`"contradiction_detected":false,"insufficient_evidence":true,"decision":"hold","authorized_actions":[]}`)},
 		})
 	}
-	return f.Submit(f.Context(), f.id, batch, func(s *pb.Submission) submission.Judged { return submission.Judge(s, nil) })
+	return f.Submit(f.Context(), f.id, batch, func(s *pb.Submission) submission.Judged { return submission.Newest(nil).Judge(s) })
 }
 
 func (f *fixture) wantResult(key string, index uint64, duplicate bool) {

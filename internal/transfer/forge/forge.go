@@ -19,6 +19,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 )
 
@@ -67,12 +68,12 @@ func New(s *suite.Suite, repetitions uint32) *Run {
 	key := NewKey("lab-a.example", "a")
 	d := &pb.RunDeclaration{
 		RunId: id, Origin: key.Name() + "/" + id, Owner: "alice", Kind: pb.RunKind_RUN_KIND_OBSERVATIONS,
-		System: &pb.System{Model: "scripted"}, Versions: &pb.Versions{TextRule: 1},
+		System: &pb.System{Model: "scripted"},
 	}
 	if s != nil {
 		d.Suite, d.Repetitions, d.Ordinal = &pb.SuiteRef{Digest: s.Digest(), Owner: "alice"}, repetitions, 1
-		d.Versions = &pb.Versions{TextRule: 1, Extractor: 1, Oracle: 1, Scorer: 1}
 	}
+	d.Versions = runkind.Versions(d)
 	return &Run{Suite: s, Declaration: d, Recorder: key, Exporter: key}
 }
 
@@ -82,7 +83,7 @@ func (r *Run) Submit(s *pb.Submission) *Entry {
 	if r.Suite != nil {
 		slots = r.Suite.Slots(r.Declaration.GetRepetitions())
 	}
-	r.Entries = append(r.Entries, Entry{Judged: submission.Judge(s, slots)})
+	r.Entries = append(r.Entries, Entry{Judged: submission.Newest(slots).Judge(s)})
 	return &r.Entries[len(r.Entries)-1]
 }
 

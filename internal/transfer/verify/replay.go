@@ -18,26 +18,9 @@ import (
 	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
-// checkVersions returns an error unless this release has the algorithms that a run declares.
-func checkVersions(d *pb.RunDeclaration) error {
-	switch v := d.GetVersions(); {
-	case isJournal(d):
-	case d.GetKind() != pb.RunKind_RUN_KIND_OBSERVATIONS && d.GetKind() != pb.RunKind_RUN_KIND_ADMISSIONS:
-		return fmt.Errorf("this release cannot judge a run of the kind %s", plainjson.EnumName(d.GetKind()))
-	case !proto.Equal(v, runkind.Versions(d)):
-		return fmt.Errorf("the run declares text rule %d, extractor %d, oracle %d and scorer %d, which this release does not have; upgrade evidex",
-			v.GetTextRule(), v.GetExtractor(), v.GetOracle(), v.GetScorer())
-	}
-	return nil
-}
-
-func isJournal(d *pb.RunDeclaration) bool {
-	return d.GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS && d.GetSuite() == nil && d.GetAdmissionPlan() == nil
-}
-
 // replay does again what the recording server did, and compares.
 type replay struct {
-	slots   *submission.Slots
+	judge   submission.Rules
 	heldOut bool
 	scorer  runkind.Scorer
 	// keys gives the entry that fills each key. The scorer knows the same of slots.
@@ -49,13 +32,16 @@ type replay struct {
 type keyHash [16]byte
 
 func newReplay(s *suite.Suite, d *pb.RunDeclaration) (*replay, error) {
-	kind := runkind.Of(d, s)
+	kind, err := runkind.Of(d, s)
+	if err != nil {
+		return nil, err
+	}
 	scorer, err := kind.NewScorer()
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{slots: kind.Slots, heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
-	if isJournal(d) {
+	r := &replay{judge: kind.Rules, heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
+	if d.GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
 		r.journal = new(rules.Journal)
 		return r, r.journal.Extend(&pb.Entry{Body: &pb.Entry_Declaration{Declaration: d}})
 	}
@@ -83,7 +69,7 @@ func (r *replay) review(j submission.Judged, again bool) review {
 }
 
 func (r *replay) judgeAgain(j submission.Judged) (valid *submission.Judged, fault error) {
-	again := submission.Judge(j.Restore(), r.slots)
+	again := r.judge.Judge(j.Restore())
 	was, now := j.Record, again.Record
 	switch {
 	case now.GetCanaryLeaked() && !was.GetCanaryLeaked():

@@ -15,6 +15,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 var (
@@ -120,8 +121,10 @@ func (a *auditor) begin(stored *pb.LogEntry) error {
 		return fmt.Errorf("%w: the suite is not the one that the run declares", ErrAltered)
 	}
 	a.add(checkpoint.LeafHash(stored.GetLeaf()))
-	if a.Unchecked = checkVersions(a.Declaration); a.Unchecked == nil {
-		a.replay, a.Fault = newReplay(a.suite, a.Declaration)
+	if a.replay, err = newReplay(a.suite, a.Declaration); errors.Is(err, runkind.ErrUnsupported) {
+		a.Unchecked = err
+	} else {
+		a.Fault = err
 	}
 	return nil
 }
