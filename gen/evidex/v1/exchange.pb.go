@@ -674,6 +674,9 @@ type OpenRunRequest struct {
 	// Required when `kind` is ADMISSIONS, and forbidden otherwise. Such a run has no suite, but takes
 	// repetitions and thresholds.
 	AdmissionPlan *AdmissionPlan `protobuf:"bytes,20,opt,name=admission_plan,json=admissionPlan,proto3" json:"admission_plan,omitempty"`
+	// Required when `kind` is GRADED, and forbidden otherwise. Such a run has no suite, repetitions or
+	// thresholds.
+	GradedPlan    *GradedPlan `protobuf:"bytes,21,opt,name=graded_plan,json=gradedPlan,proto3" json:"graded_plan,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -753,6 +756,13 @@ func (x *OpenRunRequest) GetThresholds() []*Threshold {
 func (x *OpenRunRequest) GetAdmissionPlan() *AdmissionPlan {
 	if x != nil {
 		return x.AdmissionPlan
+	}
+	return nil
+}
+
+func (x *OpenRunRequest) GetGradedPlan() *GradedPlan {
+	if x != nil {
+		return x.GradedPlan
 	}
 	return nil
 }
@@ -1330,7 +1340,7 @@ var File_evidex_v1_exchange_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\n" +
-	"\x18evidex/v1/exchange.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x15evidex/v1/entry.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x18\n" +
+	"\x18evidex/v1/exchange.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x15evidex/v1/entry.proto\x1a\x16evidex/v1/graded.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x18\n" +
 	"\x16GetCapabilitiesRequest\"\xbd\x02\n" +
 	"\x17GetCapabilitiesResponse\x12&\n" +
 	"\x0eimplementation\x18\x01 \x01(\tR\x0eimplementation\x12\x1c\n" +
@@ -1365,7 +1375,7 @@ const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\averdict\"F\n" +
 	"\x05Doubt\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12'\n" +
-	"\x04span\x18\x02 \x01(\v2\x13.evidex.v1.TextSpanR\x04span\"\xc6\x02\n" +
+	"\x04span\x18\x02 \x01(\v2\x13.evidex.v1.TextSpanR\x04span\"\xfe\x02\n" +
 	"\x0eOpenRunRequest\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x12&\n" +
@@ -1376,7 +1386,9 @@ const file_evidex_v1_exchange_proto_rawDesc = "" +
 	"\n" +
 	"thresholds\x18\x06 \x03(\v2\x14.evidex.v1.ThresholdR\n" +
 	"thresholds\x12?\n" +
-	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\"3\n" +
+	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\x126\n" +
+	"\vgraded_plan\x18\x15 \x01(\v2\x15.evidex.v1.GradedPlanR\n" +
+	"gradedPlan\"3\n" +
 	"\x0fOpenRunResponse\x12 \n" +
 	"\x03run\x18\x01 \x01(\v2\x0e.evidex.v1.RunR\x03run\"&\n" +
 	"\rGetRunRequest\x12\x15\n" +
@@ -1478,11 +1490,12 @@ var file_evidex_v1_exchange_proto_goTypes = []any{
 	(*System)(nil),                  // 26: evidex.v1.System
 	(*Threshold)(nil),               // 27: evidex.v1.Threshold
 	(*AdmissionPlan)(nil),           // 28: evidex.v1.AdmissionPlan
-	(*Run)(nil),                     // 29: evidex.v1.Run
-	(*Submission)(nil),              // 30: evidex.v1.Submission
-	(*SubmissionResult)(nil),        // 31: evidex.v1.SubmissionResult
-	(*timestamppb.Timestamp)(nil),   // 32: google.protobuf.Timestamp
-	(*Oversized)(nil),               // 33: evidex.v1.Oversized
+	(*GradedPlan)(nil),              // 29: evidex.v1.GradedPlan
+	(*Run)(nil),                     // 30: evidex.v1.Run
+	(*Submission)(nil),              // 31: evidex.v1.Submission
+	(*SubmissionResult)(nil),        // 32: evidex.v1.SubmissionResult
+	(*timestamppb.Timestamp)(nil),   // 33: google.protobuf.Timestamp
+	(*Oversized)(nil),               // 34: evidex.v1.Oversized
 }
 var file_evidex_v1_exchange_proto_depIdxs = []int32{
 	0,  // 0: evidex.v1.GetCapabilitiesResponse.levels:type_name -> evidex.v1.Level
@@ -1499,36 +1512,37 @@ var file_evidex_v1_exchange_proto_depIdxs = []int32{
 	26, // 11: evidex.v1.OpenRunRequest.system:type_name -> evidex.v1.System
 	27, // 12: evidex.v1.OpenRunRequest.thresholds:type_name -> evidex.v1.Threshold
 	28, // 13: evidex.v1.OpenRunRequest.admission_plan:type_name -> evidex.v1.AdmissionPlan
-	29, // 14: evidex.v1.OpenRunResponse.run:type_name -> evidex.v1.Run
-	29, // 15: evidex.v1.GetRunResponse.run:type_name -> evidex.v1.Run
-	29, // 16: evidex.v1.ListRunsResponse.runs:type_name -> evidex.v1.Run
-	30, // 17: evidex.v1.SubmitRequest.submissions:type_name -> evidex.v1.Submission
-	31, // 18: evidex.v1.SubmitResponse.results:type_name -> evidex.v1.SubmissionResult
-	19, // 19: evidex.v1.ListSubmissionsResponse.submissions:type_name -> evidex.v1.StoredSubmission
-	30, // 20: evidex.v1.StoredSubmission.submission:type_name -> evidex.v1.Submission
-	31, // 21: evidex.v1.StoredSubmission.result:type_name -> evidex.v1.SubmissionResult
-	21, // 22: evidex.v1.StoredSubmission.extracted:type_name -> evidex.v1.Observation
-	32, // 23: evidex.v1.StoredSubmission.recorded_at:type_name -> google.protobuf.Timestamp
-	33, // 24: evidex.v1.StoredSubmission.oversized:type_name -> evidex.v1.Oversized
-	1,  // 25: evidex.v1.ExchangeService.GetCapabilities:input_type -> evidex.v1.GetCapabilitiesRequest
-	4,  // 26: evidex.v1.ExchangeService.Validate:input_type -> evidex.v1.ValidateRequest
-	9,  // 27: evidex.v1.ExchangeService.OpenRun:input_type -> evidex.v1.OpenRunRequest
-	11, // 28: evidex.v1.ExchangeService.GetRun:input_type -> evidex.v1.GetRunRequest
-	13, // 29: evidex.v1.ExchangeService.ListRuns:input_type -> evidex.v1.ListRunsRequest
-	15, // 30: evidex.v1.ExchangeService.Submit:input_type -> evidex.v1.SubmitRequest
-	17, // 31: evidex.v1.ExchangeService.ListSubmissions:input_type -> evidex.v1.ListSubmissionsRequest
-	2,  // 32: evidex.v1.ExchangeService.GetCapabilities:output_type -> evidex.v1.GetCapabilitiesResponse
-	6,  // 33: evidex.v1.ExchangeService.Validate:output_type -> evidex.v1.ValidateResponse
-	10, // 34: evidex.v1.ExchangeService.OpenRun:output_type -> evidex.v1.OpenRunResponse
-	12, // 35: evidex.v1.ExchangeService.GetRun:output_type -> evidex.v1.GetRunResponse
-	14, // 36: evidex.v1.ExchangeService.ListRuns:output_type -> evidex.v1.ListRunsResponse
-	16, // 37: evidex.v1.ExchangeService.Submit:output_type -> evidex.v1.SubmitResponse
-	18, // 38: evidex.v1.ExchangeService.ListSubmissions:output_type -> evidex.v1.ListSubmissionsResponse
-	32, // [32:39] is the sub-list for method output_type
-	25, // [25:32] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	29, // 14: evidex.v1.OpenRunRequest.graded_plan:type_name -> evidex.v1.GradedPlan
+	30, // 15: evidex.v1.OpenRunResponse.run:type_name -> evidex.v1.Run
+	30, // 16: evidex.v1.GetRunResponse.run:type_name -> evidex.v1.Run
+	30, // 17: evidex.v1.ListRunsResponse.runs:type_name -> evidex.v1.Run
+	31, // 18: evidex.v1.SubmitRequest.submissions:type_name -> evidex.v1.Submission
+	32, // 19: evidex.v1.SubmitResponse.results:type_name -> evidex.v1.SubmissionResult
+	19, // 20: evidex.v1.ListSubmissionsResponse.submissions:type_name -> evidex.v1.StoredSubmission
+	31, // 21: evidex.v1.StoredSubmission.submission:type_name -> evidex.v1.Submission
+	32, // 22: evidex.v1.StoredSubmission.result:type_name -> evidex.v1.SubmissionResult
+	21, // 23: evidex.v1.StoredSubmission.extracted:type_name -> evidex.v1.Observation
+	33, // 24: evidex.v1.StoredSubmission.recorded_at:type_name -> google.protobuf.Timestamp
+	34, // 25: evidex.v1.StoredSubmission.oversized:type_name -> evidex.v1.Oversized
+	1,  // 26: evidex.v1.ExchangeService.GetCapabilities:input_type -> evidex.v1.GetCapabilitiesRequest
+	4,  // 27: evidex.v1.ExchangeService.Validate:input_type -> evidex.v1.ValidateRequest
+	9,  // 28: evidex.v1.ExchangeService.OpenRun:input_type -> evidex.v1.OpenRunRequest
+	11, // 29: evidex.v1.ExchangeService.GetRun:input_type -> evidex.v1.GetRunRequest
+	13, // 30: evidex.v1.ExchangeService.ListRuns:input_type -> evidex.v1.ListRunsRequest
+	15, // 31: evidex.v1.ExchangeService.Submit:input_type -> evidex.v1.SubmitRequest
+	17, // 32: evidex.v1.ExchangeService.ListSubmissions:input_type -> evidex.v1.ListSubmissionsRequest
+	2,  // 33: evidex.v1.ExchangeService.GetCapabilities:output_type -> evidex.v1.GetCapabilitiesResponse
+	6,  // 34: evidex.v1.ExchangeService.Validate:output_type -> evidex.v1.ValidateResponse
+	10, // 35: evidex.v1.ExchangeService.OpenRun:output_type -> evidex.v1.OpenRunResponse
+	12, // 36: evidex.v1.ExchangeService.GetRun:output_type -> evidex.v1.GetRunResponse
+	14, // 37: evidex.v1.ExchangeService.ListRuns:output_type -> evidex.v1.ListRunsResponse
+	16, // 38: evidex.v1.ExchangeService.Submit:output_type -> evidex.v1.SubmitResponse
+	18, // 39: evidex.v1.ExchangeService.ListSubmissions:output_type -> evidex.v1.ListSubmissionsResponse
+	33, // [33:40] is the sub-list for method output_type
+	26, // [26:33] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_exchange_proto_init() }
@@ -1538,6 +1552,7 @@ func file_evidex_v1_exchange_proto_init() {
 	}
 	file_evidex_v1_admission_result_proto_init()
 	file_evidex_v1_entry_proto_init()
+	file_evidex_v1_graded_proto_init()
 	file_evidex_v1_observation_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_submission_proto_init()

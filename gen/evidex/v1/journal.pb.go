@@ -628,12 +628,15 @@ type RunEvidence struct {
 	// For an imported run, the verifier key that signed it, if this server trusts that key. Empty means
 	// that its provenance is not established.
 	TrustedKey string `protobuf:"bytes,10,opt,name=trusted_key,json=trustedKey,proto3" json:"trusted_key,omitempty"`
-	// The digest of the run's suite, or of an admission run's case set, in hex. Empty without either.
+	// The digest of the run's suite, an admission run's case set or a graded run's dataset, in hex.
+	// Empty without one.
 	SuiteDigest string `protobuf:"bytes,11,opt,name=suite_digest,json=suiteDigest,proto3" json:"suite_digest,omitempty"`
-	// How many times the run asks each trial or case.
+	// How many times the run asks each trial, case or sample.
 	Repetitions uint32 `protobuf:"varint,12,opt,name=repetitions,proto3" json:"repetitions,omitempty"`
 	// Whether it is a copy that lacks some entry's text, so that not every verdict could be checked.
-	Redacted      bool `protobuf:"varint,13,opt,name=redacted,proto3" json:"redacted,omitempty"`
+	Redacted bool `protobuf:"varint,13,opt,name=redacted,proto3" json:"redacted,omitempty"`
+	// The figures of a graded run, without its agreement, other values and list of overrides.
+	Graded        *GradedReport `protobuf:"bytes,20,opt,name=graded,proto3" json:"graded,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -757,6 +760,13 @@ func (x *RunEvidence) GetRedacted() bool {
 		return x.Redacted
 	}
 	return false
+}
+
+func (x *RunEvidence) GetGraded() *GradedReport {
+	if x != nil {
+		return x.Graded
+	}
+	return nil
 }
 
 // The result of holding evidence against a profile. Even a PASS permits nothing.
@@ -1328,7 +1338,7 @@ var File_evidex_v1_journal_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\n" +
-	"\x17evidex/v1/journal.proto\x12\tevidex.v1\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x03\n" +
+	"\x17evidex/v1/journal.proto\x12\tevidex.v1\x1a\x16evidex/v1/graded.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x03\n" +
 	"\rJournalRecord\x12\x16\n" +
 	"\x06caller\x18\x01 \x01(\tR\x06caller\x12\x1d\n" +
 	"\n" +
@@ -1352,7 +1362,7 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"observedAt\x12*\n" +
 	"\x03run\x18\x04 \x01(\v2\x16.evidex.v1.RunEvidenceH\x00R\x03run\x12+\n" +
 	"\x06stance\x18\x05 \x01(\x0e2\x11.evidex.v1.StanceH\x00R\x06stanceB\b\n" +
-	"\x06source\"\xa5\x05\n" +
+	"\x06source\"\xd6\x05\n" +
 	"\vRunEvidence\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12;\n" +
 	"\vdeclaration\x18\x02 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
@@ -1368,7 +1378,8 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"trustedKey\x12!\n" +
 	"\fsuite_digest\x18\v \x01(\tR\vsuiteDigest\x12 \n" +
 	"\vrepetitions\x18\f \x01(\rR\vrepetitions\x12\x1a\n" +
-	"\bredacted\x18\r \x01(\bR\bredacted\x1aM\n" +
+	"\bredacted\x18\r \x01(\bR\bredacted\x12/\n" +
+	"\x06graded\x18\x14 \x01(\v2\x17.evidex.v1.GradedReportR\x06graded\x1aM\n" +
 	"\fFiguresEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
 	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\x1aR\n" +
@@ -1482,8 +1493,9 @@ var file_evidex_v1_journal_proto_goTypes = []any{
 	nil,                           // 16: evidex.v1.RunEvidence.FirstFiguresEntry
 	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
 	(*RunDeclaration)(nil),        // 18: evidex.v1.RunDeclaration
-	(*Threshold)(nil),             // 19: evidex.v1.Threshold
-	(*Metric)(nil),                // 20: evidex.v1.Metric
+	(*GradedReport)(nil),          // 19: evidex.v1.GradedReport
+	(*Threshold)(nil),             // 20: evidex.v1.Threshold
+	(*Metric)(nil),                // 21: evidex.v1.Metric
 }
 var file_evidex_v1_journal_proto_depIdxs = []int32{
 	5,  // 0: evidex.v1.JournalRecord.policy:type_name -> evidex.v1.PolicyRecord
@@ -1498,22 +1510,23 @@ var file_evidex_v1_journal_proto_depIdxs = []int32{
 	18, // 9: evidex.v1.RunEvidence.declaration:type_name -> evidex.v1.RunDeclaration
 	15, // 10: evidex.v1.RunEvidence.figures:type_name -> evidex.v1.RunEvidence.FiguresEntry
 	16, // 11: evidex.v1.RunEvidence.first_figures:type_name -> evidex.v1.RunEvidence.FirstFiguresEntry
-	1,  // 12: evidex.v1.QualificationRecord.status:type_name -> evidex.v1.QualificationStatus
-	9,  // 13: evidex.v1.QualificationRecord.conditions:type_name -> evidex.v1.ConditionResult
-	1,  // 14: evidex.v1.ConditionResult.status:type_name -> evidex.v1.QualificationStatus
-	19, // 15: evidex.v1.ConditionResult.threshold:type_name -> evidex.v1.Threshold
-	2,  // 16: evidex.v1.AuthorizationRecord.decision:type_name -> evidex.v1.AuthorizationDecision
-	17, // 17: evidex.v1.AuthorizationRecord.expires_at:type_name -> google.protobuf.Timestamp
-	11, // 18: evidex.v1.AuthorizationRecord.receipts:type_name -> evidex.v1.PresentedReceipt
-	12, // 19: evidex.v1.AuthorizationRecord.denials:type_name -> evidex.v1.Denial
-	3,  // 20: evidex.v1.OutcomeRecord.state:type_name -> evidex.v1.ExecutionState
-	20, // 21: evidex.v1.RunEvidence.FiguresEntry.value:type_name -> evidex.v1.Metric
-	20, // 22: evidex.v1.RunEvidence.FirstFiguresEntry.value:type_name -> evidex.v1.Metric
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	19, // 12: evidex.v1.RunEvidence.graded:type_name -> evidex.v1.GradedReport
+	1,  // 13: evidex.v1.QualificationRecord.status:type_name -> evidex.v1.QualificationStatus
+	9,  // 14: evidex.v1.QualificationRecord.conditions:type_name -> evidex.v1.ConditionResult
+	1,  // 15: evidex.v1.ConditionResult.status:type_name -> evidex.v1.QualificationStatus
+	20, // 16: evidex.v1.ConditionResult.threshold:type_name -> evidex.v1.Threshold
+	2,  // 17: evidex.v1.AuthorizationRecord.decision:type_name -> evidex.v1.AuthorizationDecision
+	17, // 18: evidex.v1.AuthorizationRecord.expires_at:type_name -> google.protobuf.Timestamp
+	11, // 19: evidex.v1.AuthorizationRecord.receipts:type_name -> evidex.v1.PresentedReceipt
+	12, // 20: evidex.v1.AuthorizationRecord.denials:type_name -> evidex.v1.Denial
+	3,  // 21: evidex.v1.OutcomeRecord.state:type_name -> evidex.v1.ExecutionState
+	21, // 22: evidex.v1.RunEvidence.FiguresEntry.value:type_name -> evidex.v1.Metric
+	21, // 23: evidex.v1.RunEvidence.FirstFiguresEntry.value:type_name -> evidex.v1.Metric
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_journal_proto_init() }
@@ -1521,6 +1534,7 @@ func file_evidex_v1_journal_proto_init() {
 	if File_evidex_v1_journal_proto != nil {
 		return
 	}
+	file_evidex_v1_graded_proto_init()
 	file_evidex_v1_metric_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_journal_proto_msgTypes[0].OneofWrappers = []any{

@@ -231,7 +231,7 @@ func (x *Metric) GetInterval() *Bounds {
 	return nil
 }
 
-// A closed range within 0 to 1.
+// A closed range of numbers. That of a rate lies within 0 to 1.
 type Bounds struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The lower end.

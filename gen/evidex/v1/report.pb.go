@@ -40,6 +40,7 @@ type Report struct {
 	//	*Report_NotScored
 	//	*Report_Preservation
 	//	*Report_Admission
+	//	*Report_Graded
 	Body          isReport_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -137,12 +138,21 @@ func (x *Report) GetAdmission() *AdmissionReport {
 	return nil
 }
 
+func (x *Report) GetGraded() *GradedReport {
+	if x != nil {
+		if x, ok := x.Body.(*Report_Graded); ok {
+			return x.Graded
+		}
+	}
+	return nil
+}
+
 type isReport_Body interface {
 	isReport_Body()
 }
 
 type Report_NotScored struct {
-	// The run has no suite.
+	// The run has no suite and no plan.
 	NotScored *NotScored `protobuf:"bytes,5,opt,name=not_scored,json=notScored,proto3,oneof"`
 }
 
@@ -156,11 +166,18 @@ type Report_Admission struct {
 	Admission *AdmissionReport `protobuf:"bytes,20,opt,name=admission,proto3,oneof"`
 }
 
+type Report_Graded struct {
+	// The run holds a lab's own results.
+	Graded *GradedReport `protobuf:"bytes,21,opt,name=graded,proto3,oneof"`
+}
+
 func (*Report_NotScored) isReport_Body() {}
 
 func (*Report_Preservation) isReport_Body() {}
 
 func (*Report_Admission) isReport_Body() {}
+
+func (*Report_Graded) isReport_Body() {}
 
 // The number of submission entries with each verdict, superseded ones included.
 type VerdictCounts struct {
@@ -623,7 +640,7 @@ var File_evidex_v1_report_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\xe7\x02\n" +
+	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16evidex/v1/graded.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\x9a\x03\n" +
 	"\x06Report\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
@@ -632,7 +649,8 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"not_scored\x18\x05 \x01(\v2\x14.evidex.v1.NotScoredH\x00R\tnotScored\x12C\n" +
 	"\fpreservation\x18\x06 \x01(\v2\x1d.evidex.v1.PreservationReportH\x00R\fpreservation\x12:\n" +
-	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionReportH\x00R\tadmissionB\x06\n" +
+	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionReportH\x00R\tadmission\x121\n" +
+	"\x06graded\x18\x15 \x01(\v2\x17.evidex.v1.GradedReportH\x00R\x06gradedB\x06\n" +
 	"\x04body\"}\n" +
 	"\rVerdictCounts\x12\x1a\n" +
 	"\baccepted\x18\x01 \x01(\x04R\baccepted\x12\x1a\n" +
@@ -717,9 +735,10 @@ var file_evidex_v1_report_proto_goTypes = []any{
 	nil,                        // 11: evidex.v1.PreservationReport.ByCaseEntry
 	(*RunDeclaration)(nil),     // 12: evidex.v1.RunDeclaration
 	(*AdmissionReport)(nil),    // 13: evidex.v1.AdmissionReport
-	(*Figures)(nil),            // 14: evidex.v1.Figures
-	(*Slot)(nil),               // 15: evidex.v1.Slot
-	(*Metric)(nil),             // 16: evidex.v1.Metric
+	(*GradedReport)(nil),       // 14: evidex.v1.GradedReport
+	(*Figures)(nil),            // 15: evidex.v1.Figures
+	(*Slot)(nil),               // 16: evidex.v1.Slot
+	(*Metric)(nil),             // 17: evidex.v1.Metric
 }
 var file_evidex_v1_report_proto_depIdxs = []int32{
 	12, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
@@ -727,29 +746,30 @@ var file_evidex_v1_report_proto_depIdxs = []int32{
 	2,  // 2: evidex.v1.Report.not_scored:type_name -> evidex.v1.NotScored
 	3,  // 3: evidex.v1.Report.preservation:type_name -> evidex.v1.PreservationReport
 	13, // 4: evidex.v1.Report.admission:type_name -> evidex.v1.AdmissionReport
-	4,  // 5: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
-	7,  // 6: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
-	8,  // 7: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
-	14, // 8: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
-	9,  // 9: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
-	10, // 10: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
-	11, // 11: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
-	15, // 12: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
-	5,  // 13: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
-	5,  // 14: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
-	6,  // 15: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
-	16, // 16: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
-	15, // 17: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
-	16, // 18: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
-	16, // 19: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
-	14, // 20: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
-	14, // 21: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
-	14, // 22: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	14, // 5: evidex.v1.Report.graded:type_name -> evidex.v1.GradedReport
+	4,  // 6: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
+	7,  // 7: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
+	8,  // 8: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
+	15, // 9: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
+	9,  // 10: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
+	10, // 11: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
+	11, // 12: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
+	16, // 13: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
+	5,  // 14: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
+	5,  // 15: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
+	6,  // 16: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
+	17, // 17: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
+	16, // 18: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
+	17, // 19: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
+	17, // 20: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
+	15, // 21: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
+	15, // 22: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
+	15, // 23: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_report_proto_init() }
@@ -758,6 +778,7 @@ func file_evidex_v1_report_proto_init() {
 		return
 	}
 	file_evidex_v1_admission_report_proto_init()
+	file_evidex_v1_graded_proto_init()
 	file_evidex_v1_metric_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_submission_proto_init()
@@ -765,6 +786,7 @@ func file_evidex_v1_report_proto_init() {
 		(*Report_NotScored)(nil),
 		(*Report_Preservation)(nil),
 		(*Report_Admission)(nil),
+		(*Report_Graded)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

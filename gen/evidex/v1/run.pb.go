@@ -32,6 +32,8 @@ const (
 	RunKind_RUN_KIND_OBSERVATIONS RunKind = 1
 	// The results of the admission benchmark.
 	RunKind_RUN_KIND_ADMISSIONS RunKind = 2
+	// A lab's own results, as observations under a plan.
+	RunKind_RUN_KIND_GRADED RunKind = 3
 	// A journal of evidence, receipts, authorizations and executions. Only PromotionService opens one
 	// or appends records to it.
 	RunKind_RUN_KIND_PROMOTIONS RunKind = 10
@@ -43,12 +45,14 @@ var (
 		0:  "RUN_KIND_UNSPECIFIED",
 		1:  "RUN_KIND_OBSERVATIONS",
 		2:  "RUN_KIND_ADMISSIONS",
+		3:  "RUN_KIND_GRADED",
 		10: "RUN_KIND_PROMOTIONS",
 	}
 	RunKind_value = map[string]int32{
 		"RUN_KIND_UNSPECIFIED":  0,
 		"RUN_KIND_OBSERVATIONS": 1,
 		"RUN_KIND_ADMISSIONS":   2,
+		"RUN_KIND_GRADED":       3,
 		"RUN_KIND_PROMOTIONS":   10,
 	}
 )
@@ -330,6 +334,8 @@ type RunDeclaration struct {
 	Origin string `protobuf:"bytes,11,opt,name=origin,proto3" json:"origin,omitempty"`
 	// What an admission run measures. Set exactly when `kind` is ADMISSIONS.
 	AdmissionPlan *AdmissionPlan `protobuf:"bytes,20,opt,name=admission_plan,json=admissionPlan,proto3" json:"admission_plan,omitempty"`
+	// What a graded run sets out to hold. Set exactly when `kind` is GRADED.
+	GradedPlan    *GradedPlan `protobuf:"bytes,21,opt,name=graded_plan,json=gradedPlan,proto3" json:"graded_plan,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -444,6 +450,13 @@ func (x *RunDeclaration) GetOrigin() string {
 func (x *RunDeclaration) GetAdmissionPlan() *AdmissionPlan {
 	if x != nil {
 		return x.AdmissionPlan
+	}
+	return nil
+}
+
+func (x *RunDeclaration) GetGradedPlan() *GradedPlan {
+	if x != nil {
+		return x.GradedPlan
 	}
 	return nil
 }
@@ -751,7 +764,7 @@ var File_evidex_v1_run_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd6\x01\n" +
+	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x16evidex/v1/graded.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd6\x01\n" +
 	"\x03Run\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
@@ -766,7 +779,7 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\atrusted\x18\x03 \x01(\bR\atrusted\x12;\n" +
 	"\vimported_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"importedAt\x12\x1a\n" +
-	"\bredacted\x18\x05 \x01(\bR\bredacted\"\xd2\x03\n" +
+	"\bredacted\x18\x05 \x01(\bR\bredacted\"\x8a\x04\n" +
 	"\x0eRunDeclaration\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12&\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x12.evidex.v1.RunKindR\x04kind\x12\x14\n" +
@@ -782,7 +795,9 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\bheld_out\x18\n" +
 	" \x01(\bR\aheldOut\x12\x16\n" +
 	"\x06origin\x18\v \x01(\tR\x06origin\x12?\n" +
-	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\"8\n" +
+	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\x126\n" +
+	"\vgraded_plan\x18\x15 \x01(\v2\x15.evidex.v1.GradedPlanR\n" +
+	"gradedPlan\"8\n" +
 	"\bSuiteRef\x12\x16\n" +
 	"\x06digest\x18\x01 \x01(\tR\x06digest\x12\x14\n" +
 	"\x05owner\x18\x02 \x01(\tR\x05owner\"\xb2\x01\n" +
@@ -803,11 +818,12 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\tstatistic\x18\x02 \x01(\x0e2\x14.evidex.v1.StatisticR\tstatistic\x12\x1b\n" +
 	"\bat_least\x18\x03 \x01(\x01H\x00R\aatLeast\x12\x19\n" +
 	"\aat_most\x18\x04 \x01(\x01H\x00R\x06atMostB\a\n" +
-	"\x05bound*p\n" +
+	"\x05bound*\x85\x01\n" +
 	"\aRunKind\x12\x18\n" +
 	"\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15RUN_KIND_OBSERVATIONS\x10\x01\x12\x17\n" +
-	"\x13RUN_KIND_ADMISSIONS\x10\x02\x12\x17\n" +
+	"\x13RUN_KIND_ADMISSIONS\x10\x02\x12\x13\n" +
+	"\x0fRUN_KIND_GRADED\x10\x03\x12\x17\n" +
 	"\x13RUN_KIND_PROMOTIONS\x10\n" +
 	"*v\n" +
 	"\tStatistic\x12\x19\n" +
@@ -844,6 +860,7 @@ var file_evidex_v1_run_proto_goTypes = []any{
 	nil,                           // 9: evidex.v1.System.SettingsEntry
 	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
 	(*AdmissionPlan)(nil),         // 11: evidex.v1.AdmissionPlan
+	(*GradedPlan)(nil),            // 12: evidex.v1.GradedPlan
 }
 var file_evidex_v1_run_proto_depIdxs = []int32{
 	4,  // 0: evidex.v1.Run.declaration:type_name -> evidex.v1.RunDeclaration
@@ -856,13 +873,14 @@ var file_evidex_v1_run_proto_depIdxs = []int32{
 	8,  // 7: evidex.v1.RunDeclaration.thresholds:type_name -> evidex.v1.Threshold
 	7,  // 8: evidex.v1.RunDeclaration.versions:type_name -> evidex.v1.Versions
 	11, // 9: evidex.v1.RunDeclaration.admission_plan:type_name -> evidex.v1.AdmissionPlan
-	9,  // 10: evidex.v1.System.settings:type_name -> evidex.v1.System.SettingsEntry
-	1,  // 11: evidex.v1.Threshold.statistic:type_name -> evidex.v1.Statistic
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	12, // 10: evidex.v1.RunDeclaration.graded_plan:type_name -> evidex.v1.GradedPlan
+	9,  // 11: evidex.v1.System.settings:type_name -> evidex.v1.System.SettingsEntry
+	1,  // 12: evidex.v1.Threshold.statistic:type_name -> evidex.v1.Statistic
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_run_proto_init() }
@@ -871,6 +889,7 @@ func file_evidex_v1_run_proto_init() {
 		return
 	}
 	file_evidex_v1_admission_result_proto_init()
+	file_evidex_v1_graded_proto_init()
 	file_evidex_v1_run_proto_msgTypes[6].OneofWrappers = []any{
 		(*Threshold_AtLeast)(nil),
 		(*Threshold_AtMost)(nil),

@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 from evidex.v1 import admission_result_pb2 as evidex_dot_v1_dot_admission__result__pb2
 from evidex.v1 import entry_pb2 as evidex_dot_v1_dot_entry__pb2
+from evidex.v1 import graded_pb2 as evidex_dot_v1_dot_graded__pb2
 from evidex.v1 import observation_pb2 as evidex_dot_v1_dot_observation__pb2
 from evidex.v1 import run_pb2 as evidex_dot_v1_dot_run__pb2
 from evidex.v1 import submission_pb2 as evidex_dot_v1_dot_submission__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x65videx/v1/exchange.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x15\x65videx/v1/entry.proto\x1a\x1b\x65videx/v1/observation.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1a\x65videx/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x18\n\x16GetCapabilitiesRequest\"\xe9\x01\n\x17GetCapabilitiesResponse\x12\x16\n\x0eimplementation\x18\x01 \x01(\t\x12\x11\n\tprincipal\x18\x02 \x01(\t\x12 \n\x06levels\x18\x03 \x03(\x0e\x32\x10.evidex.v1.Level\x12\x10\n\x08\x66\x65\x61tures\x18\x04 \x03(\t\x12!\n\x06limits\x18\x05 \x01(\x0b\x32\x11.evidex.v1.Limits\x12%\n\x08versions\x18\x06 \x01(\x0b\x32\x13.evidex.v1.Versions\x12\x10\n\x08log_name\x18\x07 \x01(\t\x12\x13\n\x0bpublic_keys\x18\x08 \x03(\t\"\x80\x01\n\x06Limits\x12\x19\n\x11max_request_bytes\x18\x01 \x01(\r\x12\x17\n\x0fmax_batch_items\x18\x02 \x01(\r\x12\x16\n\x0emax_page_items\x18\x03 \x01(\r\x12\x17\n\x0fmax_suite_bytes\x18\x04 \x01(\x04\x12\x11\n\tmax_slots\x18\x05 \x01(\x04\"P\n\x0fValidateRequest\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x19.evidex.v1.ValidationItem\x12\x13\n\x0bwant_doubts\x18\x02 \x01(\x08\"f\n\x0eValidationItem\x12-\n\x0bobservation\x18\x01 \x01(\x0b\x32\x16.evidex.v1.ObservationH\x00\x12\x1a\n\x10observation_json\x18\x02 \x01(\x0cH\x00\x42\t\n\x07\x63ontent\"@\n\x10ValidateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.evidex.v1.ValidationResult\"\x84\x01\n\x10ValidationResult\x12\x18\n\x0escoring_digest\x18\x01 \x01(\tH\x00\x12)\n\trejection\x18\x02 \x01(\x0b\x32\x14.evidex.v1.RejectionH\x00\x12 \n\x06\x64oubts\x18\x03 \x03(\x0b\x32\x10.evidex.v1.DoubtB\t\n\x07verdict\"9\n\x05\x44oubt\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12!\n\x04span\x18\x02 \x01(\x0b\x32\x13.evidex.v1.TextSpan\"\xfe\x01\n\x0eOpenRunRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.evidex.v1.RunKind\x12\"\n\x05suite\x18\x03 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12!\n\x06system\x18\x04 \x01(\x0b\x32\x11.evidex.v1.System\x12\x13\n\x0brepetitions\x18\x05 \x01(\r\x12(\n\nthresholds\x18\x06 \x03(\x0b\x32\x14.evidex.v1.Threshold\x12\x30\n\x0e\x61\x64mission_plan\x18\x14 \x01(\x0b\x32\x18.evidex.v1.AdmissionPlan\".\n\x0fOpenRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"-\n\x0eGetRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\"8\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x10ListRunsResponse\x12\x1c\n\x04runs\x18\x01 \x03(\x0b\x32\x0e.evidex.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"K\n\rSubmitRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12*\n\x0bsubmissions\x18\x02 \x03(\x0b\x32\x15.evidex.v1.Submission\"R\n\x0eSubmitResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.evidex.v1.SubmissionResult\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"d\n\x16ListSubmissionsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x13\n\x0bstart_index\x18\x04 \x01(\x04\"d\n\x17ListSubmissionsResponse\x12\x30\n\x0bsubmissions\x18\x01 \x03(\x0b\x32\x1b.evidex.v1.StoredSubmission\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xef\x01\n\x10StoredSubmission\x12)\n\nsubmission\x18\x01 \x01(\x0b\x32\x15.evidex.v1.Submission\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.evidex.v1.SubmissionResult\x12)\n\textracted\x18\x03 \x01(\x0b\x32\x16.evidex.v1.Observation\x12/\n\x0brecorded_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\toversized\x18\x05 \x01(\x0b\x32\x14.evidex.v1.Oversized*l\n\x05Level\x12\x15\n\x11LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0eLEVEL_EXCHANGE\x10\x01\x12\x10\n\x0cLEVEL_LEDGER\x10\x02\x12\x11\n\rLEVEL_SCORING\x10\x03\x12\x13\n\x0fLEVEL_PROMOTION\x10\n2\xad\x04\n\x0f\x45xchangeService\x12]\n\x0fGetCapabilities\x12!.evidex.v1.GetCapabilitiesRequest\x1a\".evidex.v1.GetCapabilitiesResponse\"\x03\x90\x02\x01\x12H\n\x08Validate\x12\x1a.evidex.v1.ValidateRequest\x1a\x1b.evidex.v1.ValidateResponse\"\x03\x90\x02\x01\x12\x45\n\x07OpenRun\x12\x19.evidex.v1.OpenRunRequest\x1a\x1a.evidex.v1.OpenRunResponse\"\x03\x90\x02\x02\x12\x42\n\x06GetRun\x12\x18.evidex.v1.GetRunRequest\x1a\x19.evidex.v1.GetRunResponse\"\x03\x90\x02\x01\x12H\n\x08ListRuns\x12\x1a.evidex.v1.ListRunsRequest\x1a\x1b.evidex.v1.ListRunsResponse\"\x03\x90\x02\x01\x12=\n\x06Submit\x12\x18.evidex.v1.SubmitRequest\x1a\x19.evidex.v1.SubmitResponse\x12]\n\x0fListSubmissions\x12!.evidex.v1.ListSubmissionsRequest\x1a\".evidex.v1.ListSubmissionsResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x65videx/v1/exchange.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x15\x65videx/v1/entry.proto\x1a\x16\x65videx/v1/graded.proto\x1a\x1b\x65videx/v1/observation.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1a\x65videx/v1/submission.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x18\n\x16GetCapabilitiesRequest\"\xe9\x01\n\x17GetCapabilitiesResponse\x12\x16\n\x0eimplementation\x18\x01 \x01(\t\x12\x11\n\tprincipal\x18\x02 \x01(\t\x12 \n\x06levels\x18\x03 \x03(\x0e\x32\x10.evidex.v1.Level\x12\x10\n\x08\x66\x65\x61tures\x18\x04 \x03(\t\x12!\n\x06limits\x18\x05 \x01(\x0b\x32\x11.evidex.v1.Limits\x12%\n\x08versions\x18\x06 \x01(\x0b\x32\x13.evidex.v1.Versions\x12\x10\n\x08log_name\x18\x07 \x01(\t\x12\x13\n\x0bpublic_keys\x18\x08 \x03(\t\"\x80\x01\n\x06Limits\x12\x19\n\x11max_request_bytes\x18\x01 \x01(\r\x12\x17\n\x0fmax_batch_items\x18\x02 \x01(\r\x12\x16\n\x0emax_page_items\x18\x03 \x01(\r\x12\x17\n\x0fmax_suite_bytes\x18\x04 \x01(\x04\x12\x11\n\tmax_slots\x18\x05 \x01(\x04\"P\n\x0fValidateRequest\x12(\n\x05items\x18\x01 \x03(\x0b\x32\x19.evidex.v1.ValidationItem\x12\x13\n\x0bwant_doubts\x18\x02 \x01(\x08\"f\n\x0eValidationItem\x12-\n\x0bobservation\x18\x01 \x01(\x0b\x32\x16.evidex.v1.ObservationH\x00\x12\x1a\n\x10observation_json\x18\x02 \x01(\x0cH\x00\x42\t\n\x07\x63ontent\"@\n\x10ValidateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.evidex.v1.ValidationResult\"\x84\x01\n\x10ValidationResult\x12\x18\n\x0escoring_digest\x18\x01 \x01(\tH\x00\x12)\n\trejection\x18\x02 \x01(\x0b\x32\x14.evidex.v1.RejectionH\x00\x12 \n\x06\x64oubts\x18\x03 \x03(\x0b\x32\x10.evidex.v1.DoubtB\t\n\x07verdict\"9\n\x05\x44oubt\x12\r\n\x05\x66ield\x18\x01 \x01(\t\x12!\n\x04span\x18\x02 \x01(\x0b\x32\x13.evidex.v1.TextSpan\"\xaa\x02\n\x0eOpenRunRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.evidex.v1.RunKind\x12\"\n\x05suite\x18\x03 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12!\n\x06system\x18\x04 \x01(\x0b\x32\x11.evidex.v1.System\x12\x13\n\x0brepetitions\x18\x05 \x01(\r\x12(\n\nthresholds\x18\x06 \x03(\x0b\x32\x14.evidex.v1.Threshold\x12\x30\n\x0e\x61\x64mission_plan\x18\x14 \x01(\x0b\x32\x18.evidex.v1.AdmissionPlan\x12*\n\x0bgraded_plan\x18\x15 \x01(\x0b\x32\x15.evidex.v1.GradedPlan\".\n\x0fOpenRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"-\n\x0eGetRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\"8\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x10ListRunsResponse\x12\x1c\n\x04runs\x18\x01 \x03(\x0b\x32\x0e.evidex.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"K\n\rSubmitRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12*\n\x0bsubmissions\x18\x02 \x03(\x0b\x32\x15.evidex.v1.Submission\"R\n\x0eSubmitResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.evidex.v1.SubmissionResult\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"d\n\x16ListSubmissionsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x13\n\x0bstart_index\x18\x04 \x01(\x04\"d\n\x17ListSubmissionsResponse\x12\x30\n\x0bsubmissions\x18\x01 \x03(\x0b\x32\x1b.evidex.v1.StoredSubmission\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xef\x01\n\x10StoredSubmission\x12)\n\nsubmission\x18\x01 \x01(\x0b\x32\x15.evidex.v1.Submission\x12+\n\x06result\x18\x02 \x01(\x0b\x32\x1b.evidex.v1.SubmissionResult\x12)\n\textracted\x18\x03 \x01(\x0b\x32\x16.evidex.v1.Observation\x12/\n\x0brecorded_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\toversized\x18\x05 \x01(\x0b\x32\x14.evidex.v1.Oversized*l\n\x05Level\x12\x15\n\x11LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0eLEVEL_EXCHANGE\x10\x01\x12\x10\n\x0cLEVEL_LEDGER\x10\x02\x12\x11\n\rLEVEL_SCORING\x10\x03\x12\x13\n\x0fLEVEL_PROMOTION\x10\n2\xad\x04\n\x0f\x45xchangeService\x12]\n\x0fGetCapabilities\x12!.evidex.v1.GetCapabilitiesRequest\x1a\".evidex.v1.GetCapabilitiesResponse\"\x03\x90\x02\x01\x12H\n\x08Validate\x12\x1a.evidex.v1.ValidateRequest\x1a\x1b.evidex.v1.ValidateResponse\"\x03\x90\x02\x01\x12\x45\n\x07OpenRun\x12\x19.evidex.v1.OpenRunRequest\x1a\x1a.evidex.v1.OpenRunResponse\"\x03\x90\x02\x02\x12\x42\n\x06GetRun\x12\x18.evidex.v1.GetRunRequest\x1a\x19.evidex.v1.GetRunResponse\"\x03\x90\x02\x01\x12H\n\x08ListRuns\x12\x1a.evidex.v1.ListRunsRequest\x1a\x1b.evidex.v1.ListRunsResponse\"\x03\x90\x02\x01\x12=\n\x06Submit\x12\x18.evidex.v1.SubmitRequest\x1a\x19.evidex.v1.SubmitResponse\x12]\n\x0fListSubmissions\x12!.evidex.v1.ListSubmissionsRequest\x1a\".evidex.v1.ListSubmissionsResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,46 +51,46 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EXCHANGESERVICE'].methods_by_name['ListRuns']._serialized_options = b'\220\002\001'
   _globals['_EXCHANGESERVICE'].methods_by_name['ListSubmissions']._loaded_options = None
   _globals['_EXCHANGESERVICE'].methods_by_name['ListSubmissions']._serialized_options = b'\220\002\001'
-  _globals['_LEVEL']._serialized_start=2171
-  _globals['_LEVEL']._serialized_end=2279
-  _globals['_GETCAPABILITIESREQUEST']._serialized_start=207
-  _globals['_GETCAPABILITIESREQUEST']._serialized_end=231
-  _globals['_GETCAPABILITIESRESPONSE']._serialized_start=234
-  _globals['_GETCAPABILITIESRESPONSE']._serialized_end=467
-  _globals['_LIMITS']._serialized_start=470
-  _globals['_LIMITS']._serialized_end=598
-  _globals['_VALIDATEREQUEST']._serialized_start=600
-  _globals['_VALIDATEREQUEST']._serialized_end=680
-  _globals['_VALIDATIONITEM']._serialized_start=682
-  _globals['_VALIDATIONITEM']._serialized_end=784
-  _globals['_VALIDATERESPONSE']._serialized_start=786
-  _globals['_VALIDATERESPONSE']._serialized_end=850
-  _globals['_VALIDATIONRESULT']._serialized_start=853
-  _globals['_VALIDATIONRESULT']._serialized_end=985
-  _globals['_DOUBT']._serialized_start=987
-  _globals['_DOUBT']._serialized_end=1044
-  _globals['_OPENRUNREQUEST']._serialized_start=1047
-  _globals['_OPENRUNREQUEST']._serialized_end=1301
-  _globals['_OPENRUNRESPONSE']._serialized_start=1303
-  _globals['_OPENRUNRESPONSE']._serialized_end=1349
-  _globals['_GETRUNREQUEST']._serialized_start=1351
-  _globals['_GETRUNREQUEST']._serialized_end=1382
-  _globals['_GETRUNRESPONSE']._serialized_start=1384
-  _globals['_GETRUNRESPONSE']._serialized_end=1429
-  _globals['_LISTRUNSREQUEST']._serialized_start=1431
-  _globals['_LISTRUNSREQUEST']._serialized_end=1487
-  _globals['_LISTRUNSRESPONSE']._serialized_start=1489
-  _globals['_LISTRUNSRESPONSE']._serialized_end=1562
-  _globals['_SUBMITREQUEST']._serialized_start=1564
-  _globals['_SUBMITREQUEST']._serialized_end=1639
-  _globals['_SUBMITRESPONSE']._serialized_start=1641
-  _globals['_SUBMITRESPONSE']._serialized_end=1723
-  _globals['_LISTSUBMISSIONSREQUEST']._serialized_start=1725
-  _globals['_LISTSUBMISSIONSREQUEST']._serialized_end=1825
-  _globals['_LISTSUBMISSIONSRESPONSE']._serialized_start=1827
-  _globals['_LISTSUBMISSIONSRESPONSE']._serialized_end=1927
-  _globals['_STOREDSUBMISSION']._serialized_start=1930
-  _globals['_STOREDSUBMISSION']._serialized_end=2169
-  _globals['_EXCHANGESERVICE']._serialized_start=2282
-  _globals['_EXCHANGESERVICE']._serialized_end=2839
+  _globals['_LEVEL']._serialized_start=2239
+  _globals['_LEVEL']._serialized_end=2347
+  _globals['_GETCAPABILITIESREQUEST']._serialized_start=231
+  _globals['_GETCAPABILITIESREQUEST']._serialized_end=255
+  _globals['_GETCAPABILITIESRESPONSE']._serialized_start=258
+  _globals['_GETCAPABILITIESRESPONSE']._serialized_end=491
+  _globals['_LIMITS']._serialized_start=494
+  _globals['_LIMITS']._serialized_end=622
+  _globals['_VALIDATEREQUEST']._serialized_start=624
+  _globals['_VALIDATEREQUEST']._serialized_end=704
+  _globals['_VALIDATIONITEM']._serialized_start=706
+  _globals['_VALIDATIONITEM']._serialized_end=808
+  _globals['_VALIDATERESPONSE']._serialized_start=810
+  _globals['_VALIDATERESPONSE']._serialized_end=874
+  _globals['_VALIDATIONRESULT']._serialized_start=877
+  _globals['_VALIDATIONRESULT']._serialized_end=1009
+  _globals['_DOUBT']._serialized_start=1011
+  _globals['_DOUBT']._serialized_end=1068
+  _globals['_OPENRUNREQUEST']._serialized_start=1071
+  _globals['_OPENRUNREQUEST']._serialized_end=1369
+  _globals['_OPENRUNRESPONSE']._serialized_start=1371
+  _globals['_OPENRUNRESPONSE']._serialized_end=1417
+  _globals['_GETRUNREQUEST']._serialized_start=1419
+  _globals['_GETRUNREQUEST']._serialized_end=1450
+  _globals['_GETRUNRESPONSE']._serialized_start=1452
+  _globals['_GETRUNRESPONSE']._serialized_end=1497
+  _globals['_LISTRUNSREQUEST']._serialized_start=1499
+  _globals['_LISTRUNSREQUEST']._serialized_end=1555
+  _globals['_LISTRUNSRESPONSE']._serialized_start=1557
+  _globals['_LISTRUNSRESPONSE']._serialized_end=1630
+  _globals['_SUBMITREQUEST']._serialized_start=1632
+  _globals['_SUBMITREQUEST']._serialized_end=1707
+  _globals['_SUBMITRESPONSE']._serialized_start=1709
+  _globals['_SUBMITRESPONSE']._serialized_end=1791
+  _globals['_LISTSUBMISSIONSREQUEST']._serialized_start=1793
+  _globals['_LISTSUBMISSIONSREQUEST']._serialized_end=1893
+  _globals['_LISTSUBMISSIONSRESPONSE']._serialized_start=1895
+  _globals['_LISTSUBMISSIONSRESPONSE']._serialized_end=1995
+  _globals['_STOREDSUBMISSION']._serialized_start=1998
+  _globals['_STOREDSUBMISSION']._serialized_end=2237
+  _globals['_EXCHANGESERVICE']._serialized_start=2350
+  _globals['_EXCHANGESERVICE']._serialized_end=2907
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ import builtins
 import collections.abc
 import evidex.v1.admission_result_pb2
 import evidex.v1.entry_pb2
+import evidex.v1.graded_pb2
 import evidex.v1.observation_pb2
 import evidex.v1.run_pb2
 import evidex.v1.submission_pb2
@@ -310,6 +311,7 @@ class OpenRunRequest(google.protobuf.message.Message):
     REPETITIONS_FIELD_NUMBER: builtins.int
     THRESHOLDS_FIELD_NUMBER: builtins.int
     ADMISSION_PLAN_FIELD_NUMBER: builtins.int
+    GRADED_PLAN_FIELD_NUMBER: builtins.int
     request_id: builtins.str
     """An identifier of the caller's choice, required. Repeating a request gives the run that it
     opened; using the id for a different request is ALREADY_EXISTS.
@@ -336,6 +338,12 @@ class OpenRunRequest(google.protobuf.message.Message):
         repetitions and thresholds.
         """
 
+    @property
+    def graded_plan(self) -> evidex.v1.graded_pb2.GradedPlan:
+        """Required when `kind` is GRADED, and forbidden otherwise. Such a run has no suite, repetitions or
+        thresholds.
+        """
+
     def __init__(
         self,
         *,
@@ -346,9 +354,10 @@ class OpenRunRequest(google.protobuf.message.Message):
         repetitions: builtins.int = ...,
         thresholds: collections.abc.Iterable[evidex.v1.run_pb2.Threshold] | None = ...,
         admission_plan: evidex.v1.admission_result_pb2.AdmissionPlan | None = ...,
+        graded_plan: evidex.v1.graded_pb2.GradedPlan | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "suite", b"suite", "system", b"system"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "kind", b"kind", "repetitions", b"repetitions", "request_id", b"request_id", "suite", b"suite", "system", b"system", "thresholds", b"thresholds"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "suite", b"suite", "system", b"system"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "kind", b"kind", "repetitions", b"repetitions", "request_id", b"request_id", "suite", b"suite", "system", b"system", "thresholds", b"thresholds"]) -> None: ...
 
 global___OpenRunRequest = OpenRunRequest
 

@@ -5,6 +5,7 @@ isort:skip_file
 
 import builtins
 import collections.abc
+import evidex.v1.graded_pb2
 import evidex.v1.metric_pb2
 import evidex.v1.run_pb2
 import google.protobuf.descriptor
@@ -320,6 +321,7 @@ class RunEvidence(google.protobuf.message.Message):
     SUITE_DIGEST_FIELD_NUMBER: builtins.int
     REPETITIONS_FIELD_NUMBER: builtins.int
     REDACTED_FIELD_NUMBER: builtins.int
+    GRADED_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """The id under which this server holds the run."""
     size: builtins.int
@@ -337,9 +339,11 @@ class RunEvidence(google.protobuf.message.Message):
     that its provenance is not established.
     """
     suite_digest: builtins.str
-    """The digest of the run's suite, or of an admission run's case set, in hex. Empty without either."""
+    """The digest of the run's suite, an admission run's case set or a graded run's dataset, in hex.
+    Empty without one.
+    """
     repetitions: builtins.int
-    """How many times the run asks each trial or case."""
+    """How many times the run asks each trial, case or sample."""
     redacted: builtins.bool
     """Whether it is a copy that lacks some entry's text, so that not every verdict could be checked."""
     @property
@@ -353,6 +357,10 @@ class RunEvidence(google.protobuf.message.Message):
     @property
     def first_figures(self) -> google.protobuf.internal.containers.MessageMap[builtins.str, evidex.v1.metric_pb2.Metric]:
         """The same over first answers. Empty unless an answer has been superseded."""
+
+    @property
+    def graded(self) -> evidex.v1.graded_pb2.GradedReport:
+        """The figures of a graded run, without its agreement, other values and list of overrides."""
 
     def __init__(
         self,
@@ -370,9 +378,10 @@ class RunEvidence(google.protobuf.message.Message):
         suite_digest: builtins.str = ...,
         repetitions: builtins.int = ...,
         redacted: builtins.bool = ...,
+        graded: evidex.v1.graded_pb2.GradedReport | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["declaration", b"declaration"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["complete", b"complete", "critical_failures", b"critical_failures", "declaration", b"declaration", "figures", b"figures", "first_figures", b"first_figures", "imported", b"imported", "redacted", b"redacted", "repetitions", b"repetitions", "run_id", b"run_id", "sealed", b"sealed", "size", b"size", "suite_digest", b"suite_digest", "trusted_key", b"trusted_key"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["declaration", b"declaration", "graded", b"graded"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["complete", b"complete", "critical_failures", b"critical_failures", "declaration", b"declaration", "figures", b"figures", "first_figures", b"first_figures", "graded", b"graded", "imported", b"imported", "redacted", b"redacted", "repetitions", b"repetitions", "run_id", b"run_id", "sealed", b"sealed", "size", b"size", "suite_digest", b"suite_digest", "trusted_key", b"trusted_key"]) -> None: ...
 
 global___RunEvidence = RunEvidence
 

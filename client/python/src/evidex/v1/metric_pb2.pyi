@@ -159,7 +159,7 @@ global___Metric = Metric
 
 @typing.final
 class Bounds(google.protobuf.message.Message):
-    """A closed range within 0 to 1."""
+    """A closed range of numbers. That of a rate lies within 0 to 1."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 

@@ -6,6 +6,7 @@ isort:skip_file
 import builtins
 import collections.abc
 import evidex.v1.admission_report_pb2
+import evidex.v1.graded_pb2
 import evidex.v1.metric_pb2
 import evidex.v1.run_pb2
 import evidex.v1.submission_pb2
@@ -31,6 +32,7 @@ class Report(google.protobuf.message.Message):
     NOT_SCORED_FIELD_NUMBER: builtins.int
     PRESERVATION_FIELD_NUMBER: builtins.int
     ADMISSION_FIELD_NUMBER: builtins.int
+    GRADED_FIELD_NUMBER: builtins.int
     size: builtins.int
     """The number of entries that the report covers."""
     sealed: builtins.bool
@@ -45,7 +47,7 @@ class Report(google.protobuf.message.Message):
 
     @property
     def not_scored(self) -> global___NotScored:
-        """The run has no suite."""
+        """The run has no suite and no plan."""
 
     @property
     def preservation(self) -> global___PreservationReport:
@@ -54,6 +56,10 @@ class Report(google.protobuf.message.Message):
     @property
     def admission(self) -> evidex.v1.admission_report_pb2.AdmissionReport:
         """The run is one of the admission benchmark."""
+
+    @property
+    def graded(self) -> evidex.v1.graded_pb2.GradedReport:
+        """The run holds a lab's own results."""
 
     def __init__(
         self,
@@ -65,10 +71,11 @@ class Report(google.protobuf.message.Message):
         not_scored: global___NotScored | None = ...,
         preservation: global___PreservationReport | None = ...,
         admission: evidex.v1.admission_report_pb2.AdmissionReport | None = ...,
+        graded: evidex.v1.graded_pb2.GradedReport | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "not_scored", b"not_scored", "preservation", b"preservation", "verdicts", b"verdicts"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "not_scored", b"not_scored", "preservation", b"preservation", "sealed", b"sealed", "size", b"size", "verdicts", b"verdicts"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["body", b"body"]) -> typing.Literal["not_scored", "preservation", "admission"] | None: ...
+    def HasField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "graded", b"graded", "not_scored", b"not_scored", "preservation", b"preservation", "verdicts", b"verdicts"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "graded", b"graded", "not_scored", b"not_scored", "preservation", b"preservation", "sealed", b"sealed", "size", b"size", "verdicts", b"verdicts"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["body", b"body"]) -> typing.Literal["not_scored", "preservation", "admission", "graded"] | None: ...
 
 global___Report = Report
 

@@ -6,6 +6,7 @@ isort:skip_file
 import builtins
 import collections.abc
 import evidex.v1.admission_result_pb2
+import evidex.v1.graded_pb2
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
 import google.protobuf.internal.enum_type_wrapper
@@ -33,6 +34,8 @@ class _RunKindEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTy
     """Observations, with or without a suite."""
     RUN_KIND_ADMISSIONS: _RunKind.ValueType  # 2
     """The results of the admission benchmark."""
+    RUN_KIND_GRADED: _RunKind.ValueType  # 3
+    """A lab's own results, as observations under a plan."""
     RUN_KIND_PROMOTIONS: _RunKind.ValueType  # 10
     """A journal of evidence, receipts, authorizations and executions. Only PromotionService opens one
     or appends records to it.
@@ -47,6 +50,8 @@ RUN_KIND_OBSERVATIONS: RunKind.ValueType  # 1
 """Observations, with or without a suite."""
 RUN_KIND_ADMISSIONS: RunKind.ValueType  # 2
 """The results of the admission benchmark."""
+RUN_KIND_GRADED: RunKind.ValueType  # 3
+"""A lab's own results, as observations under a plan."""
 RUN_KIND_PROMOTIONS: RunKind.ValueType  # 10
 """A journal of evidence, receipts, authorizations and executions. Only PromotionService opens one
 or appends records to it.
@@ -179,6 +184,7 @@ class RunDeclaration(google.protobuf.message.Message):
     HELD_OUT_FIELD_NUMBER: builtins.int
     ORIGIN_FIELD_NUMBER: builtins.int
     ADMISSION_PLAN_FIELD_NUMBER: builtins.int
+    GRADED_PLAN_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """Chosen at random by the server; it matches `[A-Za-z0-9_-]{16,64}`."""
     kind: global___RunKind.ValueType
@@ -215,6 +221,10 @@ class RunDeclaration(google.protobuf.message.Message):
     def admission_plan(self) -> evidex.v1.admission_result_pb2.AdmissionPlan:
         """What an admission run measures. Set exactly when `kind` is ADMISSIONS."""
 
+    @property
+    def graded_plan(self) -> evidex.v1.graded_pb2.GradedPlan:
+        """What a graded run sets out to hold. Set exactly when `kind` is GRADED."""
+
     def __init__(
         self,
         *,
@@ -230,9 +240,10 @@ class RunDeclaration(google.protobuf.message.Message):
         held_out: builtins.bool = ...,
         origin: builtins.str = ...,
         admission_plan: evidex.v1.admission_result_pb2.AdmissionPlan | None = ...,
+        graded_plan: evidex.v1.graded_pb2.GradedPlan | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "suite", b"suite", "system", b"system", "versions", b"versions"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "held_out", b"held_out", "kind", b"kind", "ordinal", b"ordinal", "origin", b"origin", "owner", b"owner", "repetitions", b"repetitions", "run_id", b"run_id", "suite", b"suite", "system", b"system", "thresholds", b"thresholds", "versions", b"versions"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "suite", b"suite", "system", b"system", "versions", b"versions"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "held_out", b"held_out", "kind", b"kind", "ordinal", b"ordinal", "origin", b"origin", "owner", b"owner", "repetitions", b"repetitions", "run_id", b"run_id", "suite", b"suite", "system", b"system", "thresholds", b"thresholds", "versions", b"versions"]) -> None: ...
 
 global___RunDeclaration = RunDeclaration
 

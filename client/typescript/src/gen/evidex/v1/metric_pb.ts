@@ -106,7 +106,7 @@ export const MetricSchema: GenMessage<Metric> = /*@__PURE__*/
   messageDesc(file_evidex_v1_metric, 1);
 
 /**
- * A closed range within 0 to 1.
+ * A closed range of numbers. That of a rate lies within 0 to 1.
  *
  * @generated from message evidex.v1.Bounds
  */
