@@ -37,7 +37,7 @@ func (s *Server) visibleJournal(ctx context.Context, id string) (*run, rules.Jou
 }
 
 func (s *Server) readJournal(ctx context.Context, log ledger.Log) (rules.Journal, error) {
-	tail, err := s.journals.Get(log.ID, func() (*journalTail, error) { return &journalTail{read: rules.Journal{Holder: log.Owner}}, nil })
+	tail, err := s.journals.Get(ctx, log.ID, func() (*journalTail, error) { return &journalTail{read: rules.Journal{Holder: log.Owner}}, nil })
 	if err != nil {
 		return rules.Journal{}, err
 	}

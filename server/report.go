@@ -52,7 +52,7 @@ func (s *Server) visibleReport(ctx context.Context, r *run, size uint64) (*pb.Re
 
 // report computes the report on a run's first entries. The result is shared, so it must not be changed.
 func (s *Server) report(ctx context.Context, r *run, size uint64) (*pb.Report, error) {
-	return s.reports.Get(reportID{r.ID, size}, func() (*pb.Report, error) {
+	return s.reports.Get(ctx, reportID{r.ID, size}, func() (*pb.Report, error) {
 		release, err := s.reserve(ctx)
 		if err != nil {
 			return nil, err

@@ -100,7 +100,7 @@ func (s *Server) ownedRun(ctx context.Context, id string) (*run, error) {
 
 // writableRun is ownedRun without a query, for a caller that needs only what never changes.
 func (s *Server) writableRun(ctx context.Context, id string) (*run, error) {
-	return s.writable.Get(ownedID{caller(ctx), id}, func() (*run, error) { return s.ownedRun(ctx, id) })
+	return s.writable.Get(ctx, ownedID{caller(ctx), id}, func() (*run, error) { return s.ownedRun(ctx, id) })
 }
 
 // checkAppendable refuses a submission or a seal for a copy or a journal.

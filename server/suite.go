@@ -65,7 +65,7 @@ func describeSuite(found store.Suite) *pb.SuiteInfo {
 
 // loadSuite checks no access.
 func (s *Server) loadSuite(ctx context.Context, owner, digest string) (*suite.Suite, error) {
-	return s.suites.Get(ownedID{owner, digest}, func() (*suite.Suite, error) {
+	return s.suites.Get(ctx, ownedID{owner, digest}, func() (*suite.Suite, error) {
 		next, stop := iter.Pull2(store.SuiteChunks(ctx, s.store, owner, digest))
 		defer stop()
 		document := chunks.NewReader(func() ([]byte, error) {

@@ -2,74 +2,25 @@
 package cache
 
 import (
-	"sync"
+	"context"
 	"time"
+
+	"github.com/maypok86/otter/v2"
 )
 
-// Cache forgets a value that nobody has asked for during one idle period, at the latest after two.
+// Cache forgets a value that nobody has asked for during an idle period.
 type Cache[K comparable, V any] struct {
-	idle time.Duration
-
-	mu    sync.Mutex
-	items map[K]*item[V]
-}
-
-type item[V any] struct {
-	used bool // guarded by the cache's lock
-
-	mu     sync.Mutex
-	loaded bool
-	value  V
+	values *otter.Cache[K, V]
 }
 
 // New returns an empty cache.
 func New[K comparable, V any](idle time.Duration) *Cache[K, V] {
-	return &Cache[K, V]{idle: idle, items: map[K]*item[V]{}}
+	return &Cache[K, V]{otter.Must(&otter.Options[K, V]{ExpiryCalculator: otter.ExpiryAccessing[K, V](idle), Logger: &otter.NoopLogger{}})}
 }
 
-// Get returns the key's value, and loads it if need be. Loads of one key never overlap, and a load
-// that fails leaves nothing behind.
-func (c *Cache[K, V]) Get(key K, load func() (V, error)) (V, error) {
-	c.mu.Lock()
-	it := c.items[key]
-	if it == nil {
-		it = new(item[V])
-		c.items[key] = it
-	}
-	it.used = true
-	c.mu.Unlock()
-
-	it.mu.Lock()
-	defer it.mu.Unlock()
-	if !it.loaded {
-		value, err := load()
-		if err != nil {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.forget(key, it)
-			return value, err
-		}
-		it.value, it.loaded = value, true
-		c.expire(key, it)
-	}
-	return it.value, nil
-}
-
-func (c *Cache[K, V]) expire(key K, it *item[V]) {
-	time.AfterFunc(c.idle, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if !it.used {
-			c.forget(key, it)
-			return
-		}
-		it.used = false
-		c.expire(key, it)
-	})
-}
-
-func (c *Cache[K, V]) forget(key K, it *item[V]) {
-	if c.items[key] == it {
-		delete(c.items, key)
-	}
+// Get returns the key's value, and loads it if need be. Calls that overlap share one load and its
+// error, unless the context of the call that loads has ended: then the next one loads again. A load that
+// fails leaves nothing behind.
+func (c *Cache[K, V]) Get(ctx context.Context, key K, load func() (V, error)) (V, error) {
+	return c.values.Get(ctx, key, otter.LoaderFunc[K, V](func(context.Context, K) (V, error) { return load() }))
 }

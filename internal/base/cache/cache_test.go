@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"context"
 	"errors"
 	"testing"
 	"testing/synctest"
@@ -10,7 +11,8 @@ import (
 func TestAValueIsKeptWhileItIsUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, loads := New[string, int](time.Minute), 0
-		if _, err := c.Get("k", func() (int, error) { return 0, errors.New("failed") }); err == nil {
+		defer c.values.StopAllGoroutines()
+		if _, err := c.Get(t.Context(), "k", func() (int, error) { return 0, errors.New("failed") }); err == nil {
 			t.Error("a failed load succeeded")
 		}
 		for _, step := range []struct {
@@ -18,9 +20,25 @@ func TestAValueIsKeptWhileItIsUsed(t *testing.T) {
 			want  int
 		}{{0, 1}, {50 * time.Second, 1}, {50 * time.Second, 1}, {50 * time.Second, 1}, {121 * time.Second, 2}} {
 			time.Sleep(step.after)
-			if got, _ := c.Get("k", func() (int, error) { loads++; return loads, nil }); got != step.want {
+			if got, _ := c.Get(t.Context(), "k", func() (int, error) { loads++; return loads, nil }); got != step.want {
 				t.Errorf("after %s: load %d, want %d", step.after, got, step.want)
 			}
+		}
+	})
+}
+
+func TestOneCallersCancellationDoesNotFailAnother(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := New[string, int](time.Minute)
+		defer c.values.StopAllGoroutines()
+		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		go func() {
+			_, _ = c.Get(impatient, "k", func() (int, error) { <-impatient.Done(); return 0, impatient.Err() })
+		}()
+		synctest.Wait()
+		if got, err := c.Get(t.Context(), "k", func() (int, error) { return 7, nil }); got != 7 || err != nil {
+			t.Errorf("got %d, %v", got, err)
 		}
 	})
 }

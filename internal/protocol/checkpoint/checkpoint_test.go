@@ -71,10 +71,11 @@ func TestTreeAndProofsAgreeWithTlog(t *testing.T) {
 	for n := range int64(35) {
 		leaf := fmt.Append(nil, n)
 		stored = append(stored, must(tlog.StoredHashes(n, leaf, reader))...)
-		if (n+1)%4 == 0 && tree.NextSubtree(2, checkpoint.LeafHash(leaf)) != stored[tlog.StoredHashIndex(2, n/4)] {
+		if (n+1)%4 != 0 {
+			tree.Add(checkpoint.LeafHash(leaf))
+		} else if tree.Complete(2, checkpoint.LeafHash(leaf)) != stored[tlog.StoredHashIndex(2, n/4)] {
 			t.Errorf("wrong subtree at leaf %d", n)
 		}
-		tree.Add(checkpoint.LeafHash(leaf))
 		tree = must(checkpoint.ResumeTree(tree.Size(), tree.Frontier()))
 		head := checkpoint.Checkpoint{Origin: "o", Size: tree.Size(), Root: tree.Root()}
 		if head.Root != must(tlog.TreeHash(n+1, reader)) {

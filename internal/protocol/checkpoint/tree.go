@@ -1,11 +1,12 @@
 package checkpoint
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"math/bits"
 	"slices"
 
+	"github.com/transparency-dev/merkle/compact"
 	"golang.org/x/mod/sumdb/tlog"
 )
 
@@ -27,63 +28,65 @@ func TextDigest(salt, text []byte) (digest [sha256.Size]byte) {
 // Tree computes the root of a growing Merkle tree in logarithmic memory. It keeps only the
 // frontier: the root of each largest complete subtree. The zero value is the empty tree.
 type Tree struct {
-	size     uint64
-	frontier []Hash // one for each bit set in size, the largest subtree first
+	leaves *compact.Range // nil in the zero value
 }
+
+var ranges = &compact.RangeFactory{Hash: func(left, right []byte) []byte {
+	node := tlog.NodeHash(Hash(left), Hash(right))
+	return node[:]
+}}
 
 // ResumeTree returns the tree of that size whose Frontier was saved.
 func ResumeTree(size uint64, frontier []byte) (*Tree, error) {
-	if len(frontier) != bits.OnesCount64(size)*tlog.HashSize {
+	leaves, err := ranges.NewRange(0, size, slices.Collect(slices.Chunk(slices.Clone(frontier), tlog.HashSize)))
+	if err != nil || len(frontier)%tlog.HashSize != 0 {
 		return nil, fmt.Errorf("a tree of %d leaves cannot have a frontier of %d bytes", size, len(frontier))
 	}
-	t := &Tree{size: size}
-	for hash := range slices.Chunk(frontier, tlog.HashSize) {
-		t.frontier = append(t.frontier, Hash(hash))
-	}
-	return t, nil
+	return &Tree{leaves}, nil
 }
 
 // Add appends a leaf, by its LeafHash.
-func (t *Tree) Add(leafHash Hash) {
-	node, top := leafHash, len(t.frontier)
-	for range bits.TrailingZeros64(^t.size) {
-		top--
-		node = tlog.NodeHash(t.frontier[top], node)
-	}
-	t.frontier = append(t.frontier[:top], node)
-	t.size++
-}
+func (t *Tree) Add(leafHash Hash) { t.add(leafHash, nil) }
 
-// Size returns the number of leaves.
-func (t *Tree) Size() uint64 { return t.size }
-
-// Root returns the RFC 6962 root hash.
-func (t *Tree) Root() Hash {
-	if t.size == 0 {
-		return sha256.Sum256(nil)
-	}
-	root := t.frontier[len(t.frontier)-1]
-	for _, left := range slices.Backward(t.frontier[:len(t.frontier)-1]) {
-		root = tlog.NodeHash(left, root)
-	}
+// Complete is Add that returns the root of the subtree of 2^level leaves that the leaf completes.
+// Size()+1 must be a multiple of 2^level.
+func (t *Tree) Complete(level int, leafHash Hash) (root Hash) {
+	t.add(leafHash, func(node compact.NodeID, hash []byte) {
+		if node.Level == uint(level) {
+			root = Hash(hash)
+		}
+	})
 	return root
 }
 
-// NextSubtree returns the root of the subtree of 2^level leaves that the next leaf would complete,
-// without adding that leaf. Size()+1 must be a multiple of 2^level.
-func (t *Tree) NextSubtree(level int, leafHash Hash) Hash {
-	node := leafHash
-	for i := range level {
-		node = tlog.NodeHash(t.frontier[len(t.frontier)-1-i], node)
+func (t *Tree) add(leafHash Hash, visit compact.VisitFn) {
+	if t.leaves == nil {
+		t.leaves = ranges.NewEmptyRange(0)
 	}
-	return node
+	_ = t.leaves.Append(leafHash[:], visit) // It fails only on a frontier of the wrong length.
+}
+
+// Size returns the number of leaves.
+func (t *Tree) Size() uint64 {
+	if t.leaves == nil {
+		return 0
+	}
+	return t.leaves.End()
+}
+
+// Root returns the RFC 6962 root hash.
+func (t *Tree) Root() Hash {
+	if t.Size() == 0 {
+		return sha256.Sum256(nil)
+	}
+	root, _ := t.leaves.GetRootHash(nil) // It fails only for a range that does not start at leaf 0.
+	return Hash(root)
 }
 
 // Frontier returns all that ResumeTree needs besides the size.
 func (t *Tree) Frontier() []byte {
-	saved := make([]byte, 0, len(t.frontier)*tlog.HashSize)
-	for _, hash := range t.frontier {
-		saved = append(saved, hash[:]...)
+	if t.leaves == nil {
+		return []byte{}
 	}
-	return saved
+	return bytes.Join(t.leaves.Hashes(), nil)
 }

@@ -123,7 +123,7 @@ func (l *Ledger) nodes(ctx context.Context, id string) tlog.HashReaderFunc {
 			for tree.Size() < last {
 				tree.Add(leafHash(segment, tree.Size()))
 			}
-			hashes[i] = tree.NextSubtree(level, leafHash(segment, last))
+			hashes[i] = tree.Complete(level, leafHash(segment, last))
 		}
 		return hashes, nil
 	}

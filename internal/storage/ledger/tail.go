@@ -27,7 +27,7 @@ type tail struct {
 }
 
 func (l *Ledger) tail(id string) *tail {
-	t, _ := l.tails.Get(id, func() (*tail, error) {
+	t, _ := l.tails.Get(context.Background(), id, func() (*tail, error) {
 		t := &tail{ledger: l, log: Log{Log: store.Log{ID: id}}, index: newIndex()}
 		t.queue = groupcommit.New(t.submitGroup)
 		return t, nil
