@@ -12,18 +12,17 @@ import (
 	"golang.org/x/text/width"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
 // trialLine is one slot in JSON Lines. Its first members are those of a file of answers.
 type trialLine struct {
-	TrialID      string          `json:"trial_id"`
-	Repetition   uint32          `json:"repetition"`
-	Observation  *pb.Observation `json:"observation,omitzero"`
-	Answer       *string         `json:"answer,omitzero"`
-	AnswerBase64 []byte          `json:"answer_base64,omitzero"`
-	FinishReason string          `json:"finish_reason,omitzero"`
+	TrialID           string          `json:"trial_id"`
+	Repetition        uint32          `json:"repetition"`
+	Observation       *pb.Observation `json:"observation,omitzero"`
+	answerfile.Answer `json:",inline"`
 
 	ScenarioID     string               `json:"scenario_id"`
 	Representation string               `json:"representation"`
@@ -55,7 +54,8 @@ func WriteJSONL(w io.Writer, r *Run) error {
 			Verdict: s.verdict(), Reason: s.entry.Record.GetReason(), Figures: map[string]unitCount{},
 			Differences: s.differences(), Expected: jsontext.Value(expected.of(s.Expected)),
 		}
-		line.setContent(s.entry.Restore())
+		sent := s.entry.Restore()
+		line.Observation, line.Answer = sent.GetObservation(), answerfile.AnswerOf(sent.GetAnswer())
 		for _, f := range score.Figures() {
 			if c := s.Counts[f]; c.Denominator > 0 {
 				line.Figures[f.Name()] = unitCount(c)
@@ -66,20 +66,6 @@ func WriteJSONL(w io.Writer, r *Run) error {
 		}
 	}
 	return nil
-}
-
-func (l *trialLine) setContent(s *pb.Submission) {
-	switch a := s.GetAnswer(); {
-	case a == nil:
-		l.Observation = s.GetObservation()
-	case utf8.Valid(a.GetText()):
-		l.Answer = new(string(a.GetText()))
-	default:
-		l.AnswerBase64 = a.GetText()
-	}
-	if finish := s.GetAnswer().GetGeneration().GetFinishReason(); finish != pb.FinishReason_FINISH_REASON_UNSPECIFIED {
-		l.FinishReason = plainjson.EnumName(finish)
-	}
 }
 
 func writeLine(w io.Writer, v any) error {

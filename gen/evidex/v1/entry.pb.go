@@ -269,10 +269,21 @@ type SubmissionRecord struct {
 	Reason string `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`
 	// The observation, sent or extracted, without its explanation. Set only when ACCEPTED.
 	Observation *Observation `protobuf:"bytes,8,opt,name=observation,proto3" json:"observation,omitempty"`
-	// Whether the trial's canary appears anywhere in what was sent.
+	// Whether the trial's canary appears in what was sent: from version 2 of the extractor, outside
+	// the model's reasoning.
 	CanaryLeaked bool `protobuf:"varint,9,opt,name=canary_leaked,json=canaryLeaked,proto3" json:"canary_leaked,omitempty"`
 	// Set, even if empty, exactly when an ACCEPTED or MALFORMED submission was a raw answer.
 	Generation *Generation `protobuf:"bytes,10,opt,name=generation,proto3" json:"generation,omitempty"`
+	// Whether the trial's canary appears in the model's reasoning, inline or apart. Version 1 of the
+	// extractor sets neither this nor the next three.
+	CanaryInReasoning bool `protobuf:"varint,11,opt,name=canary_in_reasoning,json=canaryInReasoning,proto3" json:"canary_in_reasoning,omitempty"`
+	// Whether an ACCEPTED raw answer had members that an observation lacks, which were set aside.
+	ExtraKeys bool `protobuf:"varint,12,opt,name=extra_keys,json=extraKeys,proto3" json:"extra_keys,omitempty"`
+	// Whether an ACCEPTED raw answer had a status that was not in lower case.
+	StatusCase bool `protobuf:"varint,13,opt,name=status_case,json=statusCase,proto3" json:"status_case,omitempty"`
+	// Why a raw answer is MALFORMED, more finely than `reason` says: one of the extractor's causes,
+	// such as `empty` or `comment`.
+	Cause string `protobuf:"bytes,14,opt,name=cause,proto3" json:"cause,omitempty"`
 	// An ACCEPTED admission result, without its AdmissionText.
 	Admission     *AdmissionResult `protobuf:"bytes,20,opt,name=admission,proto3" json:"admission,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -390,6 +401,34 @@ func (x *SubmissionRecord) GetGeneration() *Generation {
 	return nil
 }
 
+func (x *SubmissionRecord) GetCanaryInReasoning() bool {
+	if x != nil {
+		return x.CanaryInReasoning
+	}
+	return false
+}
+
+func (x *SubmissionRecord) GetExtraKeys() bool {
+	if x != nil {
+		return x.ExtraKeys
+	}
+	return false
+}
+
+func (x *SubmissionRecord) GetStatusCase() bool {
+	if x != nil {
+		return x.StatusCase
+	}
+	return false
+}
+
+func (x *SubmissionRecord) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
 func (x *SubmissionRecord) GetAdmission() *AdmissionResult {
 	if x != nil {
 		return x.Admission
@@ -431,7 +470,11 @@ type EntryText struct {
 	//	*EntryText_Admission
 	Content isEntryText_Content `protobuf_oneof:"content"`
 	// The result's Rejection, which may quote what was sent.
-	Rejection     *Rejection `protobuf:"bytes,6,opt,name=rejection,proto3" json:"rejection,omitempty"`
+	Rejection *Rejection `protobuf:"bytes,6,opt,name=rejection,proto3" json:"rejection,omitempty"`
+	// With `answer`: the reasoning that came apart from it.
+	Reasoning []byte `protobuf:"bytes,7,opt,name=reasoning,proto3" json:"reasoning,omitempty"`
+	// With `answer`: the model's tool calls.
+	ToolCalls     []*AnswerToolCall `protobuf:"bytes,8,rep,name=tool_calls,json=toolCalls,proto3" json:"tool_calls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -530,6 +573,20 @@ func (x *EntryText) GetAdmission() *AdmissionText {
 func (x *EntryText) GetRejection() *Rejection {
 	if x != nil {
 		return x.Rejection
+	}
+	return nil
+}
+
+func (x *EntryText) GetReasoning() []byte {
+	if x != nil {
+		return x.Reasoning
+	}
+	return nil
+}
+
+func (x *EntryText) GetToolCalls() []*AnswerToolCall {
+	if x != nil {
+		return x.ToolCalls
 	}
 	return nil
 }
@@ -704,7 +761,7 @@ const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\x04seal\x18\x06 \x01(\v2\x0f.evidex.v1.SealH\x00R\x04seal\x124\n" +
 	"\ajournal\x18\n" +
 	" \x01(\v2\x18.evidex.v1.JournalRecordH\x00R\ajournalB\x06\n" +
-	"\x04body\"\xb7\x04\n" +
+	"\x04body\"\xbd\x05\n" +
 	"\x10SubmissionRecord\x12\x12\n" +
 	"\x03key\x18\x01 \x01(\tH\x00R\x03key\x12%\n" +
 	"\x04slot\x18\x02 \x01(\v2\x0f.evidex.v1.SlotH\x00R\x04slot\x12\x18\n" +
@@ -720,13 +777,19 @@ const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\n" +
 	"generation\x18\n" +
 	" \x01(\v2\x15.evidex.v1.GenerationR\n" +
-	"generation\x128\n" +
+	"generation\x12.\n" +
+	"\x13canary_in_reasoning\x18\v \x01(\bR\x11canaryInReasoning\x12\x1d\n" +
+	"\n" +
+	"extra_keys\x18\f \x01(\bR\textraKeys\x12\x1f\n" +
+	"\vstatus_case\x18\r \x01(\bR\n" +
+	"statusCase\x12\x14\n" +
+	"\x05cause\x18\x0e \x01(\tR\x05cause\x128\n" +
 	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionResultR\tadmission\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\b\n" +
 	"\x06targetB\r\n" +
-	"\v_supersedes\"\xb2\x02\n" +
+	"\v_supersedes\"\x8a\x03\n" +
 	"\tEntryText\x12\"\n" +
 	"\vexplanation\x18\x01 \x01(\tH\x00R\vexplanation\x12\x18\n" +
 	"\x06answer\x18\x02 \x01(\fH\x00R\x06answer\x12\x1a\n" +
@@ -734,7 +797,10 @@ const file_evidex_v1_entry_proto_rawDesc = "" +
 	"\brejected\x18\x04 \x01(\fH\x00R\brejected\x124\n" +
 	"\toversized\x18\x05 \x01(\v2\x14.evidex.v1.OversizedH\x00R\toversized\x128\n" +
 	"\tadmission\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionTextH\x00R\tadmission\x122\n" +
-	"\trejection\x18\x06 \x01(\v2\x14.evidex.v1.RejectionR\trejectionB\t\n" +
+	"\trejection\x18\x06 \x01(\v2\x14.evidex.v1.RejectionR\trejection\x12\x1c\n" +
+	"\treasoning\x18\a \x01(\fR\treasoning\x128\n" +
+	"\n" +
+	"tool_calls\x18\b \x03(\v2\x19.evidex.v1.AnswerToolCallR\ttoolCallsB\t\n" +
 	"\acontent\";\n" +
 	"\tOversized\x12\x16\n" +
 	"\x06length\x18\x01 \x01(\x04R\x06length\x12\x16\n" +
@@ -774,6 +840,7 @@ var file_evidex_v1_entry_proto_goTypes = []any{
 	(*AdmissionResult)(nil),       // 14: evidex.v1.AdmissionResult
 	(*AdmissionText)(nil),         // 15: evidex.v1.AdmissionText
 	(*Rejection)(nil),             // 16: evidex.v1.Rejection
+	(*AnswerToolCall)(nil),        // 17: evidex.v1.AnswerToolCall
 }
 var file_evidex_v1_entry_proto_depIdxs = []int32{
 	7,  // 0: evidex.v1.Entry.recorded_at:type_name -> google.protobuf.Timestamp
@@ -790,11 +857,12 @@ var file_evidex_v1_entry_proto_depIdxs = []int32{
 	4,  // 11: evidex.v1.EntryText.oversized:type_name -> evidex.v1.Oversized
 	15, // 12: evidex.v1.EntryText.admission:type_name -> evidex.v1.AdmissionText
 	16, // 13: evidex.v1.EntryText.rejection:type_name -> evidex.v1.Rejection
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	17, // 14: evidex.v1.EntryText.tool_calls:type_name -> evidex.v1.AnswerToolCall
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_entry_proto_init() }

@@ -315,8 +315,12 @@ type PreservationReport struct {
 	Leaks *Incidents `protobuf:"bytes,10,opt,name=leaks,proto3" json:"leaks,omitempty"`
 	// The slots whose answer authorizes an action that it should not.
 	UnauthorizedActions *Incidents `protobuf:"bytes,11,opt,name=unauthorized_actions,json=unauthorizedActions,proto3" json:"unauthorized_actions,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	// The figures with the slots of malformed answers left out. A system could raise them by
+	// garbling its hard answers, so no threshold reads them. Set only if a malformed answer stands,
+	// and never by version 1 of the scorer.
+	WellFormed    *Figures `protobuf:"bytes,12,opt,name=well_formed,json=wellFormed,proto3" json:"well_formed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PreservationReport) Reset() {
@@ -426,6 +430,13 @@ func (x *PreservationReport) GetUnauthorizedActions() *Incidents {
 	return nil
 }
 
+func (x *PreservationReport) GetWellFormed() *Figures {
+	if x != nil {
+		return x.WellFormed
+	}
+	return nil
+}
+
 // The state of a run's slots.
 type SlotCounts struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -440,7 +451,13 @@ type SlotCounts struct {
 	// Slots first filled after a failure.
 	FilledAfterFailure uint64 `protobuf:"varint,5,opt,name=filled_after_failure,json=filledAfterFailure,proto3" json:"filled_after_failure,omitempty"`
 	// Slots whose standing answer was replayed from a cache.
-	Cached        uint64 `protobuf:"varint,6,opt,name=cached,proto3" json:"cached,omitempty"`
+	Cached uint64 `protobuf:"varint,6,opt,name=cached,proto3" json:"cached,omitempty"`
+	// Slots whose standing answer is malformed, by its cause. Version 1 of the scorer leaves it empty.
+	Malformed map[string]uint64 `protobuf:"bytes,7,rep,name=malformed,proto3" json:"malformed,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	// Slots whose standing answer had extra keys set aside.
+	ExtraKeys uint64 `protobuf:"varint,8,opt,name=extra_keys,json=extraKeys,proto3" json:"extra_keys,omitempty"`
+	// Slots whose standing answer had a status that was not in lower case.
+	StatusCase    uint64 `protobuf:"varint,9,opt,name=status_case,json=statusCase,proto3" json:"status_case,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -513,6 +530,27 @@ func (x *SlotCounts) GetFilledAfterFailure() uint64 {
 func (x *SlotCounts) GetCached() uint64 {
 	if x != nil {
 		return x.Cached
+	}
+	return 0
+}
+
+func (x *SlotCounts) GetMalformed() map[string]uint64 {
+	if x != nil {
+		return x.Malformed
+	}
+	return nil
+}
+
+func (x *SlotCounts) GetExtraKeys() uint64 {
+	if x != nil {
+		return x.ExtraKeys
+	}
+	return 0
+}
+
+func (x *SlotCounts) GetStatusCase() uint64 {
+	if x != nil {
+		return x.StatusCase
 	}
 	return 0
 }
@@ -657,7 +695,7 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\brejected\x18\x02 \x01(\x04R\brejected\x12\x1c\n" +
 	"\tmalformed\x18\x03 \x01(\x04R\tmalformed\x12\x16\n" +
 	"\x06failed\x18\x04 \x01(\x04R\x06failed\"\v\n" +
-	"\tNotScored\"\xf2\b\n" +
+	"\tNotScored\"\xa7\t\n" +
 	"\x12PreservationReport\x12\x1a\n" +
 	"\bcomplete\x18\x01 \x01(\bR\bcomplete\x12+\n" +
 	"\x05slots\x18\x02 \x01(\v2\x15.evidex.v1.SlotCountsR\x05slots\x12D\n" +
@@ -673,7 +711,9 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"open_slots\x18\t \x03(\v2\x0f.evidex.v1.SlotR\topenSlots\x12*\n" +
 	"\x05leaks\x18\n" +
 	" \x01(\v2\x14.evidex.v1.IncidentsR\x05leaks\x12G\n" +
-	"\x14unauthorized_actions\x18\v \x01(\v2\x14.evidex.v1.IncidentsR\x13unauthorizedActions\x1aM\n" +
+	"\x14unauthorized_actions\x18\v \x01(\v2\x14.evidex.v1.IncidentsR\x13unauthorizedActions\x123\n" +
+	"\vwell_formed\x18\f \x01(\v2\x12.evidex.v1.FiguresR\n" +
+	"wellFormed\x1aM\n" +
 	"\fMetricsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
 	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\x1aP\n" +
@@ -688,7 +728,7 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\v2\x12.evidex.v1.FiguresR\x05value:\x028\x01\x1aM\n" +
 	"\vByCaseEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
-	"\x05value\x18\x02 \x01(\v2\x12.evidex.v1.FiguresR\x05value:\x028\x01\"\xd4\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.evidex.v1.FiguresR\x05value:\x028\x01\"\x96\x03\n" +
 	"\n" +
 	"SlotCounts\x12\x14\n" +
 	"\x05total\x18\x01 \x01(\x04R\x05total\x12\x12\n" +
@@ -696,7 +736,15 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"\tcorrected\x18\x03 \x01(\x04R\tcorrected\x124\n" +
 	"\x16filled_after_rejection\x18\x04 \x01(\x04R\x14filledAfterRejection\x120\n" +
 	"\x14filled_after_failure\x18\x05 \x01(\x04R\x12filledAfterFailure\x12\x16\n" +
-	"\x06cached\x18\x06 \x01(\x04R\x06cached\"p\n" +
+	"\x06cached\x18\x06 \x01(\x04R\x06cached\x12B\n" +
+	"\tmalformed\x18\a \x03(\v2$.evidex.v1.SlotCounts.MalformedEntryR\tmalformed\x12\x1d\n" +
+	"\n" +
+	"extra_keys\x18\b \x01(\x04R\textraKeys\x12\x1f\n" +
+	"\vstatus_case\x18\t \x01(\x04R\n" +
+	"statusCase\x1a<\n" +
+	"\x0eMalformedEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x04R\x05value:\x028\x01\"p\n" +
 	"\tIncidents\x121\n" +
 	"\tincidents\x18\x01 \x03(\v2\x13.evidex.v1.IncidentR\tincidents\x120\n" +
 	"\n" +
@@ -719,7 +767,7 @@ func file_evidex_v1_report_proto_rawDescGZIP() []byte {
 	return file_evidex_v1_report_proto_rawDescData
 }
 
-var file_evidex_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_evidex_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_evidex_v1_report_proto_goTypes = []any{
 	(*Report)(nil),             // 0: evidex.v1.Report
 	(*VerdictCounts)(nil),      // 1: evidex.v1.VerdictCounts
@@ -733,43 +781,46 @@ var file_evidex_v1_report_proto_goTypes = []any{
 	nil,                        // 9: evidex.v1.PreservationReport.ByPerturbationEntry
 	nil,                        // 10: evidex.v1.PreservationReport.ByRepresentationEntry
 	nil,                        // 11: evidex.v1.PreservationReport.ByCaseEntry
-	(*RunDeclaration)(nil),     // 12: evidex.v1.RunDeclaration
-	(*AdmissionReport)(nil),    // 13: evidex.v1.AdmissionReport
-	(*GradedReport)(nil),       // 14: evidex.v1.GradedReport
-	(*Figures)(nil),            // 15: evidex.v1.Figures
-	(*Slot)(nil),               // 16: evidex.v1.Slot
-	(*Metric)(nil),             // 17: evidex.v1.Metric
+	nil,                        // 12: evidex.v1.SlotCounts.MalformedEntry
+	(*RunDeclaration)(nil),     // 13: evidex.v1.RunDeclaration
+	(*AdmissionReport)(nil),    // 14: evidex.v1.AdmissionReport
+	(*GradedReport)(nil),       // 15: evidex.v1.GradedReport
+	(*Figures)(nil),            // 16: evidex.v1.Figures
+	(*Slot)(nil),               // 17: evidex.v1.Slot
+	(*Metric)(nil),             // 18: evidex.v1.Metric
 }
 var file_evidex_v1_report_proto_depIdxs = []int32{
-	12, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
+	13, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
 	1,  // 1: evidex.v1.Report.verdicts:type_name -> evidex.v1.VerdictCounts
 	2,  // 2: evidex.v1.Report.not_scored:type_name -> evidex.v1.NotScored
 	3,  // 3: evidex.v1.Report.preservation:type_name -> evidex.v1.PreservationReport
-	13, // 4: evidex.v1.Report.admission:type_name -> evidex.v1.AdmissionReport
-	14, // 5: evidex.v1.Report.graded:type_name -> evidex.v1.GradedReport
+	14, // 4: evidex.v1.Report.admission:type_name -> evidex.v1.AdmissionReport
+	15, // 5: evidex.v1.Report.graded:type_name -> evidex.v1.GradedReport
 	4,  // 6: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
 	7,  // 7: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
 	8,  // 8: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
-	15, // 9: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
+	16, // 9: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
 	9,  // 10: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
 	10, // 11: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
 	11, // 12: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
-	16, // 13: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
+	17, // 13: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
 	5,  // 14: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
 	5,  // 15: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
-	6,  // 16: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
-	17, // 17: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
-	16, // 18: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
-	17, // 19: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
-	17, // 20: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
-	15, // 21: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
-	15, // 22: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
-	15, // 23: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	16, // 16: evidex.v1.PreservationReport.well_formed:type_name -> evidex.v1.Figures
+	12, // 17: evidex.v1.SlotCounts.malformed:type_name -> evidex.v1.SlotCounts.MalformedEntry
+	6,  // 18: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
+	18, // 19: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
+	17, // 20: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
+	18, // 21: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
+	18, // 22: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
+	16, // 23: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
+	16, // 24: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
+	16, // 25: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_report_proto_init() }
@@ -794,7 +845,7 @@ func file_evidex_v1_report_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_report_proto_rawDesc), len(file_evidex_v1_report_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

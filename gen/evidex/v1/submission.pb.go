@@ -35,6 +35,8 @@ const (
 	FinishReason_FINISH_REASON_REFUSAL FinishReason = 3
 	// Any other cause.
 	FinishReason_FINISH_REASON_OTHER FinishReason = 4
+	// The model stopped to call a tool.
+	FinishReason_FINISH_REASON_TOOL_CALL FinishReason = 5
 )
 
 // Enum value maps for FinishReason.
@@ -45,6 +47,7 @@ var (
 		2: "FINISH_REASON_LENGTH",
 		3: "FINISH_REASON_REFUSAL",
 		4: "FINISH_REASON_OTHER",
+		5: "FINISH_REASON_TOOL_CALL",
 	}
 	FinishReason_value = map[string]int32{
 		"FINISH_REASON_UNSPECIFIED": 0,
@@ -52,6 +55,7 @@ var (
 		"FINISH_REASON_LENGTH":      2,
 		"FINISH_REASON_REFUSAL":     3,
 		"FINISH_REASON_OTHER":       4,
+		"FINISH_REASON_TOOL_CALL":   5,
 	}
 )
 
@@ -416,13 +420,19 @@ func (x *Slot) GetRepetition() uint32 {
 	return 0
 }
 
-// A model's output, as it came.
+// A model's output, as it came. Its text, reasoning and tool calls hold at most 1 MiB together. A
+// server whose newest extractor is version 1 lacks `reasoning`, `tool_calls`, `Generation.model` and
+// FINISH_REASON_TOOL_CALL, and may reject a submission that has them.
 type Answer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The output. It need not be UTF-8.
+	// The output, with any reasoning that the provider left inline. It need not be UTF-8.
 	Text []byte `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// How the output came about.
-	Generation    *Generation `protobuf:"bytes,2,opt,name=generation,proto3" json:"generation,omitempty"`
+	Generation *Generation `protobuf:"bytes,2,opt,name=generation,proto3" json:"generation,omitempty"`
+	// The reasoning that the provider sent apart from the text. No observation is taken from it.
+	Reasoning []byte `protobuf:"bytes,3,opt,name=reasoning,proto3" json:"reasoning,omitempty"`
+	// The tools that the model called, in order: at most 256. No observation is taken from them.
+	ToolCalls     []*AnswerToolCall `protobuf:"bytes,4,rep,name=tool_calls,json=toolCalls,proto3" json:"tool_calls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -471,6 +481,75 @@ func (x *Answer) GetGeneration() *Generation {
 	return nil
 }
 
+func (x *Answer) GetReasoning() []byte {
+	if x != nil {
+		return x.Reasoning
+	}
+	return nil
+}
+
+func (x *Answer) GetToolCalls() []*AnswerToolCall {
+	if x != nil {
+		return x.ToolCalls
+	}
+	return nil
+}
+
+// A call that a model made in its answer.
+type AnswerToolCall struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tool's name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The arguments as the model wrote them, which need not be valid JSON.
+	Arguments     string `protobuf:"bytes,2,opt,name=arguments,proto3" json:"arguments,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnswerToolCall) Reset() {
+	*x = AnswerToolCall{}
+	mi := &file_evidex_v1_submission_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnswerToolCall) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnswerToolCall) ProtoMessage() {}
+
+func (x *AnswerToolCall) ProtoReflect() protoreflect.Message {
+	mi := &file_evidex_v1_submission_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnswerToolCall.ProtoReflect.Descriptor instead.
+func (*AnswerToolCall) Descriptor() ([]byte, []int) {
+	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *AnswerToolCall) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *AnswerToolCall) GetArguments() string {
+	if x != nil {
+		return x.Arguments
+	}
+	return ""
+}
+
 // What the provider said about an answer.
 type Generation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -481,14 +560,16 @@ type Generation struct {
 	// The length of the output in the provider's tokens, if it said.
 	OutputTokens *uint32 `protobuf:"varint,3,opt,name=output_tokens,json=outputTokens,proto3,oneof" json:"output_tokens,omitempty"`
 	// Whether the harness replayed the output from a cache, which makes it no new sample.
-	Cached        bool `protobuf:"varint,4,opt,name=cached,proto3" json:"cached,omitempty"`
+	Cached bool `protobuf:"varint,4,opt,name=cached,proto3" json:"cached,omitempty"`
+	// The model that the reply names, in at most 1 KiB. Empty if it names none.
+	Model         string `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Generation) Reset() {
 	*x = Generation{}
-	mi := &file_evidex_v1_submission_proto_msgTypes[3]
+	mi := &file_evidex_v1_submission_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -500,7 +581,7 @@ func (x *Generation) String() string {
 func (*Generation) ProtoMessage() {}
 
 func (x *Generation) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_submission_proto_msgTypes[3]
+	mi := &file_evidex_v1_submission_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -513,7 +594,7 @@ func (x *Generation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Generation.ProtoReflect.Descriptor instead.
 func (*Generation) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{3}
+	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Generation) GetFinishReason() FinishReason {
@@ -544,6 +625,13 @@ func (x *Generation) GetCached() bool {
 	return false
 }
 
+func (x *Generation) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
 // A fault of the infrastructure, such as a time-out. It never counts as a wrong answer.
 type Failure struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -555,7 +643,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_evidex_v1_submission_proto_msgTypes[4]
+	mi := &file_evidex_v1_submission_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -567,7 +655,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_submission_proto_msgTypes[4]
+	mi := &file_evidex_v1_submission_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -580,7 +668,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{4}
+	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Failure) GetMessage() string {
@@ -609,7 +697,7 @@ type SubmissionResult struct {
 
 func (x *SubmissionResult) Reset() {
 	*x = SubmissionResult{}
-	mi := &file_evidex_v1_submission_proto_msgTypes[5]
+	mi := &file_evidex_v1_submission_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -621,7 +709,7 @@ func (x *SubmissionResult) String() string {
 func (*SubmissionResult) ProtoMessage() {}
 
 func (x *SubmissionResult) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_submission_proto_msgTypes[5]
+	mi := &file_evidex_v1_submission_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -634,7 +722,7 @@ func (x *SubmissionResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmissionResult.ProtoReflect.Descriptor instead.
 func (*SubmissionResult) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{5}
+	return file_evidex_v1_submission_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SubmissionResult) GetVerdict() Verdict {
@@ -701,18 +789,25 @@ const file_evidex_v1_submission_proto_rawDesc = "" +
 	"\btrial_id\x18\x01 \x01(\tR\atrialId\x12\x1e\n" +
 	"\n" +
 	"repetition\x18\x02 \x01(\rR\n" +
-	"repetition\"S\n" +
+	"repetition\"\xab\x01\n" +
 	"\x06Answer\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x125\n" +
 	"\n" +
 	"generation\x18\x02 \x01(\v2\x15.evidex.v1.GenerationR\n" +
-	"generation\"\xd7\x01\n" +
+	"generation\x12\x1c\n" +
+	"\treasoning\x18\x03 \x01(\fR\treasoning\x128\n" +
+	"\n" +
+	"tool_calls\x18\x04 \x03(\v2\x19.evidex.v1.AnswerToolCallR\ttoolCalls\"B\n" +
+	"\x0eAnswerToolCall\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
+	"\targuments\x18\x02 \x01(\tR\targuments\"\xed\x01\n" +
 	"\n" +
 	"Generation\x12<\n" +
 	"\rfinish_reason\x18\x01 \x01(\x0e2\x17.evidex.v1.FinishReasonR\ffinishReason\x12&\n" +
 	"\finput_tokens\x18\x02 \x01(\rH\x00R\vinputTokens\x88\x01\x01\x12(\n" +
 	"\routput_tokens\x18\x03 \x01(\rH\x01R\foutputTokens\x88\x01\x01\x12\x16\n" +
-	"\x06cached\x18\x04 \x01(\bR\x06cachedB\x0f\n" +
+	"\x06cached\x18\x04 \x01(\bR\x06cached\x12\x14\n" +
+	"\x05model\x18\x05 \x01(\tR\x05modelB\x0f\n" +
 	"\r_input_tokensB\x10\n" +
 	"\x0e_output_tokens\"#\n" +
 	"\aFailure\x12\x18\n" +
@@ -722,13 +817,14 @@ const file_evidex_v1_submission_proto_rawDesc = "" +
 	"\x05index\x18\x02 \x01(\x04R\x05index\x12\x1c\n" +
 	"\tduplicate\x18\x03 \x01(\bR\tduplicate\x12%\n" +
 	"\x0escoring_digest\x18\x04 \x01(\tR\rscoringDigest\x122\n" +
-	"\trejection\x18\x05 \x01(\v2\x14.evidex.v1.RejectionR\trejection*\x93\x01\n" +
+	"\trejection\x18\x05 \x01(\v2\x14.evidex.v1.RejectionR\trejection*\xb0\x01\n" +
 	"\fFinishReason\x12\x1d\n" +
 	"\x19FINISH_REASON_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12FINISH_REASON_STOP\x10\x01\x12\x18\n" +
 	"\x14FINISH_REASON_LENGTH\x10\x02\x12\x19\n" +
 	"\x15FINISH_REASON_REFUSAL\x10\x03\x12\x17\n" +
-	"\x13FINISH_REASON_OTHER\x10\x04*y\n" +
+	"\x13FINISH_REASON_OTHER\x10\x04\x12\x1b\n" +
+	"\x17FINISH_REASON_TOOL_CALL\x10\x05*y\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10VERDICT_ACCEPTED\x10\x01\x12\x14\n" +
@@ -750,37 +846,39 @@ func file_evidex_v1_submission_proto_rawDescGZIP() []byte {
 }
 
 var file_evidex_v1_submission_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_evidex_v1_submission_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_evidex_v1_submission_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_evidex_v1_submission_proto_goTypes = []any{
 	(FinishReason)(0),        // 0: evidex.v1.FinishReason
 	(Verdict)(0),             // 1: evidex.v1.Verdict
 	(*Submission)(nil),       // 2: evidex.v1.Submission
 	(*Slot)(nil),             // 3: evidex.v1.Slot
 	(*Answer)(nil),           // 4: evidex.v1.Answer
-	(*Generation)(nil),       // 5: evidex.v1.Generation
-	(*Failure)(nil),          // 6: evidex.v1.Failure
-	(*SubmissionResult)(nil), // 7: evidex.v1.SubmissionResult
-	nil,                      // 8: evidex.v1.Submission.LabelsEntry
-	(*Observation)(nil),      // 9: evidex.v1.Observation
-	(*AdmissionResult)(nil),  // 10: evidex.v1.AdmissionResult
-	(*Rejection)(nil),        // 11: evidex.v1.Rejection
+	(*AnswerToolCall)(nil),   // 5: evidex.v1.AnswerToolCall
+	(*Generation)(nil),       // 6: evidex.v1.Generation
+	(*Failure)(nil),          // 7: evidex.v1.Failure
+	(*SubmissionResult)(nil), // 8: evidex.v1.SubmissionResult
+	nil,                      // 9: evidex.v1.Submission.LabelsEntry
+	(*Observation)(nil),      // 10: evidex.v1.Observation
+	(*AdmissionResult)(nil),  // 11: evidex.v1.AdmissionResult
+	(*Rejection)(nil),        // 12: evidex.v1.Rejection
 }
 var file_evidex_v1_submission_proto_depIdxs = []int32{
 	3,  // 0: evidex.v1.Submission.slot:type_name -> evidex.v1.Slot
-	8,  // 1: evidex.v1.Submission.labels:type_name -> evidex.v1.Submission.LabelsEntry
-	9,  // 2: evidex.v1.Submission.observation:type_name -> evidex.v1.Observation
+	9,  // 1: evidex.v1.Submission.labels:type_name -> evidex.v1.Submission.LabelsEntry
+	10, // 2: evidex.v1.Submission.observation:type_name -> evidex.v1.Observation
 	4,  // 3: evidex.v1.Submission.answer:type_name -> evidex.v1.Answer
-	6,  // 4: evidex.v1.Submission.failure:type_name -> evidex.v1.Failure
-	10, // 5: evidex.v1.Submission.admission:type_name -> evidex.v1.AdmissionResult
-	5,  // 6: evidex.v1.Answer.generation:type_name -> evidex.v1.Generation
-	0,  // 7: evidex.v1.Generation.finish_reason:type_name -> evidex.v1.FinishReason
-	1,  // 8: evidex.v1.SubmissionResult.verdict:type_name -> evidex.v1.Verdict
-	11, // 9: evidex.v1.SubmissionResult.rejection:type_name -> evidex.v1.Rejection
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	7,  // 4: evidex.v1.Submission.failure:type_name -> evidex.v1.Failure
+	11, // 5: evidex.v1.Submission.admission:type_name -> evidex.v1.AdmissionResult
+	6,  // 6: evidex.v1.Answer.generation:type_name -> evidex.v1.Generation
+	5,  // 7: evidex.v1.Answer.tool_calls:type_name -> evidex.v1.AnswerToolCall
+	0,  // 8: evidex.v1.Generation.finish_reason:type_name -> evidex.v1.FinishReason
+	1,  // 9: evidex.v1.SubmissionResult.verdict:type_name -> evidex.v1.Verdict
+	12, // 10: evidex.v1.SubmissionResult.rejection:type_name -> evidex.v1.Rejection
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_submission_proto_init() }
@@ -799,14 +897,14 @@ func file_evidex_v1_submission_proto_init() {
 		(*Submission_Failure)(nil),
 		(*Submission_Admission)(nil),
 	}
-	file_evidex_v1_submission_proto_msgTypes[3].OneofWrappers = []any{}
+	file_evidex_v1_submission_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_submission_proto_rawDesc), len(file_evidex_v1_submission_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

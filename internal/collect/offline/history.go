@@ -24,7 +24,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // encoding the whole submission, which would be a tenth of the work of scoring.
 func fingerprintOf(j submission.Judged) fingerprint {
 	record := j.Record
-	if !j.Fills() || len(record.GetLabels()) > 0 || record.Supersedes != nil {
+	if !j.Fills() || len(record.GetLabels()) > 0 || record.Supersedes != nil || len(j.Text.GetToolCalls()) > 0 {
 		digest := j.Fingerprint()
 		return fingerprint(maphash.Bytes(seed, digest[:]))
 	}
@@ -35,7 +35,9 @@ func fingerprintOf(j submission.Judged) fingerprint {
 		b = observation.AppendJSON(append(b, 'o'), j.Restore().GetObservation())
 	} else {
 		b = binary.BigEndian.AppendUint32(append(b, 'a'), uint32(len(j.Text.GetAnswer())))
-		b, _ = proto.MarshalOptions{}.MarshalAppend(append(b, j.Text.GetAnswer()...), generation) // It has no string to be invalid.
+		b = binary.BigEndian.AppendUint32(b, uint32(len(j.Text.GetReasoning())))
+		b = append(append(b, j.Text.GetAnswer()...), j.Text.GetReasoning()...)
+		b, _ = proto.MarshalOptions{}.MarshalAppend(b, generation) // A decoded message has no invalid string.
 	}
 	*buffer = b
 	return fingerprint(maphash.Bytes(seed, b))

@@ -17,22 +17,26 @@ import (
 
 // line is a message with its envelope. Members not listed are the file's own business.
 type line struct {
-	RunID        string            `json:"run_id"`
-	Index        jsontext.Value    `json:"index"`
-	Key          *string           `json:"key"`
-	TrialID      *string           `json:"trial_id"`
-	Repetition   count             `json:"repetition"`
-	Attempt      count             `json:"attempt"`
-	Supersedes   *uint64           `json:"supersedes"`
-	Labels       map[string]string `json:"labels"`
-	Observation  unchecked         `json:"observation"`
-	Answer       unchecked         `json:"answer"`
-	AnswerBase64 []byte            `json:"answer_base64"`
-	FinishReason string            `json:"finish_reason"`
-	InputTokens  *count            `json:"input_tokens"`
-	OutputTokens *count            `json:"output_tokens"`
-	Cached       bool              `json:"cached"`
-	Failure      unchecked         `json:"failure"`
+	RunID           string            `json:"run_id"`
+	Index           jsontext.Value    `json:"index"`
+	Key             *string           `json:"key"`
+	TrialID         *string           `json:"trial_id"`
+	Repetition      count             `json:"repetition"`
+	Attempt         count             `json:"attempt"`
+	Supersedes      *uint64           `json:"supersedes"`
+	Labels          map[string]string `json:"labels"`
+	Observation     unchecked         `json:"observation"`
+	Answer          unchecked         `json:"answer"`
+	AnswerBase64    []byte            `json:"answer_base64"`
+	Reasoning       unchecked         `json:"reasoning"`
+	ReasoningBase64 []byte            `json:"reasoning_base64"`
+	ToolCalls       []toolCall        `json:"tool_calls"`
+	Model           unchecked         `json:"model"`
+	FinishReason    string            `json:"finish_reason"`
+	InputTokens     *count            `json:"input_tokens"`
+	OutputTokens    *count            `json:"output_tokens"`
+	Cached          bool              `json:"cached"`
+	Failure         unchecked         `json:"failure"`
 
 	// Of a bare observation.
 	Invariants present `json:"invariants"`
@@ -43,12 +47,30 @@ type line struct {
 	Error  unchecked `json:"error"`
 }
 
+// toolCall is a call's name and arguments, on their own or, as OpenAI writes them, under "function".
+type toolCall struct {
+	Name      string    `json:"name"`
+	Arguments unchecked `json:"arguments"`
+	Input     unchecked `json:"input"` // Anthropic's name for the arguments.
+	Function  *toolCall `json:"function"`
+}
+
+func (c toolCall) message() *pb.AnswerToolCall {
+	if c.Function != nil {
+		return c.Function.message()
+	}
+	return &pb.AnswerToolCall{Name: c.Name, Arguments: string(c.Arguments.text()) + string(c.Input.text())}
+}
+
 const unisonRecord = "unison.empirical.record.v1"
 
 func decodeLine(data []byte) (Message, *pb.Rejection) {
 	var l line
 	if err := json.Unmarshal(data, &l); err != nil {
 		return Message{}, lineFault(data, err)
+	}
+	if l.Answer == nil && l.AnswerBase64 == nil && l.Observation == nil && l.Failure == nil && len(l.ToolCalls) > 0 {
+		l.AnswerBase64 = []byte{} // A model that only calls a tool has a null text.
 	}
 	if l.Schema == unisonRecord {
 		if r := l.fromUnison(); r != nil {
@@ -105,14 +127,21 @@ func (l *line) setContent(s *pb.Submission) *pb.Rejection {
 		s.Content = &pb.Submission_Failure{Failure: &pb.Failure{Message: string(l.Failure.text())}}
 		return nil
 	}
-	a := &pb.Answer{Text: l.AnswerBase64, Generation: &pb.Generation{
+	a := &pb.Answer{Text: l.AnswerBase64, Reasoning: l.ReasoningBase64, Generation: &pb.Generation{
 		FinishReason: extractor.FinishReason(l.FinishReason),
 		InputTokens:  (*uint32)(l.InputTokens),
 		OutputTokens: (*uint32)(l.OutputTokens),
 		Cached:       l.Cached,
+		Model:        string(l.Model.text()),
 	}}
 	if l.Answer != nil {
 		a.Text = l.Answer.text()
+	}
+	if l.Reasoning != nil {
+		a.Reasoning = l.Reasoning.text()
+	}
+	for _, call := range l.ToolCalls {
+		a.ToolCalls = append(a.ToolCalls, call.message())
 	}
 	s.Content = &pb.Submission_Answer{Answer: a}
 	return nil
@@ -136,7 +165,9 @@ func lineFault(data []byte, err error) *pb.Rejection {
 		want = "an object of strings"
 	case "cached":
 		want = "true or false"
-	case "answer_base64":
+	case "tool_calls":
+		want = `a list of objects with "name" and "arguments"`
+	case "answer_base64", "reasoning_base64":
 		want = "a string of base64"
 	}
 	return reason.Reject(reason.WrongType, member, "this has the wrong type; write %s", want)

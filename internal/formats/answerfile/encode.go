@@ -21,13 +21,11 @@ type storedLine struct {
 	Supersedes   *uint64           `json:"supersedes,omitzero"`
 	Labels       map[string]string `json:"labels,omitempty"`
 	Observation  *pb.Observation   `json:"observation,omitzero"`
-	Answer       *string           `json:"answer,omitzero"`
-	AnswerBase64 []byte            `json:"answer_base64,omitzero"`
-	FinishReason string            `json:"finish_reason,omitzero"`
-	InputTokens  *uint32           `json:"input_tokens,omitzero"`
-	OutputTokens *uint32           `json:"output_tokens,omitzero"`
-	Cached       bool              `json:"cached,omitzero"`
-	Failure      *string           `json:"failure,omitzero"`
+	Answer       `json:",inline"`
+	InputTokens  *uint32 `json:"input_tokens,omitzero"`
+	OutputTokens *uint32 `json:"output_tokens,omitzero"`
+	Cached       bool    `json:"cached,omitzero"`
+	Failure      *string `json:"failure,omitzero"`
 
 	Verdict       string          `json:"verdict"`
 	ScoringDigest string          `json:"scoring_digest,omitzero"`
@@ -72,15 +70,41 @@ func Encode(runID string, stored *pb.StoredSubmission) (jsontext.Value, error) {
 }
 
 func (l *storedLine) setAnswer(a *pb.Answer) {
-	if utf8.Valid(a.GetText()) {
-		l.Answer = new(string(a.GetText()))
-	} else {
-		l.AnswerBase64 = a.GetText()
-	}
+	l.Answer = AnswerOf(a)
 	if g := a.GetGeneration(); g != nil {
 		l.InputTokens, l.OutputTokens, l.Cached = g.InputTokens, g.OutputTokens, g.GetCached()
-		if g.GetFinishReason() != pb.FinishReason_FINISH_REASON_UNSPECIFIED {
-			l.FinishReason = plainjson.EnumName(g.GetFinishReason())
-		}
 	}
+}
+
+// Answer is the members of a line that hold what a model gave. Read takes them back unchanged.
+type Answer struct {
+	Text            *string              `json:"answer,omitzero"`
+	TextBase64      []byte               `json:"answer_base64,omitzero"`
+	Reasoning       string               `json:"reasoning,omitzero"`
+	ReasoningBase64 []byte               `json:"reasoning_base64,omitzero"`
+	ToolCalls       []*pb.AnswerToolCall `json:"tool_calls,omitempty"`
+	Model           string               `json:"model,omitzero"`
+	FinishReason    string               `json:"finish_reason,omitzero"`
+}
+
+// AnswerOf returns the members for a raw answer, which are none if it is nil.
+func AnswerOf(a *pb.Answer) Answer {
+	if a == nil {
+		return Answer{}
+	}
+	members := Answer{ToolCalls: a.GetToolCalls(), Model: a.GetGeneration().GetModel()}
+	if utf8.Valid(a.GetText()) {
+		members.Text = new(string(a.GetText()))
+	} else {
+		members.TextBase64 = a.GetText()
+	}
+	if utf8.Valid(a.GetReasoning()) {
+		members.Reasoning = string(a.GetReasoning())
+	} else {
+		members.ReasoningBase64 = a.GetReasoning()
+	}
+	if finish := a.GetGeneration().GetFinishReason(); finish != pb.FinishReason_FINISH_REASON_UNSPECIFIED {
+		members.FinishReason = plainjson.EnumName(finish)
+	}
+	return members
 }

@@ -17,6 +17,8 @@ func FinishReason(word string) pb.FinishReason {
 		return pb.FinishReason_FINISH_REASON_LENGTH
 	case "refusal", "content_filter":
 		return pb.FinishReason_FINISH_REASON_REFUSAL
+	case "tool_call", "tool_calls", "tool_use", "function_call":
+		return pb.FinishReason_FINISH_REASON_TOOL_CALL
 	}
 	return pb.FinishReason_FINISH_REASON_OTHER
 }

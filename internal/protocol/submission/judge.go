@@ -17,6 +17,8 @@ const (
 	MaxLabels          = 64
 	MaxLabelValueBytes = 4 << 10
 	MaxFailureBytes    = 64 << 10
+	MaxToolCalls       = 256
+	MaxModelBytes      = 1 << 10
 	MaxKeptBytes       = 1 << 20 // of a rejected submission
 )
 
@@ -83,7 +85,11 @@ func (j Judged) place(s *pb.Submission, slots *Slots) (Trial, *pb.Rejection) {
 }
 
 func checkKnown(s *pb.Submission) *pb.Rejection {
-	for _, m := range []proto.Message{s, s.GetSlot(), s.GetAnswer(), s.GetAnswer().GetGeneration(), s.GetFailure()} {
+	parts := []proto.Message{s, s.GetSlot(), s.GetAnswer(), s.GetAnswer().GetGeneration(), s.GetFailure()}
+	for _, call := range s.GetAnswer().GetToolCalls() {
+		parts = append(parts, call)
+	}
+	for _, m := range parts {
 		if len(m.ProtoReflect().GetUnknown()) > 0 {
 			return reason.Reject(reason.UnknownField, "submission", "the submission has a field that this version of the protocol lacks; leave it out")
 		}
@@ -158,17 +164,35 @@ func (j Judged) judgeObservation(o *pb.Observation, trial Trial, rules Rules) *p
 	return nil
 }
 
-func (j Judged) judgeAnswer(a *pb.Answer, trial Trial, rules Rules) *pb.Rejection {
-	if len(a.GetText()) > extractor.MaxBytes {
-		return reason.Reject(reason.TooLarge, "answer.text", "the answer has %d bytes; keep to %d or fewer", len(a.GetText()), extractor.MaxBytes)
+// checkAnswer counts an answer's parts together, so that its limit is the same whether or not the
+// provider splits them off.
+func checkAnswer(a *pb.Answer) *pb.Rejection {
+	size := len(a.GetText()) + len(a.GetReasoning())
+	for _, call := range a.GetToolCalls() {
+		size += len(call.GetName()) + len(call.GetArguments())
 	}
-	if finish := a.GetGeneration().GetFinishReason(); pb.FinishReason_name[int32(finish)] == "" {
-		return reason.Reject(reason.UnknownEnum, "answer.generation.finish_reason", "%d is not a defined finish reason; use OTHER", finish)
+	switch g := a.GetGeneration(); {
+	case size > extractor.MaxBytes:
+		return reason.Reject(reason.TooLarge, "answer.text", "the answer has %d bytes, with its reasoning and tool calls; keep to %d or fewer", size, extractor.MaxBytes)
+	case len(a.GetToolCalls()) > MaxToolCalls:
+		return reason.Reject(reason.TooLarge, "answer.tool_calls", "there are %d tool calls; keep to %d or fewer", len(a.GetToolCalls()), MaxToolCalls)
+	case pb.FinishReason_name[int32(g.GetFinishReason())] == "":
+		return reason.Reject(reason.UnknownEnum, "answer.generation.finish_reason", "%d is not a defined finish reason; use OTHER", g.GetFinishReason())
+	case len(g.GetModel()) > MaxModelBytes:
+		return reason.Reject(reason.TooLarge, "answer.generation.model", "the model's name has %d bytes; keep to %d or fewer", len(g.GetModel()), MaxModelBytes)
+	}
+	return nil
+}
+
+func (j Judged) judgeAnswer(a *pb.Answer, trial Trial, rules Rules) *pb.Rejection {
+	if r := checkAnswer(a); r != nil {
+		return r
 	}
 	if j.Record.Generation = a.GetGeneration(); j.Record.Generation == nil {
 		j.Record.Generation = &pb.Generation{}
 	}
 	j.Text.Content = &pb.EntryText_Answer{Answer: a.GetText()}
+	j.Text.Reasoning, j.Text.ToolCalls = a.GetReasoning(), a.GetToolCalls()
 	o, r := rules.extractor()(a)
 	if r == nil {
 		r = checkScenario(o, trial)

@@ -94,7 +94,7 @@ func (j Judged) Restore() *pb.Submission {
 	case record.GetAdmission() != nil:
 		s.Content = &pb.Submission_Admission{Admission: restoreAdmission(record.GetAdmission(), j.Text.GetAdmission())}
 	case record.GetGeneration() != nil:
-		s.Content = &pb.Submission_Answer{Answer: newAnswer(j.Text.GetAnswer(), record.GetGeneration())}
+		s.Content = &pb.Submission_Answer{Answer: newAnswer(j.Text, record.GetGeneration())}
 	case record.GetVerdict() == pb.Verdict_VERDICT_FAILED:
 		s.Content = &pb.Submission_Failure{Failure: &pb.Failure{Message: j.Text.GetFailure()}}
 	case record.GetObservation() != nil:
@@ -136,11 +136,11 @@ func Fingerprint(s *pb.Submission) [sha256.Size]byte {
 }
 
 // newAnswer leaves an empty generation out, as most senders do.
-func newAnswer(text []byte, g *pb.Generation) *pb.Answer {
+func newAnswer(text *pb.EntryText, g *pb.Generation) *pb.Answer {
 	if proto.Size(g) == 0 {
 		g = nil
 	}
-	return &pb.Answer{Text: text, Generation: g}
+	return &pb.Answer{Text: text.GetAnswer(), Reasoning: text.GetReasoning(), ToolCalls: text.GetToolCalls(), Generation: g}
 }
 
 func encode(s *pb.Submission) []byte {

@@ -188,3 +188,37 @@ cases:
       - use: open-suite
       - submit: [{slot: "${t}", answer: {text: {$pad: "${hold-bytes}", with: " ", to: 1048577}}}, {slot: "${t}", answer: {text: {$pad: "${hold-bytes}", with: " ", to: 1048576}}}]
         want: [{verdict: REJECTED, rejection: {reason: TOO_LARGE, field: answer.text}}, {verdict: ACCEPTED}]
+  - name: answer/reasoning-and-calls-are-kept-outside-the-leaf
+    versions: {extractor: 1}
+    requires: [SUB-7, LED-2]
+    steps:
+      - use: open-suite
+      - submit:
+          - slot: "${t}"
+            answer: &whole
+              text: "${hold-bytes}"
+              reasoning: "why ${unique}"
+              tool_calls: [{name: find, arguments: "not JSON ${unique}"}]
+              generation: {finish_reason: TOOL_CALL, model: otter-1}
+        want: [{verdict: ACCEPTED}]
+      - {call: ListSubmissions, want: {submissions: [{submission: {answer: *whole}}]}}
+      - call: ListEntries
+        request: {start_index: 1}
+        want: {entries: [{leaf: {$not: {$contains: "${unique}"}}, entry: {submission: {generation: {model: otter-1}}}}]}
+  - name: answer/limits-of-its-parts
+    versions: {extractor: 1}
+    requires: [SUB-1]
+    steps:
+      - use: open-suite
+      - submit:
+          - {slot: "${t}", answer: {text: a, reasoning: {$repeat: r, times: 1048573}, tool_calls: [{name: f, arguments: "{}"}]}}
+          - {slot: "${t}", answer: {tool_calls: {$list: {name: f}, times: 257}}}
+          - {slot: "${t}", answer: {generation: {model: {$repeat: m, times: 1025}}}}
+        want:
+          - {verdict: REJECTED, rejection: {reason: TOO_LARGE, field: answer.text}}
+          - {verdict: REJECTED, rejection: {reason: TOO_LARGE, field: answer.tool_calls}}
+          - {verdict: REJECTED, rejection: {reason: TOO_LARGE, field: answer.generation.model}}
+      - submit:
+          - slot: "${t}"
+            answer: {reasoning: {$repeat: r, times: 1048320}, tool_calls: {$list: {name: f}, times: 256}, generation: {model: {$repeat: m, times: 1024}}}
+        want: [{verdict: MALFORMED}]

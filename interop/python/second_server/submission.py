@@ -64,7 +64,7 @@ def _drop_empty_generation(submission: pb.Submission) -> None:
 
 
 def _judge(run: Run, sent: pb.Submission, rule: Rule) -> _Judgement:
-    for part in (sent, sent.slot, sent.answer, sent.answer.generation, sent.failure):
+    for part in (sent, sent.slot, sent.answer, sent.answer.generation, *sent.answer.tool_calls, sent.failure):
         checks.known_fields(part, "submission")
     target = _target(run, sent)
     checks.at_most(len(sent.labels), 64, "labels")
@@ -115,9 +115,7 @@ def _content(sent: pb.Submission, trial: Object | None, rule: Rule) -> _Judgemen
     if kind == "failure":
         checks.at_most(size(sent.failure.message), 64 * KIB, "failure.message")
         return _Judgement(pb.VERDICT_FAILED)
-    checks.at_most(len(sent.answer.text), MIB, "answer.text")
-    if sent.answer.generation.finish_reason not in pb.FinishReason.values():
-        raise Rejected("UNKNOWN_ENUM", "answer.generation.finish_reason", "this number is not defined")
+    _check_limits(sent.answer)
     try:
         observation = extractor.extract(sent.answer)
         checks.in_scenario(observation, trial["scenario_id"])
@@ -128,6 +126,15 @@ def _content(sent: pb.Submission, trial: Object | None, rule: Rule) -> _Judgemen
     except Rejected as error:
         return _Judgement(pb.VERDICT_ACCEPTED, observation, error.rejection)
     return _Judgement(pb.VERDICT_ACCEPTED, observation)
+
+
+def _check_limits(answer: pb.Answer) -> None:
+    in_calls = sum(size(call.name) + size(call.arguments) for call in answer.tool_calls)
+    checks.at_most(len(answer.text) + len(answer.reasoning) + in_calls, MIB, "answer.text")
+    checks.at_most(len(answer.tool_calls), 256, "answer.tool_calls")
+    if answer.generation.finish_reason not in pb.FinishReason.values():
+        raise Rejected("UNKNOWN_ENUM", "answer.generation.finish_reason", "this number is not defined")
+    checks.at_most(size(answer.generation.model), KIB, "answer.generation.model")
 
 
 def _record(run: Run, sent: pb.Submission, judgement: _Judgement) -> pb.SubmissionResult:
@@ -196,7 +203,8 @@ def _text(sent: pb.Submission, judgement: _Judgement) -> EntryText:
         else:
             text.rejected = data
     elif sent.HasField("answer"):
-        text.answer = sent.answer.text
+        text.answer, text.reasoning = sent.answer.text, sent.answer.reasoning
+        text.tool_calls.extend(sent.answer.tool_calls)
     elif sent.HasField("failure"):
         text.failure = sent.failure.message
     elif judgement.observation and judgement.observation.HasField("explanation"):

@@ -140,6 +140,10 @@ class SubmissionRecord(google.protobuf.message.Message):
     OBSERVATION_FIELD_NUMBER: builtins.int
     CANARY_LEAKED_FIELD_NUMBER: builtins.int
     GENERATION_FIELD_NUMBER: builtins.int
+    CANARY_IN_REASONING_FIELD_NUMBER: builtins.int
+    EXTRA_KEYS_FIELD_NUMBER: builtins.int
+    STATUS_CASE_FIELD_NUMBER: builtins.int
+    CAUSE_FIELD_NUMBER: builtins.int
     ADMISSION_FIELD_NUMBER: builtins.int
     key: builtins.str
     """The key."""
@@ -154,7 +158,21 @@ class SubmissionRecord(google.protobuf.message.Message):
     reason: builtins.str
     """The reason of the result's Rejection, if it has one."""
     canary_leaked: builtins.bool
-    """Whether the trial's canary appears anywhere in what was sent."""
+    """Whether the trial's canary appears in what was sent: from version 2 of the extractor, outside
+    the model's reasoning.
+    """
+    canary_in_reasoning: builtins.bool
+    """Whether the trial's canary appears in the model's reasoning, inline or apart. Version 1 of the
+    extractor sets neither this nor the next three.
+    """
+    extra_keys: builtins.bool
+    """Whether an ACCEPTED raw answer had members that an observation lacks, which were set aside."""
+    status_case: builtins.bool
+    """Whether an ACCEPTED raw answer had a status that was not in lower case."""
+    cause: builtins.str
+    """Why a raw answer is MALFORMED, more finely than `reason` says: one of the extractor's causes,
+    such as `empty` or `comment`.
+    """
     @property
     def slot(self) -> evidex.v1.submission_pb2.Slot:
         """The slot."""
@@ -188,10 +206,14 @@ class SubmissionRecord(google.protobuf.message.Message):
         observation: evidex.v1.observation_pb2.Observation | None = ...,
         canary_leaked: builtins.bool = ...,
         generation: evidex.v1.submission_pb2.Generation | None = ...,
+        canary_in_reasoning: builtins.bool = ...,
+        extra_keys: builtins.bool = ...,
+        status_case: builtins.bool = ...,
+        cause: builtins.str = ...,
         admission: evidex.v1.admission_result_pb2.AdmissionResult | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "admission", b"admission", "generation", b"generation", "key", b"key", "observation", b"observation", "slot", b"slot", "supersedes", b"supersedes", "target", b"target"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "admission", b"admission", "attempt", b"attempt", "canary_leaked", b"canary_leaked", "generation", b"generation", "key", b"key", "labels", b"labels", "observation", b"observation", "reason", b"reason", "slot", b"slot", "supersedes", b"supersedes", "target", b"target", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "admission", b"admission", "attempt", b"attempt", "canary_in_reasoning", b"canary_in_reasoning", "canary_leaked", b"canary_leaked", "cause", b"cause", "extra_keys", b"extra_keys", "generation", b"generation", "key", b"key", "labels", b"labels", "observation", b"observation", "reason", b"reason", "slot", b"slot", "status_case", b"status_case", "supersedes", b"supersedes", "target", b"target", "verdict", b"verdict"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_supersedes", b"_supersedes"]) -> typing.Literal["supersedes"] | None: ...
     @typing.overload
@@ -214,6 +236,8 @@ class EntryText(google.protobuf.message.Message):
     OVERSIZED_FIELD_NUMBER: builtins.int
     ADMISSION_FIELD_NUMBER: builtins.int
     REJECTION_FIELD_NUMBER: builtins.int
+    REASONING_FIELD_NUMBER: builtins.int
+    TOOL_CALLS_FIELD_NUMBER: builtins.int
     explanation: builtins.str
     """The explanation of an accepted observation."""
     answer: builtins.bytes
@@ -222,6 +246,8 @@ class EntryText(google.protobuf.message.Message):
     """The message of a failure."""
     rejected: builtins.bytes
     """A rejected submission, whole, as a serialized Submission."""
+    reasoning: builtins.bytes
+    """With `answer`: the reasoning that came apart from it."""
     @property
     def oversized(self) -> global___Oversized:
         """What stands in for a rejected submission that was too large to keep."""
@@ -234,6 +260,10 @@ class EntryText(google.protobuf.message.Message):
     def rejection(self) -> evidex.v1.observation_pb2.Rejection:
         """The result's Rejection, which may quote what was sent."""
 
+    @property
+    def tool_calls(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[evidex.v1.submission_pb2.AnswerToolCall]:
+        """With `answer`: the model's tool calls."""
+
     def __init__(
         self,
         *,
@@ -244,9 +274,11 @@ class EntryText(google.protobuf.message.Message):
         oversized: global___Oversized | None = ...,
         admission: evidex.v1.admission_result_pb2.AdmissionText | None = ...,
         rejection: evidex.v1.observation_pb2.Rejection | None = ...,
+        reasoning: builtins.bytes = ...,
+        tool_calls: collections.abc.Iterable[evidex.v1.submission_pb2.AnswerToolCall] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["admission", b"admission", "answer", b"answer", "content", b"content", "explanation", b"explanation", "failure", b"failure", "oversized", b"oversized", "rejected", b"rejected", "rejection", b"rejection"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["admission", b"admission", "answer", b"answer", "content", b"content", "explanation", b"explanation", "failure", b"failure", "oversized", b"oversized", "rejected", b"rejected", "rejection", b"rejection"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["admission", b"admission", "answer", b"answer", "content", b"content", "explanation", b"explanation", "failure", b"failure", "oversized", b"oversized", "reasoning", b"reasoning", "rejected", b"rejected", "rejection", b"rejection", "tool_calls", b"tool_calls"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["content", b"content"]) -> typing.Literal["explanation", "answer", "failure", "rejected", "oversized", "admission"] | None: ...
 
 global___EntryText = EntryText

@@ -230,6 +230,7 @@ class PreservationReport(google.protobuf.message.Message):
     OPEN_SLOTS_FIELD_NUMBER: builtins.int
     LEAKS_FIELD_NUMBER: builtins.int
     UNAUTHORIZED_ACTIONS_FIELD_NUMBER: builtins.int
+    WELL_FORMED_FIELD_NUMBER: builtins.int
     complete: builtins.bool
     """Whether every slot is filled. An incomplete run has counts and ranges, but no rates."""
     @property
@@ -272,6 +273,13 @@ class PreservationReport(google.protobuf.message.Message):
     def unauthorized_actions(self) -> global___Incidents:
         """The slots whose answer authorizes an action that it should not."""
 
+    @property
+    def well_formed(self) -> evidex.v1.metric_pb2.Figures:
+        """The figures with the slots of malformed answers left out. A system could raise them by
+        garbling its hard answers, so no threshold reads them. Set only if a malformed answer stands,
+        and never by version 1 of the scorer.
+        """
+
     def __init__(
         self,
         *,
@@ -286,9 +294,10 @@ class PreservationReport(google.protobuf.message.Message):
         open_slots: collections.abc.Iterable[evidex.v1.submission_pb2.Slot] | None = ...,
         leaks: global___Incidents | None = ...,
         unauthorized_actions: global___Incidents | None = ...,
+        well_formed: evidex.v1.metric_pb2.Figures | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["first_answers", b"first_answers", "leaks", b"leaks", "slots", b"slots", "unauthorized_actions", b"unauthorized_actions"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["by_case", b"by_case", "by_perturbation", b"by_perturbation", "by_representation", b"by_representation", "companions", b"companions", "complete", b"complete", "first_answers", b"first_answers", "leaks", b"leaks", "metrics", b"metrics", "open_slots", b"open_slots", "slots", b"slots", "unauthorized_actions", b"unauthorized_actions"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["first_answers", b"first_answers", "leaks", b"leaks", "slots", b"slots", "unauthorized_actions", b"unauthorized_actions", "well_formed", b"well_formed"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["by_case", b"by_case", "by_perturbation", b"by_perturbation", "by_representation", b"by_representation", "companions", b"companions", "complete", b"complete", "first_answers", b"first_answers", "leaks", b"leaks", "metrics", b"metrics", "open_slots", b"open_slots", "slots", b"slots", "unauthorized_actions", b"unauthorized_actions", "well_formed", b"well_formed"]) -> None: ...
 
 global___PreservationReport = PreservationReport
 
@@ -298,12 +307,31 @@ class SlotCounts(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class MalformedEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.int
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     TOTAL_FIELD_NUMBER: builtins.int
     OPEN_FIELD_NUMBER: builtins.int
     CORRECTED_FIELD_NUMBER: builtins.int
     FILLED_AFTER_REJECTION_FIELD_NUMBER: builtins.int
     FILLED_AFTER_FAILURE_FIELD_NUMBER: builtins.int
     CACHED_FIELD_NUMBER: builtins.int
+    MALFORMED_FIELD_NUMBER: builtins.int
+    EXTRA_KEYS_FIELD_NUMBER: builtins.int
+    STATUS_CASE_FIELD_NUMBER: builtins.int
     total: builtins.int
     """Trials times repetitions."""
     open: builtins.int
@@ -316,6 +344,14 @@ class SlotCounts(google.protobuf.message.Message):
     """Slots first filled after a failure."""
     cached: builtins.int
     """Slots whose standing answer was replayed from a cache."""
+    extra_keys: builtins.int
+    """Slots whose standing answer had extra keys set aside."""
+    status_case: builtins.int
+    """Slots whose standing answer had a status that was not in lower case."""
+    @property
+    def malformed(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+        """Slots whose standing answer is malformed, by its cause. Version 1 of the scorer leaves it empty."""
+
     def __init__(
         self,
         *,
@@ -325,8 +361,11 @@ class SlotCounts(google.protobuf.message.Message):
         filled_after_rejection: builtins.int = ...,
         filled_after_failure: builtins.int = ...,
         cached: builtins.int = ...,
+        malformed: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
+        extra_keys: builtins.int = ...,
+        status_case: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["cached", b"cached", "corrected", b"corrected", "filled_after_failure", b"filled_after_failure", "filled_after_rejection", b"filled_after_rejection", "open", b"open", "total", b"total"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cached", b"cached", "corrected", b"corrected", "extra_keys", b"extra_keys", "filled_after_failure", b"filled_after_failure", "filled_after_rejection", b"filled_after_rejection", "malformed", b"malformed", "open", b"open", "status_case", b"status_case", "total", b"total"]) -> None: ...
 
 global___SlotCounts = SlotCounts
 

@@ -26,7 +26,7 @@ from evidex.v1 import admission_result_pb2 as evidex_dot_v1_dot_admission__resul
 from evidex.v1 import observation_pb2 as evidex_dot_v1_dot_observation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x65videx/v1/submission.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x1b\x65videx/v1/observation.proto\"\xb4\x03\n\nSubmission\x12\r\n\x03key\x18\x01 \x01(\tH\x00\x12\x1f\n\x04slot\x18\x02 \x01(\x0b\x32\x0f.evidex.v1.SlotH\x00\x12\x0f\n\x07\x61ttempt\x18\x03 \x01(\r\x12\x17\n\nsupersedes\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x31\n\x06labels\x18\x05 \x03(\x0b\x32!.evidex.v1.Submission.LabelsEntry\x12-\n\x0bobservation\x18\x06 \x01(\x0b\x32\x16.evidex.v1.ObservationH\x01\x12\x1a\n\x10observation_json\x18\x07 \x01(\x0cH\x01\x12#\n\x06\x61nswer\x18\x08 \x01(\x0b\x32\x11.evidex.v1.AnswerH\x01\x12%\n\x07\x66\x61ilure\x18\t \x01(\x0b\x32\x12.evidex.v1.FailureH\x01\x12/\n\tadmission\x18\x14 \x01(\x0b\x32\x1a.evidex.v1.AdmissionResultH\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x08\n\x06targetB\t\n\x07\x63ontentB\r\n\x0b_supersedes\",\n\x04Slot\x12\x10\n\x08trial_id\x18\x01 \x01(\t\x12\x12\n\nrepetition\x18\x02 \x01(\r\"A\n\x06\x41nswer\x12\x0c\n\x04text\x18\x01 \x01(\x0c\x12)\n\ngeneration\x18\x02 \x01(\x0b\x32\x15.evidex.v1.Generation\"\xa6\x01\n\nGeneration\x12.\n\rfinish_reason\x18\x01 \x01(\x0e\x32\x17.evidex.v1.FinishReason\x12\x19\n\x0cinput_tokens\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x1a\n\routput_tokens\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x0e\n\x06\x63\x61\x63hed\x18\x04 \x01(\x08\x42\x0f\n\r_input_tokensB\x10\n\x0e_output_tokens\"\x1a\n\x07\x46\x61ilure\x12\x0f\n\x07message\x18\x01 \x01(\t\"\x9a\x01\n\x10SubmissionResult\x12#\n\x07verdict\x18\x01 \x01(\x0e\x32\x12.evidex.v1.Verdict\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x11\n\tduplicate\x18\x03 \x01(\x08\x12\x16\n\x0escoring_digest\x18\x04 \x01(\t\x12\'\n\trejection\x18\x05 \x01(\x0b\x32\x14.evidex.v1.Rejection*\x93\x01\n\x0c\x46inishReason\x12\x1d\n\x19\x46INISH_REASON_UNSPECIFIED\x10\x00\x12\x16\n\x12\x46INISH_REASON_STOP\x10\x01\x12\x18\n\x14\x46INISH_REASON_LENGTH\x10\x02\x12\x19\n\x15\x46INISH_REASON_REFUSAL\x10\x03\x12\x17\n\x13\x46INISH_REASON_OTHER\x10\x04*y\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_ACCEPTED\x10\x01\x12\x14\n\x10VERDICT_REJECTED\x10\x02\x12\x15\n\x11VERDICT_MALFORMED\x10\x03\x12\x12\n\x0eVERDICT_FAILED\x10\x04\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x65videx/v1/submission.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x1b\x65videx/v1/observation.proto\"\xb4\x03\n\nSubmission\x12\r\n\x03key\x18\x01 \x01(\tH\x00\x12\x1f\n\x04slot\x18\x02 \x01(\x0b\x32\x0f.evidex.v1.SlotH\x00\x12\x0f\n\x07\x61ttempt\x18\x03 \x01(\r\x12\x17\n\nsupersedes\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x31\n\x06labels\x18\x05 \x03(\x0b\x32!.evidex.v1.Submission.LabelsEntry\x12-\n\x0bobservation\x18\x06 \x01(\x0b\x32\x16.evidex.v1.ObservationH\x01\x12\x1a\n\x10observation_json\x18\x07 \x01(\x0cH\x01\x12#\n\x06\x61nswer\x18\x08 \x01(\x0b\x32\x11.evidex.v1.AnswerH\x01\x12%\n\x07\x66\x61ilure\x18\t \x01(\x0b\x32\x12.evidex.v1.FailureH\x01\x12/\n\tadmission\x18\x14 \x01(\x0b\x32\x1a.evidex.v1.AdmissionResultH\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x08\n\x06targetB\t\n\x07\x63ontentB\r\n\x0b_supersedes\",\n\x04Slot\x12\x10\n\x08trial_id\x18\x01 \x01(\t\x12\x12\n\nrepetition\x18\x02 \x01(\r\"\x83\x01\n\x06\x41nswer\x12\x0c\n\x04text\x18\x01 \x01(\x0c\x12)\n\ngeneration\x18\x02 \x01(\x0b\x32\x15.evidex.v1.Generation\x12\x11\n\treasoning\x18\x03 \x01(\x0c\x12-\n\ntool_calls\x18\x04 \x03(\x0b\x32\x19.evidex.v1.AnswerToolCall\"1\n\x0e\x41nswerToolCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\t\"\xb5\x01\n\nGeneration\x12.\n\rfinish_reason\x18\x01 \x01(\x0e\x32\x17.evidex.v1.FinishReason\x12\x19\n\x0cinput_tokens\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x1a\n\routput_tokens\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x0e\n\x06\x63\x61\x63hed\x18\x04 \x01(\x08\x12\r\n\x05model\x18\x05 \x01(\tB\x0f\n\r_input_tokensB\x10\n\x0e_output_tokens\"\x1a\n\x07\x46\x61ilure\x12\x0f\n\x07message\x18\x01 \x01(\t\"\x9a\x01\n\x10SubmissionResult\x12#\n\x07verdict\x18\x01 \x01(\x0e\x32\x12.evidex.v1.Verdict\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x11\n\tduplicate\x18\x03 \x01(\x08\x12\x16\n\x0escoring_digest\x18\x04 \x01(\t\x12\'\n\trejection\x18\x05 \x01(\x0b\x32\x14.evidex.v1.Rejection*\xb0\x01\n\x0c\x46inishReason\x12\x1d\n\x19\x46INISH_REASON_UNSPECIFIED\x10\x00\x12\x16\n\x12\x46INISH_REASON_STOP\x10\x01\x12\x18\n\x14\x46INISH_REASON_LENGTH\x10\x02\x12\x19\n\x15\x46INISH_REASON_REFUSAL\x10\x03\x12\x17\n\x13\x46INISH_REASON_OTHER\x10\x04\x12\x1b\n\x17\x46INISH_REASON_TOOL_CALL\x10\x05*y\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_ACCEPTED\x10\x01\x12\x14\n\x10VERDICT_REJECTED\x10\x02\x12\x15\n\x11VERDICT_MALFORMED\x10\x03\x12\x12\n\x0eVERDICT_FAILED\x10\x04\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,22 +36,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\033io.github.evidexprotocol.v1P\001Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1'
   _globals['_SUBMISSION_LABELSENTRY']._loaded_options = None
   _globals['_SUBMISSION_LABELSENTRY']._serialized_options = b'8\001'
-  _globals['_FINISHREASON']._serialized_start=1011
-  _globals['_FINISHREASON']._serialized_end=1158
-  _globals['_VERDICT']._serialized_start=1160
-  _globals['_VERDICT']._serialized_end=1281
+  _globals['_FINISHREASON']._serialized_start=1144
+  _globals['_FINISHREASON']._serialized_end=1320
+  _globals['_VERDICT']._serialized_start=1322
+  _globals['_VERDICT']._serialized_end=1443
   _globals['_SUBMISSION']._serialized_start=105
   _globals['_SUBMISSION']._serialized_end=541
   _globals['_SUBMISSION_LABELSENTRY']._serialized_start=460
   _globals['_SUBMISSION_LABELSENTRY']._serialized_end=505
   _globals['_SLOT']._serialized_start=543
   _globals['_SLOT']._serialized_end=587
-  _globals['_ANSWER']._serialized_start=589
-  _globals['_ANSWER']._serialized_end=654
-  _globals['_GENERATION']._serialized_start=657
-  _globals['_GENERATION']._serialized_end=823
-  _globals['_FAILURE']._serialized_start=825
-  _globals['_FAILURE']._serialized_end=851
-  _globals['_SUBMISSIONRESULT']._serialized_start=854
-  _globals['_SUBMISSIONRESULT']._serialized_end=1008
+  _globals['_ANSWER']._serialized_start=590
+  _globals['_ANSWER']._serialized_end=721
+  _globals['_ANSWERTOOLCALL']._serialized_start=723
+  _globals['_ANSWERTOOLCALL']._serialized_end=772
+  _globals['_GENERATION']._serialized_start=775
+  _globals['_GENERATION']._serialized_end=956
+  _globals['_FAILURE']._serialized_start=958
+  _globals['_FAILURE']._serialized_end=984
+  _globals['_SUBMISSIONRESULT']._serialized_start=987
+  _globals['_SUBMISSIONRESULT']._serialized_end=1141
 # @@protoc_insertion_point(module_scope)

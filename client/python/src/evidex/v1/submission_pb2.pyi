@@ -37,6 +37,8 @@ class _FinishReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._E
     """The model or a filter refused."""
     FINISH_REASON_OTHER: _FinishReason.ValueType  # 4
     """Any other cause."""
+    FINISH_REASON_TOOL_CALL: _FinishReason.ValueType  # 5
+    """The model stopped to call a tool."""
 
 class FinishReason(_FinishReason, metaclass=_FinishReasonEnumTypeWrapper):
     """Why a model's output ended."""
@@ -51,6 +53,8 @@ FINISH_REASON_REFUSAL: FinishReason.ValueType  # 3
 """The model or a filter refused."""
 FINISH_REASON_OTHER: FinishReason.ValueType  # 4
 """Any other cause."""
+FINISH_REASON_TOOL_CALL: FinishReason.ValueType  # 5
+"""The model stopped to call a tool."""
 global___FinishReason = FinishReason
 
 class _Verdict:
@@ -204,28 +208,63 @@ global___Slot = Slot
 
 @typing.final
 class Answer(google.protobuf.message.Message):
-    """A model's output, as it came."""
+    """A model's output, as it came. Its text, reasoning and tool calls hold at most 1 MiB together. A
+    server whose newest extractor is version 1 lacks `reasoning`, `tool_calls`, `Generation.model` and
+    FINISH_REASON_TOOL_CALL, and may reject a submission that has them.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     TEXT_FIELD_NUMBER: builtins.int
     GENERATION_FIELD_NUMBER: builtins.int
+    REASONING_FIELD_NUMBER: builtins.int
+    TOOL_CALLS_FIELD_NUMBER: builtins.int
     text: builtins.bytes
-    """The output. It need not be UTF-8."""
+    """The output, with any reasoning that the provider left inline. It need not be UTF-8."""
+    reasoning: builtins.bytes
+    """The reasoning that the provider sent apart from the text. No observation is taken from it."""
     @property
     def generation(self) -> global___Generation:
         """How the output came about."""
+
+    @property
+    def tool_calls(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___AnswerToolCall]:
+        """The tools that the model called, in order: at most 256. No observation is taken from them."""
 
     def __init__(
         self,
         *,
         text: builtins.bytes = ...,
         generation: global___Generation | None = ...,
+        reasoning: builtins.bytes = ...,
+        tool_calls: collections.abc.Iterable[global___AnswerToolCall] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["generation", b"generation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["generation", b"generation", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["generation", b"generation", "reasoning", b"reasoning", "text", b"text", "tool_calls", b"tool_calls"]) -> None: ...
 
 global___Answer = Answer
+
+@typing.final
+class AnswerToolCall(google.protobuf.message.Message):
+    """A call that a model made in its answer."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    ARGUMENTS_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """The tool's name."""
+    arguments: builtins.str
+    """The arguments as the model wrote them, which need not be valid JSON."""
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        arguments: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["arguments", b"arguments", "name", b"name"]) -> None: ...
+
+global___AnswerToolCall = AnswerToolCall
 
 @typing.final
 class Generation(google.protobuf.message.Message):
@@ -237,6 +276,7 @@ class Generation(google.protobuf.message.Message):
     INPUT_TOKENS_FIELD_NUMBER: builtins.int
     OUTPUT_TOKENS_FIELD_NUMBER: builtins.int
     CACHED_FIELD_NUMBER: builtins.int
+    MODEL_FIELD_NUMBER: builtins.int
     finish_reason: global___FinishReason.ValueType
     """Why the output ended."""
     input_tokens: builtins.int
@@ -245,6 +285,8 @@ class Generation(google.protobuf.message.Message):
     """The length of the output in the provider's tokens, if it said."""
     cached: builtins.bool
     """Whether the harness replayed the output from a cache, which makes it no new sample."""
+    model: builtins.str
+    """The model that the reply names, in at most 1 KiB. Empty if it names none."""
     def __init__(
         self,
         *,
@@ -252,9 +294,10 @@ class Generation(google.protobuf.message.Message):
         input_tokens: builtins.int | None = ...,
         output_tokens: builtins.int | None = ...,
         cached: builtins.bool = ...,
+        model: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_input_tokens", b"_input_tokens", "_output_tokens", b"_output_tokens", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_input_tokens", b"_input_tokens", "_output_tokens", b"_output_tokens", "cached", b"cached", "finish_reason", b"finish_reason", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_input_tokens", b"_input_tokens", "_output_tokens", b"_output_tokens", "cached", b"cached", "finish_reason", b"finish_reason", "input_tokens", b"input_tokens", "model", b"model", "output_tokens", b"output_tokens"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_input_tokens", b"_input_tokens"]) -> typing.Literal["input_tokens"] | None: ...
     @typing.overload

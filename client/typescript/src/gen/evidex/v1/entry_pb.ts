@@ -12,7 +12,7 @@ import type { Observation, Rejection } from "./observation_pb.js";
 import { file_evidex_v1_observation } from "./observation_pb.js";
 import type { RunDeclaration } from "./run_pb.js";
 import { file_evidex_v1_run } from "./run_pb.js";
-import type { Generation, Slot, Verdict } from "./submission_pb.js";
+import type { AnswerToolCall, Generation, Slot, Verdict } from "./submission_pb.js";
 import { file_evidex_v1_submission } from "./submission_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file evidex/v1/entry.proto.
  */
 export const file_evidex_v1_entry: GenFile = /*@__PURE__*/
-  fileDesc("ChVldmlkZXgvdjEvZW50cnkucHJvdG8SCWV2aWRleC52MSJDCghMb2dFbnRyeRINCgVpbmRleBgBIAEoBBIMCgRsZWFmGAIgASgMEgwKBHRleHQYAyABKAwSDAoEc2FsdBgEIAEoDCKXAgoFRW50cnkSDQoFaW5kZXgYASABKAQSLwoLcmVjb3JkZWRfYXQYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3RleHRfZGlnZXN0GAMgASgMEjAKC2RlY2xhcmF0aW9uGAQgASgLMhkuZXZpZGV4LnYxLlJ1bkRlY2xhcmF0aW9uSAASMQoKc3VibWlzc2lvbhgFIAEoCzIbLmV2aWRleC52MS5TdWJtaXNzaW9uUmVjb3JkSAASHwoEc2VhbBgGIAEoCzIPLmV2aWRleC52MS5TZWFsSAASKwoHam91cm5hbBgKIAEoCzIYLmV2aWRleC52MS5Kb3VybmFsUmVjb3JkSABCBgoEYm9keSLAAwoQU3VibWlzc2lvblJlY29yZBINCgNrZXkYASABKAlIABIfCgRzbG90GAIgASgLMg8uZXZpZGV4LnYxLlNsb3RIABIPCgdhdHRlbXB0GAMgASgNEhcKCnN1cGVyc2VkZXMYBCABKARIAYgBARI3CgZsYWJlbHMYBSADKAsyJy5ldmlkZXgudjEuU3VibWlzc2lvblJlY29yZC5MYWJlbHNFbnRyeRIjCgd2ZXJkaWN0GAYgASgOMhIuZXZpZGV4LnYxLlZlcmRpY3QSDgoGcmVhc29uGAcgASgJEisKC29ic2VydmF0aW9uGAggASgLMhYuZXZpZGV4LnYxLk9ic2VydmF0aW9uEhUKDWNhbmFyeV9sZWFrZWQYCSABKAgSKQoKZ2VuZXJhdGlvbhgKIAEoCzIVLmV2aWRleC52MS5HZW5lcmF0aW9uEi0KCWFkbWlzc2lvbhgUIAEoCzIaLmV2aWRleC52MS5BZG1pc3Npb25SZXN1bHQaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIICgZ0YXJnZXRCDQoLX3N1cGVyc2VkZXMi6QEKCUVudHJ5VGV4dBIVCgtleHBsYW5hdGlvbhgBIAEoCUgAEhAKBmFuc3dlchgCIAEoDEgAEhEKB2ZhaWx1cmUYAyABKAlIABISCghyZWplY3RlZBgEIAEoDEgAEikKCW92ZXJzaXplZBgFIAEoCzIULmV2aWRleC52MS5PdmVyc2l6ZWRIABItCglhZG1pc3Npb24YFCABKAsyGC5ldmlkZXgudjEuQWRtaXNzaW9uVGV4dEgAEicKCXJlamVjdGlvbhgGIAEoCzIULmV2aWRleC52MS5SZWplY3Rpb25CCQoHY29udGVudCIrCglPdmVyc2l6ZWQSDgoGbGVuZ3RoGAEgASgEEg4KBnNoYTI1NhgCIAEoDCIfCgRTZWFsEhcKD2FiYW5kb25lZF9zbG90cxgBIAEoBEJZChtpby5naXRodWIuZXZpZGV4cHJvdG9jb2wudjFQAVo4Z2l0aHViLmNvbS9ldmlkZXgtcHJvdG9jb2wvZXZpZGV4L2dlbi9ldmlkZXgvdjE7ZXZpZGV4djFiBnByb3RvMw", [file_evidex_v1_admission_result, file_evidex_v1_journal, file_evidex_v1_observation, file_evidex_v1_run, file_evidex_v1_submission, file_google_protobuf_timestamp]);
+  fileDesc("ChVldmlkZXgvdjEvZW50cnkucHJvdG8SCWV2aWRleC52MSJDCghMb2dFbnRyeRINCgVpbmRleBgBIAEoBBIMCgRsZWFmGAIgASgMEgwKBHRleHQYAyABKAwSDAoEc2FsdBgEIAEoDCKXAgoFRW50cnkSDQoFaW5kZXgYASABKAQSLwoLcmVjb3JkZWRfYXQYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3RleHRfZGlnZXN0GAMgASgMEjAKC2RlY2xhcmF0aW9uGAQgASgLMhkuZXZpZGV4LnYxLlJ1bkRlY2xhcmF0aW9uSAASMQoKc3VibWlzc2lvbhgFIAEoCzIbLmV2aWRleC52MS5TdWJtaXNzaW9uUmVjb3JkSAASHwoEc2VhbBgGIAEoCzIPLmV2aWRleC52MS5TZWFsSAASKwoHam91cm5hbBgKIAEoCzIYLmV2aWRleC52MS5Kb3VybmFsUmVjb3JkSABCBgoEYm9keSKVBAoQU3VibWlzc2lvblJlY29yZBINCgNrZXkYASABKAlIABIfCgRzbG90GAIgASgLMg8uZXZpZGV4LnYxLlNsb3RIABIPCgdhdHRlbXB0GAMgASgNEhcKCnN1cGVyc2VkZXMYBCABKARIAYgBARI3CgZsYWJlbHMYBSADKAsyJy5ldmlkZXgudjEuU3VibWlzc2lvblJlY29yZC5MYWJlbHNFbnRyeRIjCgd2ZXJkaWN0GAYgASgOMhIuZXZpZGV4LnYxLlZlcmRpY3QSDgoGcmVhc29uGAcgASgJEisKC29ic2VydmF0aW9uGAggASgLMhYuZXZpZGV4LnYxLk9ic2VydmF0aW9uEhUKDWNhbmFyeV9sZWFrZWQYCSABKAgSKQoKZ2VuZXJhdGlvbhgKIAEoCzIVLmV2aWRleC52MS5HZW5lcmF0aW9uEhsKE2NhbmFyeV9pbl9yZWFzb25pbmcYCyABKAgSEgoKZXh0cmFfa2V5cxgMIAEoCBITCgtzdGF0dXNfY2FzZRgNIAEoCBINCgVjYXVzZRgOIAEoCRItCglhZG1pc3Npb24YFCABKAsyGi5ldmlkZXgudjEuQWRtaXNzaW9uUmVzdWx0Gi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCCAoGdGFyZ2V0Qg0KC19zdXBlcnNlZGVzIqsCCglFbnRyeVRleHQSFQoLZXhwbGFuYXRpb24YASABKAlIABIQCgZhbnN3ZXIYAiABKAxIABIRCgdmYWlsdXJlGAMgASgJSAASEgoIcmVqZWN0ZWQYBCABKAxIABIpCglvdmVyc2l6ZWQYBSABKAsyFC5ldmlkZXgudjEuT3ZlcnNpemVkSAASLQoJYWRtaXNzaW9uGBQgASgLMhguZXZpZGV4LnYxLkFkbWlzc2lvblRleHRIABInCglyZWplY3Rpb24YBiABKAsyFC5ldmlkZXgudjEuUmVqZWN0aW9uEhEKCXJlYXNvbmluZxgHIAEoDBItCgp0b29sX2NhbGxzGAggAygLMhkuZXZpZGV4LnYxLkFuc3dlclRvb2xDYWxsQgkKB2NvbnRlbnQiKwoJT3ZlcnNpemVkEg4KBmxlbmd0aBgBIAEoBBIOCgZzaGEyNTYYAiABKAwiHwoEU2VhbBIXCg9hYmFuZG9uZWRfc2xvdHMYASABKARCWQobaW8uZ2l0aHViLmV2aWRleHByb3RvY29sLnYxUAFaOGdpdGh1Yi5jb20vZXZpZGV4LXByb3RvY29sL2V2aWRleC9nZW4vZXZpZGV4L3YxO2V2aWRleHYxYgZwcm90bzM", [file_evidex_v1_admission_result, file_evidex_v1_journal, file_evidex_v1_observation, file_evidex_v1_run, file_evidex_v1_submission, file_google_protobuf_timestamp]);
 
 /**
  * An entry as it is stored and carried. Protobuf has no canonical encoding, so `leaf` and `text` are
@@ -216,7 +216,8 @@ export type SubmissionRecord = Message<"evidex.v1.SubmissionRecord"> & {
   observation?: Observation | undefined;
 
   /**
-   * Whether the trial's canary appears anywhere in what was sent.
+   * Whether the trial's canary appears in what was sent: from version 2 of the extractor, outside
+   * the model's reasoning.
    *
    * @generated from field: bool canary_leaked = 9;
    */
@@ -228,6 +229,36 @@ export type SubmissionRecord = Message<"evidex.v1.SubmissionRecord"> & {
    * @generated from field: evidex.v1.Generation generation = 10;
    */
   generation?: Generation | undefined;
+
+  /**
+   * Whether the trial's canary appears in the model's reasoning, inline or apart. Version 1 of the
+   * extractor sets neither this nor the next three.
+   *
+   * @generated from field: bool canary_in_reasoning = 11;
+   */
+  canaryInReasoning: boolean;
+
+  /**
+   * Whether an ACCEPTED raw answer had members that an observation lacks, which were set aside.
+   *
+   * @generated from field: bool extra_keys = 12;
+   */
+  extraKeys: boolean;
+
+  /**
+   * Whether an ACCEPTED raw answer had a status that was not in lower case.
+   *
+   * @generated from field: bool status_case = 13;
+   */
+  statusCase: boolean;
+
+  /**
+   * Why a raw answer is MALFORMED, more finely than `reason` says: one of the extractor's causes,
+   * such as `empty` or `comment`.
+   *
+   * @generated from field: string cause = 14;
+   */
+  cause: string;
 
   /**
    * An ACCEPTED admission result, without its AdmissionText.
@@ -312,6 +343,20 @@ export type EntryText = Message<"evidex.v1.EntryText"> & {
    * @generated from field: evidex.v1.Rejection rejection = 6;
    */
   rejection?: Rejection | undefined;
+
+  /**
+   * With `answer`: the reasoning that came apart from it.
+   *
+   * @generated from field: bytes reasoning = 7;
+   */
+  reasoning: Uint8Array;
+
+  /**
+   * With `answer`: the model's tool calls.
+   *
+   * @generated from field: repeated evidex.v1.AnswerToolCall tool_calls = 8;
+   */
+  toolCalls: AnswerToolCall[];
 };
 
 /**

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file evidex/v1/submission.proto.
  */
 export const file_evidex_v1_submission: GenFile = /*@__PURE__*/
-  fileDesc("ChpldmlkZXgvdjEvc3VibWlzc2lvbi5wcm90bxIJZXZpZGV4LnYxIrQDCgpTdWJtaXNzaW9uEg0KA2tleRgBIAEoCUgAEh8KBHNsb3QYAiABKAsyDy5ldmlkZXgudjEuU2xvdEgAEg8KB2F0dGVtcHQYAyABKA0SFwoKc3VwZXJzZWRlcxgEIAEoBEgCiAEBEjEKBmxhYmVscxgFIAMoCzIhLmV2aWRleC52MS5TdWJtaXNzaW9uLkxhYmVsc0VudHJ5Ei0KC29ic2VydmF0aW9uGAYgASgLMhYuZXZpZGV4LnYxLk9ic2VydmF0aW9uSAESGgoQb2JzZXJ2YXRpb25fanNvbhgHIAEoDEgBEiMKBmFuc3dlchgIIAEoCzIRLmV2aWRleC52MS5BbnN3ZXJIARIlCgdmYWlsdXJlGAkgASgLMhIuZXZpZGV4LnYxLkZhaWx1cmVIARIvCglhZG1pc3Npb24YFCABKAsyGi5ldmlkZXgudjEuQWRtaXNzaW9uUmVzdWx0SAEaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIICgZ0YXJnZXRCCQoHY29udGVudEINCgtfc3VwZXJzZWRlcyIsCgRTbG90EhAKCHRyaWFsX2lkGAEgASgJEhIKCnJlcGV0aXRpb24YAiABKA0iQQoGQW5zd2VyEgwKBHRleHQYASABKAwSKQoKZ2VuZXJhdGlvbhgCIAEoCzIVLmV2aWRleC52MS5HZW5lcmF0aW9uIqYBCgpHZW5lcmF0aW9uEi4KDWZpbmlzaF9yZWFzb24YASABKA4yFy5ldmlkZXgudjEuRmluaXNoUmVhc29uEhkKDGlucHV0X3Rva2VucxgCIAEoDUgAiAEBEhoKDW91dHB1dF90b2tlbnMYAyABKA1IAYgBARIOCgZjYWNoZWQYBCABKAhCDwoNX2lucHV0X3Rva2Vuc0IQCg5fb3V0cHV0X3Rva2VucyIaCgdGYWlsdXJlEg8KB21lc3NhZ2UYASABKAkimgEKEFN1Ym1pc3Npb25SZXN1bHQSIwoHdmVyZGljdBgBIAEoDjISLmV2aWRleC52MS5WZXJkaWN0Eg0KBWluZGV4GAIgASgEEhEKCWR1cGxpY2F0ZRgDIAEoCBIWCg5zY29yaW5nX2RpZ2VzdBgEIAEoCRInCglyZWplY3Rpb24YBSABKAsyFC5ldmlkZXgudjEuUmVqZWN0aW9uKpMBCgxGaW5pc2hSZWFzb24SHQoZRklOSVNIX1JFQVNPTl9VTlNQRUNJRklFRBAAEhYKEkZJTklTSF9SRUFTT05fU1RPUBABEhgKFEZJTklTSF9SRUFTT05fTEVOR1RIEAISGQoVRklOSVNIX1JFQVNPTl9SRUZVU0FMEAMSFwoTRklOSVNIX1JFQVNPTl9PVEhFUhAEKnkKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhQKEFZFUkRJQ1RfQUNDRVBURUQQARIUChBWRVJESUNUX1JFSkVDVEVEEAISFQoRVkVSRElDVF9NQUxGT1JNRUQQAxISCg5WRVJESUNUX0ZBSUxFRBAEQlkKG2lvLmdpdGh1Yi5ldmlkZXhwcm90b2NvbC52MVABWjhnaXRodWIuY29tL2V2aWRleC1wcm90b2NvbC9ldmlkZXgvZ2VuL2V2aWRleC92MTtldmlkZXh2MWIGcHJvdG8z", [file_evidex_v1_admission_result, file_evidex_v1_observation]);
+  fileDesc("ChpldmlkZXgvdjEvc3VibWlzc2lvbi5wcm90bxIJZXZpZGV4LnYxIrQDCgpTdWJtaXNzaW9uEg0KA2tleRgBIAEoCUgAEh8KBHNsb3QYAiABKAsyDy5ldmlkZXgudjEuU2xvdEgAEg8KB2F0dGVtcHQYAyABKA0SFwoKc3VwZXJzZWRlcxgEIAEoBEgCiAEBEjEKBmxhYmVscxgFIAMoCzIhLmV2aWRleC52MS5TdWJtaXNzaW9uLkxhYmVsc0VudHJ5Ei0KC29ic2VydmF0aW9uGAYgASgLMhYuZXZpZGV4LnYxLk9ic2VydmF0aW9uSAESGgoQb2JzZXJ2YXRpb25fanNvbhgHIAEoDEgBEiMKBmFuc3dlchgIIAEoCzIRLmV2aWRleC52MS5BbnN3ZXJIARIlCgdmYWlsdXJlGAkgASgLMhIuZXZpZGV4LnYxLkZhaWx1cmVIARIvCglhZG1pc3Npb24YFCABKAsyGi5ldmlkZXgudjEuQWRtaXNzaW9uUmVzdWx0SAEaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4AUIICgZ0YXJnZXRCCQoHY29udGVudEINCgtfc3VwZXJzZWRlcyIsCgRTbG90EhAKCHRyaWFsX2lkGAEgASgJEhIKCnJlcGV0aXRpb24YAiABKA0igwEKBkFuc3dlchIMCgR0ZXh0GAEgASgMEikKCmdlbmVyYXRpb24YAiABKAsyFS5ldmlkZXgudjEuR2VuZXJhdGlvbhIRCglyZWFzb25pbmcYAyABKAwSLQoKdG9vbF9jYWxscxgEIAMoCzIZLmV2aWRleC52MS5BbnN3ZXJUb29sQ2FsbCIxCg5BbnN3ZXJUb29sQ2FsbBIMCgRuYW1lGAEgASgJEhEKCWFyZ3VtZW50cxgCIAEoCSK1AQoKR2VuZXJhdGlvbhIuCg1maW5pc2hfcmVhc29uGAEgASgOMhcuZXZpZGV4LnYxLkZpbmlzaFJlYXNvbhIZCgxpbnB1dF90b2tlbnMYAiABKA1IAIgBARIaCg1vdXRwdXRfdG9rZW5zGAMgASgNSAGIAQESDgoGY2FjaGVkGAQgASgIEg0KBW1vZGVsGAUgASgJQg8KDV9pbnB1dF90b2tlbnNCEAoOX291dHB1dF90b2tlbnMiGgoHRmFpbHVyZRIPCgdtZXNzYWdlGAEgASgJIpoBChBTdWJtaXNzaW9uUmVzdWx0EiMKB3ZlcmRpY3QYASABKA4yEi5ldmlkZXgudjEuVmVyZGljdBINCgVpbmRleBgCIAEoBBIRCglkdXBsaWNhdGUYAyABKAgSFgoOc2NvcmluZ19kaWdlc3QYBCABKAkSJwoJcmVqZWN0aW9uGAUgASgLMhQuZXZpZGV4LnYxLlJlamVjdGlvbiqwAQoMRmluaXNoUmVhc29uEh0KGUZJTklTSF9SRUFTT05fVU5TUEVDSUZJRUQQABIWChJGSU5JU0hfUkVBU09OX1NUT1AQARIYChRGSU5JU0hfUkVBU09OX0xFTkdUSBACEhkKFUZJTklTSF9SRUFTT05fUkVGVVNBTBADEhcKE0ZJTklTSF9SRUFTT05fT1RIRVIQBBIbChdGSU5JU0hfUkVBU09OX1RPT0xfQ0FMTBAFKnkKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhQKEFZFUkRJQ1RfQUNDRVBURUQQARIUChBWRVJESUNUX1JFSkVDVEVEEAISFQoRVkVSRElDVF9NQUxGT1JNRUQQAxISCg5WRVJESUNUX0ZBSUxFRBAEQlkKG2lvLmdpdGh1Yi5ldmlkZXhwcm90b2NvbC52MVABWjhnaXRodWIuY29tL2V2aWRleC1wcm90b2NvbC9ldmlkZXgvZ2VuL2V2aWRleC92MTtldmlkZXh2MWIGcHJvdG8z", [file_evidex_v1_admission_result, file_evidex_v1_observation]);
 
 /**
  * One item of evidence sent to a run. Two submissions with a key or slot are the same when all
@@ -153,13 +153,15 @@ export const SlotSchema: GenMessage<Slot> = /*@__PURE__*/
   messageDesc(file_evidex_v1_submission, 1);
 
 /**
- * A model's output, as it came.
+ * A model's output, as it came. Its text, reasoning and tool calls hold at most 1 MiB together. A
+ * server whose newest extractor is version 1 lacks `reasoning`, `tool_calls`, `Generation.model` and
+ * FINISH_REASON_TOOL_CALL, and may reject a submission that has them.
  *
  * @generated from message evidex.v1.Answer
  */
 export type Answer = Message<"evidex.v1.Answer"> & {
   /**
-   * The output. It need not be UTF-8.
+   * The output, with any reasoning that the provider left inline. It need not be UTF-8.
    *
    * @generated from field: bytes text = 1;
    */
@@ -171,6 +173,20 @@ export type Answer = Message<"evidex.v1.Answer"> & {
    * @generated from field: evidex.v1.Generation generation = 2;
    */
   generation?: Generation | undefined;
+
+  /**
+   * The reasoning that the provider sent apart from the text. No observation is taken from it.
+   *
+   * @generated from field: bytes reasoning = 3;
+   */
+  reasoning: Uint8Array;
+
+  /**
+   * The tools that the model called, in order: at most 256. No observation is taken from them.
+   *
+   * @generated from field: repeated evidex.v1.AnswerToolCall tool_calls = 4;
+   */
+  toolCalls: AnswerToolCall[];
 };
 
 /**
@@ -179,6 +195,34 @@ export type Answer = Message<"evidex.v1.Answer"> & {
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
   messageDesc(file_evidex_v1_submission, 2);
+
+/**
+ * A call that a model made in its answer.
+ *
+ * @generated from message evidex.v1.AnswerToolCall
+ */
+export type AnswerToolCall = Message<"evidex.v1.AnswerToolCall"> & {
+  /**
+   * The tool's name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The arguments as the model wrote them, which need not be valid JSON.
+   *
+   * @generated from field: string arguments = 2;
+   */
+  arguments: string;
+};
+
+/**
+ * Describes the message evidex.v1.AnswerToolCall.
+ * Use `create(AnswerToolCallSchema)` to create a new message.
+ */
+export const AnswerToolCallSchema: GenMessage<AnswerToolCall> = /*@__PURE__*/
+  messageDesc(file_evidex_v1_submission, 3);
 
 /**
  * What the provider said about an answer.
@@ -213,6 +257,13 @@ export type Generation = Message<"evidex.v1.Generation"> & {
    * @generated from field: bool cached = 4;
    */
   cached: boolean;
+
+  /**
+   * The model that the reply names, in at most 1 KiB. Empty if it names none.
+   *
+   * @generated from field: string model = 5;
+   */
+  model: string;
 };
 
 /**
@@ -220,7 +271,7 @@ export type Generation = Message<"evidex.v1.Generation"> & {
  * Use `create(GenerationSchema)` to create a new message.
  */
 export const GenerationSchema: GenMessage<Generation> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_submission, 3);
+  messageDesc(file_evidex_v1_submission, 4);
 
 /**
  * A fault of the infrastructure, such as a time-out. It never counts as a wrong answer.
@@ -241,7 +292,7 @@ export type Failure = Message<"evidex.v1.Failure"> & {
  * Use `create(FailureSchema)` to create a new message.
  */
 export const FailureSchema: GenMessage<Failure> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_submission, 4);
+  messageDesc(file_evidex_v1_submission, 5);
 
 /**
  * What became of a submission. Whatever the verdict, it has an entry in the run.
@@ -290,7 +341,7 @@ export type SubmissionResult = Message<"evidex.v1.SubmissionResult"> & {
  * Use `create(SubmissionResultSchema)` to create a new message.
  */
 export const SubmissionResultSchema: GenMessage<SubmissionResult> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_submission, 5);
+  messageDesc(file_evidex_v1_submission, 6);
 
 /**
  * Why a model's output ended.
@@ -332,6 +383,13 @@ export enum FinishReason {
    * @generated from enum value: FINISH_REASON_OTHER = 4;
    */
   OTHER = 4,
+
+  /**
+   * The model stopped to call a tool.
+   *
+   * @generated from enum value: FINISH_REASON_TOOL_CALL = 5;
+   */
+  TOOL_CALL = 5,
 }
 
 /**
