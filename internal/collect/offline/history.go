@@ -1,46 +1,25 @@
 package offline
 
 import (
-	"encoding/binary"
-	"hash/maphash"
+	"slices"
 	"sync"
 
-	"google.golang.org/protobuf/proto"
-
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
-// A fingerprint is equal for two submissions to one slot that the protocol calls the same. Its seed is
-// random, so nobody can prepare two that collide.
-type fingerprint uint64
-
-var seed = maphash.MakeSeed()
+// A fingerprint is the short print by which a ledger tells the submissions for one slot apart.
+type fingerprint = uint64
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// fingerprintOf takes a judgement that history has not yet touched. For an ordinary answer it avoids
-// encoding the whole submission, which would be a tenth of the work of scoring.
-func fingerprintOf(j submission.Judged) fingerprint {
-	record := j.Record
-	if !j.Fills() || len(record.GetLabels()) > 0 || record.Supersedes != nil || len(j.Text.GetToolCalls()) > 0 {
-		digest := j.Fingerprint()
-		return fingerprint(maphash.Bytes(seed, digest[:]))
-	}
+// fingerprintOf takes a judgement that history has not yet touched.
+func fingerprintOf(sent *pb.Submission, j submission.Judged) fingerprint {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	b := binary.BigEndian.AppendUint32((*buffer)[:0], record.GetAttempt())
-	if generation := record.GetGeneration(); generation == nil {
-		b = observation.AppendJSON(append(b, 'o'), j.Restore().GetObservation())
-	} else {
-		b = binary.BigEndian.AppendUint32(append(b, 'a'), uint32(len(j.Text.GetAnswer())))
-		b = binary.BigEndian.AppendUint32(b, uint32(len(j.Text.GetReasoning())))
-		b = append(append(b, j.Text.GetAnswer()...), j.Text.GetReasoning()...)
-		b, _ = proto.MarshalOptions{}.MarshalAppend(b, generation) // A decoded message has no invalid string.
-	}
-	*buffer = b
-	return fingerprint(maphash.Bytes(seed, b))
+	*buffer = slices.Grow(*buffer, j.Size())
+	encoded, _ := j.Encode(*buffer, nil, sent) // Every string that was decoded from JSON is UTF-8.
+	return encoded.ShortPrint
 }
 
 // history knows which submissions a run has had, in eight bytes for a slot that has had only one.

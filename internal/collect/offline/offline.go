@@ -51,7 +51,7 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 	t := &tally{
 		Options: options, scorer: scorer, rules: submission.Newest(s.Slots(options.Repetitions)),
 		used: declaration.GetRepetitions(), room: declaration.GetRepetitions(),
-		sent: newHistory(), moved: map[foreignEntry]uint64{},
+		sent: newHistory(),
 	}
 	if options.Repetitions == 0 {
 		t.rules.Slots.Repetitions = uint32(score.MaxSlots / len(s.Trials()))
@@ -79,16 +79,10 @@ type tally struct {
 	// used is the repetitions that the answers need so far, and room those that the scorer has.
 	used, room uint32
 	sent       history
-	// moved gives the entry here of each line that was written from another run.
-	moved map[foreignEntry]uint64
+	moved      answerfile.Renumbering
 
 	matched  bool
 	stranger *judged // the first message that names no trial of the suite
-}
-
-type foreignEntry struct {
-	runID string
-	index uint64
 }
 
 // judged is a message with all that can be known of it without the messages before it.
@@ -113,7 +107,7 @@ func (t *tally) judge(item answerfile.Item) judged {
 		}
 		m.Judged = t.rules.Judge(m.Submission)
 	}
-	m.graded, m.fingerprint = t.scorer.Grade(m.Record), fingerprintOf(m.Judged)
+	m.graded, m.fingerprint = t.scorer.Grade(m.Record), fingerprintOf(m.Submission, m.Judged)
 	return m
 }
 
@@ -127,8 +121,9 @@ func (t *tally) enter(m *judged) error {
 		t.reject(m.item.Place, m.fault)
 		return nil
 	}
-	if m.Submission.Supersedes != nil && m.RunID != "" {
-		t.renumber(m)
+	if t.moved.Apply(m.Message) {
+		t.grade(m, t.rules.Judge(m.Submission))
+		m.fingerprint = fingerprintOf(m.Submission, m.Judged)
 	}
 	filledBy, _ := t.scorer.Standing(m.Record.GetSlot())
 	index, duplicate := t.sent.find(m.Record.GetSlot(), m.fingerprint, filledBy)
@@ -138,20 +133,8 @@ func (t *tally) enter(m *judged) error {
 			return err
 		}
 	}
-	if m.RunID != "" {
-		t.moved[foreignEntry{m.RunID, m.Index}] = index
-	}
+	t.moved.Landed(m.Message, index)
 	return nil
-}
-
-// renumber makes a correction that was written from another run name the entry that it has here.
-func (t *tally) renumber(m *judged) {
-	index, known := t.moved[foreignEntry{m.RunID, m.Submission.GetSupersedes()}]
-	if m.Submission.Supersedes = nil; known {
-		m.Submission.Supersedes = &index
-	}
-	t.grade(m, t.rules.Judge(m.Submission))
-	m.fingerprint = fingerprintOf(m.Judged)
 }
 
 func (t *tally) add(index uint64, m *judged, filledBy uint64) error {

@@ -1,8 +1,6 @@
 package submission
 
 import (
-	"crypto/sha256"
-
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -105,34 +103,6 @@ func (j Judged) Restore() *pb.Submission {
 		s.Content = &pb.Submission_Observation{Observation: o}
 	}
 	return s
-}
-
-// Fingerprint returns the Fingerprint of the submission that j was made from.
-func (j Judged) Fingerprint() [sha256.Size]byte {
-	if digest := j.Text.GetOversized().GetSha256(); len(digest) == sha256.Size {
-		return [sha256.Size]byte(digest)
-	}
-	return Fingerprint(j.Restore())
-}
-
-// Fingerprint is equal for two submissions exactly when the protocol calls them the same, provided
-// that they have a key or slot. It hashes a serialized message, so compare it only within one program.
-func Fingerprint(s *pb.Submission) [sha256.Size]byte {
-	if data, ok := s.GetContent().(*pb.Submission_ObservationJson); ok {
-		if o, r := observation.ParseJSON(data.ObservationJson); r == nil {
-			s = proto.CloneOf(s)
-			s.Content = &pb.Submission_Observation{Observation: o}
-		}
-	}
-	if o := WithoutNegativeZero(s.GetObservation()); o != s.GetObservation() {
-		s = proto.CloneOf(s)
-		s.Content = &pb.Submission_Observation{Observation: o}
-	}
-	if g := s.GetAnswer().GetGeneration(); g != nil && proto.Size(g) == 0 {
-		s = proto.CloneOf(s)
-		s.GetAnswer().Generation = nil
-	}
-	return sha256.Sum256(encode(s))
 }
 
 // newAnswer leaves an empty generation out, as most senders do.

@@ -28,7 +28,7 @@ func slotTarget(trialID string, repetition uint32) target {
 type mark struct {
 	flags  byte
 	target target
-	// print tells the different submissions for one target apart. See fingerprint.
+	// print tells the different submissions for one target apart. See submission.Encoded.
 	print uint64
 }
 

@@ -4,13 +4,11 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -79,45 +77,21 @@ func newEncoder(items int) *encoder {
 }
 
 func (e *encoder) encode(it *item, s *pb.Submission, judged submission.Judged) error {
-	size := proto.Size(judged.Record)
-	if need := size + saltBytes + proto.Size(judged.Text); cap(e.arena) < need {
+	need := judged.Size() + saltBytes
+	if cap(e.arena) < need {
 		e.arena = make([]byte, 0, max(need, min(need*len(e.salts)/saltBytes, 64<<10)))
 	}
-	options := proto.MarshalOptions{Deterministic: true, UseCachedSize: true}
-	encoded, err := options.MarshalAppend(e.arena, judged.Record)
-	if err == nil {
-		encoded, err = options.MarshalAppend(append(encoded, e.salts[:saltBytes]...), judged.Text)
-	}
+	encoded, err := judged.Encode(e.arena, e.salts[:saltBytes], s)
 	if err != nil {
 		return err
 	}
-	e.salts, e.arena = e.salts[saltBytes:], encoded[len(encoded):]
-	*it = item{sent: s, judged: judged, result: judged.Result(0), mark: markOf(judged.Record), record: encoded[:size], salted: encoded[size:]}
-	it.textDigest, it.mark.print = sha256.Sum256(it.salted), it.fingerprint()
+	e.salts, e.arena = e.salts[saltBytes:], e.arena[need:need]
+	*it = item{sent: s, judged: judged, result: judged.Result(0), mark: markOf(judged.Record), record: encoded.Record, salted: encoded.Text}
+	it.textDigest, it.mark.print = sha256.Sum256(it.salted), encoded.ShortPrint
 	if s.GetTarget() != nil && it.mark.flags == 0 {
 		it.mark.flags = targeted | stray
 	}
 	return nil
-}
-
-// fingerprint is equal for equal submissions. It is compared only among the submissions for one
-// target, which all come from the run's owner, so it need not resist a forger, and 64 bits make an
-// accident negligible. It is stored: the fixtures of released formats fail if it ever changes.
-func (it *item) fingerprint() uint64 {
-	if it.judged.Text.GetRejection() != nil { // whose wording may change
-		sum := submission.Fingerprint(it.sent)
-		return binary.BigEndian.Uint64(sum[:])
-	}
-	record := it.record
-	if o := submission.WithoutNegativeZero(it.judged.Record.GetObservation()); o != it.judged.Record.GetObservation() {
-		same := proto.CloneOf(it.judged.Record)
-		same.Observation = o
-		record, _ = proto.MarshalOptions{Deterministic: true}.Marshal(same) // Its strings have been encoded once.
-	}
-	var digest xxhash.Digest
-	digest.ResetWithSeed(xxhash.Sum64(record))
-	_, _ = digest.Write(it.salted[saltBytes:])
-	return digest.Sum64()
 }
 
 func (t *tail) submitGroup(jobs []*job) {
