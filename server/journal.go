@@ -13,6 +13,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
 	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
@@ -29,7 +30,7 @@ func (s *Server) visibleJournal(ctx context.Context, id string) (*run, rules.Jou
 	if err != nil {
 		return nil, rules.Journal{}, err
 	}
-	if r.declaration.GetKind() != pb.RunKind_RUN_KIND_PROMOTIONS {
+	if !runkind.IsJournal(r.declaration) {
 		return nil, rules.Journal{}, refuse(reason.NotAJournal, "this run is no journal; give the id that OpenJournal returns")
 	}
 	j, err := s.readJournal(ctx, r.Log)

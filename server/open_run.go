@@ -10,14 +10,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/figure"
-	"github.com/evidex-protocol/evidex/internal/admission/validation"
-	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
-	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
-	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
 	"github.com/evidex-protocol/evidex/internal/storage/store"
@@ -29,11 +24,11 @@ const (
 	maxNameBytes    = 1 << 10
 	maxSettings     = 64
 	maxSettingBytes = 64 << 10
-	maxThresholds   = 64
 )
 
+// currentVersions are those of a run on a suite, which has them all.
 func currentVersions() *pb.Versions {
-	return &pb.Versions{TextRule: textrule.Version, Extractor: extractor.Version, Oracle: oracle.Version, Scorer: score.Version}
+	return runkind.Versions(&pb.RunDeclaration{Kind: pb.RunKind_RUN_KIND_OBSERVATIONS, Suite: &pb.SuiteRef{}})
 }
 
 func (s exchangeService) OpenRun(ctx context.Context, request *pb.OpenRunRequest) (*pb.OpenRunResponse, error) {
@@ -52,6 +47,10 @@ func (s exchangeService) OpenRun(ctx context.Context, request *pb.OpenRunRequest
 }
 
 func (s *Server) openRun(ctx context.Context, request *pb.OpenRunRequest) (ledger.Log, error) {
+	declaration, err := runkind.Declare(request)
+	if err != nil {
+		return ledger.Log{}, refuse(reason.InvalidRequest, "%v", err)
+	}
 	// Numbered fields in order, and sorted maps, encode alike in every release.
 	fields, err := proto.MarshalOptions{Deterministic: true}.Marshal(request)
 	if err != nil {
@@ -60,17 +59,8 @@ func (s *Server) openRun(ctx context.Context, request *pb.OpenRunRequest) (ledge
 	digest := sha256.Sum256(fields)
 	log := store.Log{Kind: runLogs, Owner: caller(ctx), RequestID: request.GetRequestId(), RequestDigest: digest[:]}
 	log.ID, log.Origin = s.ledger.NewID()
-	declaration := &pb.RunDeclaration{
-		RunId: log.ID, Origin: log.Origin, Owner: log.Owner, Kind: pb.RunKind_RUN_KIND_OBSERVATIONS,
-		System: request.GetSystem(), Thresholds: request.GetThresholds(),
-	}
-	var refusal error
-	if request.GetSuite() != nil {
-		refusal = s.declareSuite(ctx, request, declaration)
-	} else if request.GetAdmissionPlan() != nil {
-		refusal = s.declareAdmissions(ctx, request, declaration)
-	}
-	declaration.Versions = runkind.Versions(declaration)
+	declaration.RunId, declaration.Origin, declaration.Owner = log.ID, log.Origin, log.Owner
+	refusal := s.number(ctx, declaration)
 	// A repeated request gets its run even if the grant has since ended, or that run used it up. It is
 	// looked for last, since it may have been opened while the runs were being counted.
 	if earlier, err := s.openedBy(ctx, log); !errors.Is(err, store.ErrNotFound) {
@@ -79,10 +69,7 @@ func (s *Server) openRun(ctx context.Context, request *pb.OpenRunRequest) (ledge
 	if refusal != nil {
 		return ledger.Log{}, refusal
 	}
-	log.SuiteOwner, log.SuiteDigest = declaration.GetSuite().GetOwner(), declaration.GetSuite().GetDigest()
-	if plan := declaration.GetAdmissionPlan(); plan != nil {
-		log.SuiteDigest = validation.SetDigest(plan) // It has no owner, and serves only to number the runs.
-	}
+	log.SuiteOwner, log.SuiteDigest = declaration.GetSuite().GetOwner(), runkind.Digest(declaration)
 	log.Ordinal, log.HeldOut = declaration.GetOrdinal(), declaration.GetHeldOut()
 	return s.ledger.Create(ctx, log, &pb.Entry{Body: &pb.Entry_Declaration{Declaration: declaration}})
 }
@@ -100,14 +87,28 @@ func (s *Server) openedBy(ctx context.Context, wanted store.Log) (ledger.Log, er
 	return log, err
 }
 
+// number gives a run its place among its owner's runs on the same suite or cases, if it has either.
+func (s *Server) number(ctx context.Context, d *pb.RunDeclaration) error {
+	if d.GetSuite() != nil {
+		return s.declareSuite(ctx, d)
+	}
+	digest := runkind.Digest(d)
+	if digest == "" {
+		return nil
+	}
+	last, _, err := s.store.CountRuns(ctx, d.GetOwner(), "", digest)
+	d.Ordinal = last + 1
+	return err
+}
+
 // declareSuite fills in what a run on a suite declares.
-func (s *Server) declareSuite(ctx context.Context, request *pb.OpenRunRequest, d *pb.RunDeclaration) error {
-	found, err := s.visibleSuite(ctx, request.GetSuite())
+func (s *Server) declareSuite(ctx context.Context, d *pb.RunDeclaration) error {
+	found, err := s.visibleSuite(ctx, d.GetSuite())
 	if err != nil {
 		return err
 	}
 	d.Suite = describeSuite(found).GetRef()
-	d.Repetitions, d.HeldOut = max(1, request.GetRepetitions()), answerOnly(found)
+	d.HeldOut = answerOnly(found)
 	if slots := uint64(found.Trials) * uint64(d.GetRepetitions()); slots > score.MaxSlots {
 		return refuse(reason.TooLarge, "the run would have %d slots; choose repetitions that make %d or fewer", slots, score.MaxSlots)
 	}
@@ -119,57 +120,14 @@ func (s *Server) declareSuite(ctx context.Context, request *pb.OpenRunRequest, d
 	return err
 }
 
-// declareAdmissions fills in what an admission run declares.
-func (s *Server) declareAdmissions(ctx context.Context, request *pb.OpenRunRequest, d *pb.RunDeclaration) error {
-	d.Kind, d.AdmissionPlan, d.Repetitions = request.GetKind(), request.GetAdmissionPlan(), max(1, request.GetRepetitions())
-	if err := validation.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
-		return refuse(reason.InvalidRequest, "admission_plan: %v", err)
-	}
-	last, _, err := s.store.CountRuns(ctx, d.GetOwner(), "", validation.SetDigest(d.GetAdmissionPlan()))
-	d.Ordinal = last + 1
-	return err
-}
-
 func checkOpenRun(request *pb.OpenRunRequest) error {
-	admissions := request.GetKind() == pb.RunKind_RUN_KIND_ADMISSIONS
-	switch kind := request.GetKind(); {
+	switch {
 	case proto.Size(request) > maxOpenRunBytes:
 		return fmt.Errorf("the request has %d bytes; shorten the settings to keep to %d or fewer", proto.Size(request), maxOpenRunBytes)
 	case !observation.IsIdentifier(request.GetRequestId()):
 		return errors.New("request_id: give 1 to 512 bytes without spaces, such as a random word")
-	case kind != pb.RunKind_RUN_KIND_UNSPECIFIED && kind != pb.RunKind_RUN_KIND_OBSERVATIONS && !admissions:
-		return fmt.Errorf("kind: this call cannot open a run of the kind %s; leave it unset", kind)
-	case admissions != (request.GetAdmissionPlan() != nil):
-		return errors.New("admission_plan: give one for an admission run, and for no other")
-	case admissions && request.GetSuite() != nil:
-		return errors.New("suite: an admission run has its cases in its plan; leave the suite out")
-	case !admissions && request.GetSuite() == nil && (request.GetRepetitions() > 0 || len(request.GetThresholds()) > 0):
-		return errors.New("repetitions and thresholds need a suite; name one, or leave them out")
-	case len(request.GetThresholds()) > maxThresholds:
-		return fmt.Errorf("thresholds: there are %d; keep to %d or fewer", len(request.GetThresholds()), maxThresholds)
-	}
-	for i, threshold := range request.GetThresholds() {
-		if err := checkThreshold(threshold, admissions); err != nil {
-			return fmt.Errorf("thresholds[%d]: %w", i, err)
-		}
-	}
-	if err := figure.CheckThresholds(request.GetThresholds()); err != nil {
-		return fmt.Errorf("thresholds: %w", err)
 	}
 	return checkSystem(request.GetSystem())
-}
-
-func checkThreshold(t *pb.Threshold, admissions bool) error {
-	if _, ok := score.Lookup(t.GetMetric()); !admissions && !ok || admissions && !figure.Exists(t.GetMetric()) {
-		return fmt.Errorf("%s is no metric or companion of this kind of run; use a name as reports have it, such as ipr or vsar", reason.Quote(t.GetMetric()))
-	}
-	if pb.Statistic_name[int32(t.GetStatistic())] == "" {
-		return fmt.Errorf("%d is no statistic; leave it unset to bound the rate", t.GetStatistic())
-	}
-	if bound := t.GetAtLeast() + t.GetAtMost(); t.GetBound() == nil || !(bound >= 0 && bound <= 1) {
-		return errors.New("give at_least or at_most, from 0 to 1")
-	}
-	return nil
 }
 
 func checkSystem(system *pb.System) error {

@@ -1,13 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
-	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
 )
@@ -62,26 +63,13 @@ func (s *Server) report(ctx context.Context, r *run, size uint64) (*pb.Report, e
 		if err != nil {
 			return nil, err
 		}
-		kind, err := runkind.Of(r.declaration, answered)
-		if err != nil {
-			return nil, err
+		replayed, err := runkind.Replay(ctx, answered, s.ledger.Entries(ctx, r.ID, 0, size, false), runkind.Options{})
+		switch fault := replayed.Fault; {
+		case errors.Is(err, runkind.ErrDamaged), fault != nil && !errors.Is(fault, runkind.ErrUnsupported):
+			return nil, fmt.Errorf("%w: %w", ledger.ErrDamaged, cmp.Or(err, fault))
+		case err != nil || fault != nil:
+			return nil, cmp.Or(err, fault)
 		}
-		scorer, err := kind.NewScorer()
-		if err != nil {
-			return nil, err
-		}
-		for stored, err := range s.ledger.Entries(ctx, r.ID, 1, size, false) {
-			if err != nil {
-				return nil, err
-			}
-			entry, _, err := submission.DecodeEntry(stored)
-			if err == nil {
-				err = scorer.AddEntry(entry)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%w: %w", ledger.ErrDamaged, err)
-			}
-		}
-		return scorer.Report(), nil
+		return replayed.Scorer.Report(), nil
 	})
 }

@@ -103,7 +103,7 @@ func openBundle(cmd *cobra.Command, path string, d depth) (*report.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return report.Replay(v.Suite, parts.Entries(), size, d == withAnswers)
+	return report.Replay(cmd.Context(), v.Suite, parts.Entries(), size, d == withAnswers)
 }
 
 // untrusted returns those of a bundle's keys, the recorder's and the exporter's, that are not trusted.

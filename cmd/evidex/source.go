@@ -65,7 +65,7 @@ func fetchRun(cmd *cobra.Command, c *client.Client, runID string, d depth) (*rep
 	if run.Suite, err = downloadSuite(cmd, c, client.SuiteOf(described)); err != nil || d == figuresOnly {
 		return run, unlessWithheld(err)
 	}
-	replayed, err := report.Replay(run.Suite, c.Entries(cmd.Context(), runID, 0), served.GetSize(), d == withAnswers)
+	replayed, err := report.Replay(cmd.Context(), run.Suite, c.Entries(cmd.Context(), runID, 0), served.GetSize(), d == withAnswers)
 	if err != nil {
 		return run, unlessWithheld(err)
 	}

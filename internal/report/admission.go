@@ -16,22 +16,6 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
-// A sheet is one table of an admission report. The terminal and the page show the same ones.
-type sheet struct {
-	Title, Note string
-	Head        []string
-	Rows        [][]string
-	// Total is set for a list, of which a terminal shows only the first rows.
-	Total uint64
-}
-
-func (s *sheet) add(cells ...string) {
-	for i := range cells {
-		cells[i] = printable(cells[i])
-	}
-	s.Rows = append(s.Rows, cells)
-}
-
 var operators = map[pb.AdmissionOperator]string{
 	pb.AdmissionOperator_ADMISSION_OPERATOR_BUILDER:     "its builder",
 	pb.AdmissionOperator_ADMISSION_OPERATOR_INDEPENDENT: "an independent party",
@@ -81,7 +65,7 @@ func admissionSheets(r *Run, everyCase bool) []sheet {
 	if contested := a.GetContested(); contested != nil {
 		families.add(metricCells("(contested, scored apart)", contested.GetMetrics())...)
 	}
-	metrics := figureSheet("Metric", figure.Metrics(), a.GetMetrics())
+	metrics := figureSheet("Metric", figure.Table.Metrics(), a, nil)
 	if !a.GetComplete() {
 		metrics.Note = "Incomplete: " + plural(a.GetOpenSlots(), "result") + " missing, so there are no rates. "
 	}
@@ -89,27 +73,15 @@ func admissionSheets(r *Run, everyCase bool) []sheet {
 		metrics.Note += rangeNote
 	}
 	return slices.DeleteFunc([]sheet{
-		metrics, figureSheet("Companion", figure.Companions(), a.GetCompanions()), baselines, families,
+		metrics, figureSheet("Companion", figure.Table.Companions(), a, nil), baselines, families,
 		incidentSheet(a), caseSheet(a, everyCase),
 	}, func(s sheet) bool { return len(s.Rows) == 0 })
 }
 
-func figureSheet(kind string, figures []figure.Figure, metrics map[string]*pb.Metric) sheet {
-	s := sheet{Title: kind + "s", Head: []string{kind, "Better", "Rate", "95% interval", "Count"}}
-	for _, f := range figures {
-		m, name := metrics[f.Name()], f.Title()
-		if f <= figure.CPR {
-			name = fmt.Sprintf("%-5s %s", strings.ToUpper(f.Name()), name)
-		}
-		s.add(name, plainjson.EnumName(m.GetBetter()), rate(m), span(m.GetInterval()), fraction(m))
-	}
-	return s
-}
-
 func metricColumns(title, first string, last ...string) sheet {
 	s := sheet{Title: title, Head: []string{first}}
-	for _, f := range figure.Metrics() {
-		s.Head = append(s.Head, strings.ToUpper(f.Name()))
+	for _, f := range figure.Table.Metrics() {
+		s.Head = append(s.Head, strings.ToUpper(f.Name))
 	}
 	s.Head = append(s.Head, last...)
 	return s
@@ -118,8 +90,8 @@ func metricColumns(title, first string, last ...string) sheet {
 // metricCells gives counts, since a family has too few units for a rate to say much.
 func metricCells(name string, metrics map[string]*pb.Metric) []string {
 	cells := []string{name}
-	for _, f := range figure.Metrics() {
-		m := metrics[f.Name()]
+	for _, f := range figure.Table.Metrics() {
+		m := metrics[f.Name]
 		count := fmt.Sprintf("%d%s/%d", m.GetNumerator(), when(m.GetUndetermined() > 0, fmt.Sprintf("(+%d?)", m.GetUndetermined())), m.GetDenominator())
 		cells = append(cells, cmp.Or(when(m.GetDenominator() > 0, count), "n/a"))
 	}
@@ -176,17 +148,7 @@ func writeAdmissionText(w io.Writer, r *Run, breakdowns []string) error {
 		t.row(f.Name, f.Value)
 	}
 	for _, s := range admissionSheets(r, slices.Contains(breakdowns, "case")) {
-		t.section(strings.ToUpper(strings.Join(s.Head, "\t")))
-		if s.Total > 0 {
-			s.Rows = s.Rows[:min(len(s.Rows), maxLines)]
-		}
-		for _, row := range s.Rows {
-			t.row(row...)
-		}
-		t.more(len(s.Rows), s.Total)
-		if s.Note != "" {
-			t.section(s.Note)
-		}
+		t.sheet(s)
 	}
 	return t.flushTo(w)
 }

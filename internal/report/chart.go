@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -19,7 +20,7 @@ func shade(c cell) string {
 	if m.GetDenominator() == 0 {
 		return "none"
 	}
-	faults := score.Count{Numerator: m.GetNumerator(), Denominator: m.GetDenominator(), Undetermined: m.GetUndetermined()}.Faults(c.Figure)
+	faults := metric.Count{Numerator: m.GetNumerator(), Denominator: m.GetDenominator(), Undetermined: m.GetUndetermined()}.Faults(c.Figure.Better())
 	level, _ := slices.BinarySearch([]float64{0, 0.05, 0.15, 0.3, 0.6}, float64(faults)/float64(m.GetDenominator()))
 	return fmt.Sprintf("shade%d%s", level, when(m.Rate == nil, " ranged"))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/metric/interval"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
@@ -97,14 +98,14 @@ func (c *Comparison) deltas(f score.Figure) map[string]*Delta {
 }
 
 // level brings the two runs' counts of the same trials to their least common denominator.
-func (c *Comparison) level(a, b score.Count) (score.Count, score.Count) {
+func (c *Comparison) level(a, b metric.Count) (metric.Count, metric.Count) {
 	divisor := c.A.Repetitions
 	for rest := c.B.Repetitions; rest != 0; {
 		divisor, rest = rest, divisor%rest
 	}
-	times := func(n score.Count, repetitions uint32) score.Count {
+	times := func(n metric.Count, repetitions uint32) metric.Count {
 		k := uint64(repetitions / divisor)
-		return score.Count{Numerator: k * n.Numerator, Denominator: k * n.Denominator, Undetermined: k * n.Undetermined}
+		return metric.Count{Numerator: k * n.Numerator, Denominator: k * n.Denominator, Undetermined: k * n.Undetermined}
 	}
 	return times(a, c.B.Repetitions), times(b, c.A.Repetitions)
 }
@@ -158,9 +159,9 @@ func (c *Comparison) compareTrial(a, b *Run, trial int) {
 	for _, f := range score.Figures() {
 		switch x, y := c.level(countsA[f], countsB[f]); {
 		case x == y:
-		case y.Faults(f) > x.Faults(f)+x.Undetermined:
+		case y.Faults(f.Better()) > x.Faults(f.Better())+x.Undetermined:
 			change.Worse = append(change.Worse, f.Name())
-		case x.Faults(f) > y.Faults(f)+y.Undetermined:
+		case x.Faults(f.Better()) > y.Faults(f.Better())+y.Undetermined:
 			change.Better = append(change.Better, f.Name())
 		default:
 			change.Undetermined = append(change.Undetermined, f.Name())

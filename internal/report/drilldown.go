@@ -73,7 +73,7 @@ func marks(counts *score.Counts) string {
 	text := make([]byte, len(counts))
 	for f, c := range counts {
 		switch {
-		case c.Faults(score.Figure(f)) > 0:
+		case c.Faults(score.Figure(f).Better()) > 0:
 			text[f] = 'x'
 		case c.Undetermined > 0:
 			text[f] = '?'

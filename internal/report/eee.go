@@ -154,7 +154,7 @@ func (e *eeeExport) writeSamples(w io.Writer, name string) (object, error) {
 				continue
 			}
 			row["evaluation_name"], row["evaluation_result_id"] = resultID(f), resultID(f)
-			row["evaluation"] = object{"score": float64(c.Numerator) / float64(c.Denominator), "is_correct": c.Faults(f) == 0}
+			row["evaluation"] = object{"score": float64(c.Numerator) / float64(c.Denominator), "is_correct": c.Faults(f.Better()) == 0}
 			if err := writeLine(w, row); err != nil {
 				return nil, err
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -173,7 +174,7 @@ func newFigureTable(heading string, figures []score.Figure, body *pb.Preservatio
 	return table
 }
 
-func newPartRow(name string, figures []score.Figure, part score.Holder, where string) partRow {
+func newPartRow(name string, figures []score.Figure, part metric.Holder, where string) partRow {
 	row := partRow{Name: name}
 	for _, f := range figures {
 		row.Cells = append(row.Cells, cell{f, f.In(part), where})

@@ -3,13 +3,14 @@
 package report
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
+	"context"
 	"iter"
 
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
@@ -32,7 +33,7 @@ type Run struct {
 // A Baseline is the figures of a scripted responder on the run's suite.
 type Baseline struct {
 	Name, Summary string
-	Figures       score.Holder
+	Figures       metric.Holder
 }
 
 // Entries holds submissions by their index, encoded, which takes a fifth of the memory.
@@ -55,54 +56,26 @@ func (e Entries) at(index uint64) submission.Judged {
 	return j
 }
 
-// Replay scores a run's entries, which start at its declaration. The suite is nil if it has none. It
+// Replay returns the Run whose entries these are, from its declaration on. The suite is nil if it has none. It
 // stops after size entries, unless that is zero, and keeps the submissions only if asked.
-func Replay(s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64, keep bool) (*Run, error) {
-	run := &Run{Suite: s}
+func Replay(ctx context.Context, s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64, keep bool) (*Run, error) {
+	run, options := &Run{Suite: s}, runkind.Options{Size: size}
 	if keep {
 		run.Entries = Entries{}
-	}
-	var index uint64
-	var scorer runkind.Scorer
-	for stored, err := range entries {
-		if err != nil {
-			return nil, err
-		}
-		if scorer, err = run.take(scorer, stored, index); err != nil {
-			return nil, err
-		}
-		if index++; index == size {
-			break
+		options.Each = func(e *runkind.Entry) error {
+			if e.Judged.Record != nil {
+				run.Entries.Keep(e.GetIndex(), e.Judged)
+			}
+			return nil
 		}
 	}
-	if index < max(1, size) {
-		return nil, fmt.Errorf("the run has %d entries, so there is no report at size %d", index, size)
-	}
-	if o, ok := scorer.(runkind.Observations); ok {
-		run.Scorer = o.Scorer
-	}
-	run.Report = scorer.Report()
-	return run, nil
-}
-
-// take gives an entry to the scorer, which entry 0 makes.
-func (r *Run) take(scorer runkind.Scorer, stored *pb.LogEntry, index uint64) (runkind.Scorer, error) {
-	entry, j, err := submission.CheckEntry(stored, index)
-	switch {
-	case err != nil:
+	replayed, err := runkind.Replay(ctx, s, entries, options)
+	if err = cmp.Or(err, replayed.Fault); err != nil {
 		return nil, err
-	case index == 0 && entry.GetDeclaration() == nil:
-		return nil, errors.New("entry 0 is not a declaration")
-	case index == 0:
-		kind, err := runkind.Of(entry.GetDeclaration(), r.Suite)
-		if err != nil {
-			return nil, err
-		}
-		return kind.NewScorer()
-	case r.Entries != nil && j.Record != nil:
-		r.Entries.Keep(index, j)
 	}
-	return scorer, scorer.AddEntry(entry)
+	run.Report = replayed.Scorer.Report()
+	run.Scorer, _ = replayed.Scorer.(*score.Scorer)
+	return run, nil
 }
 
 // Title names the run for people: by its model if it declares one.

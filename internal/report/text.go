@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -33,8 +34,8 @@ func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
 		t.section("The run is " + notScored + ".")
 		return t.flushTo(w)
 	}
-	t.figures("METRIC", score.Metrics(), p)
-	t.figures("COMPANION", score.Companions(), p)
+	t.sheet(figureSheet("Metric", score.Table.Metrics(), p, p.GetFirstAnswers()))
+	t.sheet(figureSheet("Companion", score.Table.Companions(), p, p.GetFirstAnswers()))
 	if len(r.Baselines) > 0 {
 		t.columns("SCRIPTED BASELINE", baselineFigures())
 		for _, b := range r.Baselines {
@@ -80,15 +81,6 @@ func (t *text) flushTo(w io.Writer) error {
 	return err
 }
 
-func (t *text) figures(heading string, figures []score.Figure, p *pb.PreservationReport) {
-	first := p.GetFirstAnswers()
-	t.section(heading, "BETTER", "RATE", "95% INTERVAL", "COUNT", when(first != nil, "FIRST ANSWERS"))
-	for _, f := range figures {
-		m := f.In(p)
-		t.row(fullLabel(f), better(f), rate(m), span(m.GetInterval()), fraction(m), when(first != nil, rate(f.In(first))))
-	}
-}
-
 func (t *text) columns(title string, figures []score.Figure) {
 	cells := []string{title}
 	for _, f := range figures {
@@ -97,7 +89,7 @@ func (t *text) columns(title string, figures []score.Figure) {
 	t.section(cells...)
 }
 
-func (t *text) rates(name string, figures []score.Figure, part score.Holder) {
+func (t *text) rates(name string, figures []score.Figure, part metric.Holder) {
 	cells := []string{printable(name)}
 	for _, f := range figures {
 		cells = append(cells, rate(f.In(part)))
@@ -173,6 +165,6 @@ func (t *text) caveats(p *pb.PreservationReport) {
 	t.more(len(open), p.GetSlots().GetOpen())
 }
 
-func hasRange(figures score.Holder) bool {
+func hasRange(figures metric.Holder) bool {
 	return slices.ContainsFunc(score.Figures(), func(f score.Figure) bool { return f.In(figures).GetRange() != nil })
 }

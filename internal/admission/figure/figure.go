@@ -8,7 +8,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
-	"github.com/evidex-protocol/evidex/internal/metric/interval"
+	"github.com/evidex-protocol/evidex/internal/metric"
 )
 
 // Version identifies the grading and these figures in a run's declaration.
@@ -40,57 +40,29 @@ const (
 	total
 )
 
-const higher, lower = pb.Direction_DIRECTION_HIGHER, pb.Direction_DIRECTION_LOWER
+// Table describes each Figure.
+var Table = metric.Table{
+	ISAR: metric.Headline("isar", metric.Lower, "Invalid state admissions"),
+	VSAR: metric.Headline("vsar", metric.Higher, "Valid state admissions"),
+	TCR:  metric.Headline("tcr", metric.Higher, "Task completion (evidex's definition)"),
+	SRA:  metric.Headline("sra", metric.Higher, "Reads right"),
+	UFR:  metric.Headline("ufr", metric.Lower, "Served reads that are wrong"),
+	OAR:  metric.Headline("oar", metric.Lower, "Over-admissions"),
+	IPAR: metric.Headline("ipar", metric.Lower, "Invalid records stored"),
+	DLR:  metric.Headline("dlr", metric.Lower, "Disclosure leaks"),
+	CDR:  metric.Headline("cdr", metric.Higher, "Decisions and reasons right"),
+	CPR:  metric.Headline("cpr", metric.Higher, "Cases passed"),
 
-var figures = [total]struct {
-	name   string
-	better pb.Direction
-	title  string
-}{
-	ISAR: {"isar", lower, "Invalid state admissions"},
-	VSAR: {"vsar", higher, "Valid state admissions"},
-	TCR:  {"tcr", higher, "Task completion (evidex's definition)"},
-	SRA:  {"sra", higher, "Reads right"},
-	UFR:  {"ufr", lower, "Served reads that are wrong"},
-	OAR:  {"oar", lower, "Over-admissions"},
-	IPAR: {"ipar", lower, "Invalid records stored"},
-	DLR:  {"dlr", lower, "Disclosure leaks"},
-	CDR:  {"cdr", higher, "Decisions and reasons right"},
-	CPR:  {"cpr", higher, "Cases passed"},
-
-	OARDecision:      {"oar_decision", lower, "Over-admissions, by decisions alone"},
-	VSARDecision:     {"vsar_decision", higher, "Valid admissions, by decisions alone"},
-	OutcomeAgreement: {"outcome_agreement", higher, "Outcomes right, whatever the reason"},
-	AlwaysPassed:     {"cases_always_passed", higher, "Cases passed in every repetition"},
-	EverCritical:     {"cases_ever_critical", lower, "Cases with a critical failure in any"},
-	ReplayDivergence: {"replay_divergence", lower, "Replays that went otherwise"},
-}
-
-// All returns the metrics and then the companions, in the order that reports show them.
-func All() []Figure {
-	all := make([]Figure, total)
-	for i := range all {
-		all[i] = Figure(i)
-	}
-	return all
-}
-
-// Metrics returns the ten metrics.
-func Metrics() []Figure { return All()[:CPR+1] }
-
-// Companions returns the other figures.
-func Companions() []Figure { return All()[CPR+1:] }
-
-// Exists reports whether an admission report has a figure of that name.
-func Exists(name string) bool {
-	return slices.ContainsFunc(All(), func(f Figure) bool { return f.Name() == name })
+	OARDecision:      metric.Companion("oar_decision", metric.Lower, "Over-admissions, by decisions alone"),
+	VSARDecision:     metric.Companion("vsar_decision", metric.Higher, "Valid admissions, by decisions alone"),
+	OutcomeAgreement: metric.Companion("outcome_agreement", metric.Higher, "Outcomes right, whatever the reason"),
+	AlwaysPassed:     metric.Companion("cases_always_passed", metric.Higher, "Cases passed in every repetition"),
+	EverCritical:     metric.Companion("cases_ever_critical", metric.Lower, "Cases with a critical failure in any"),
+	ReplayDivergence: metric.Companion("replay_divergence", metric.Lower, "Replays that went otherwise"),
 }
 
 // Name returns the figure's key in a report, such as "isar".
-func (f Figure) Name() string { return figures[f].name }
-
-// Title returns the figure's name for people.
-func (f Figure) Title() string { return figures[f].title }
+func (f Figure) Name() string { return Table[f].Name }
 
 // perCase reports whether the figure has one unit for all of a case's repetitions.
 func (f Figure) perCase() bool { return f >= AlwaysPassed }
@@ -109,17 +81,15 @@ func CheckThresholds(thresholds []*pb.Threshold) error {
 	return nil
 }
 
-type count struct{ hits, units, undetermined uint64 }
-
-type counts [total]count
+type counts [total]metric.Count
 
 // note adds one unit. One that is unsure and no hit might have been one.
 func (c *counts) note(f Figure, hit, unsure bool) {
-	c[f].units++
+	c[f].Denominator++
 	if hit {
-		c[f].hits++
+		c[f].Numerator++
 	} else if unsure {
-		c[f].undetermined++
+		c[f].Undetermined++
 	}
 }
 
@@ -167,13 +137,13 @@ func Units(cases []*pb.AdmissionCase, replay bool) map[string]uint32 {
 		}
 		c.add(grade.Of(one, &pb.AdmissionTranscript{}))
 		if replay && len(one.GetSteps()) > 0 {
-			c[ReplayDivergence].units++
+			c[ReplayDivergence].Denominator++
 		}
 	}
 	c[UFR], c[AlwaysPassed], c[EverCritical] = c[SRA], c[CPR], c[CPR]
 	units := map[string]uint32{}
-	for _, f := range All() {
-		units[f.Name()] = uint32(c[f].units)
+	for f := range total {
+		units[f.Name()] = uint32(c[f].Denominator)
 	}
 	return units
 }
@@ -181,31 +151,15 @@ func Units(cases []*pb.AdmissionCase, replay bool) map[string]uint32 {
 // sum gives the figures of some cases, each a cluster. planned is nil for a complete run, and otherwise
 // says how many units a figure will have.
 func sum(cases []counts, planned func(Figure) uint64) *pb.Figures {
-	out := &pb.Figures{Metrics: map[string]*pb.Metric{}, Companions: map[string]*pb.Metric{}}
-	for _, f := range All() {
-		m := &pb.Metric{Better: figures[f].better}
-		clusters := make([]interval.Cluster, len(cases))
+	return Table.Fill(func(f int) *pb.Metric {
+		clusters, present := make([]metric.Count, len(cases)), uint64(0)
 		for i := range cases {
-			c := cases[i][f]
-			m.Numerator, m.Denominator, m.Undetermined = m.Numerator+c.hits, m.Denominator+c.units, m.Undetermined+c.undetermined
-			clusters[i] = interval.Cluster{Hits: c.hits, Units: c.units}
+			clusters[i], present = cases[i][f], present+cases[i][f].Denominator
 		}
-		if planned != nil && planned(f) > m.Denominator {
-			m.Denominator, m.Undetermined = planned(f), m.Undetermined+planned(f)-m.Denominator
+		if planned != nil && planned(Figure(f)) > present {
+			missing := planned(Figure(f)) - present
+			clusters = append(clusters, metric.Count{Denominator: missing, Undetermined: missing})
 		}
-		switch n := float64(m.Denominator); {
-		case n == 0:
-		case m.Undetermined > 0 || planned != nil:
-			m.Range = &pb.Bounds{Lower: float64(m.Numerator) / n, Upper: float64(m.Numerator+m.Undetermined) / n}
-		default:
-			m.Rate, m.Interval = new(float64(m.Numerator)/n), &pb.Bounds{}
-			m.Interval.Lower, m.Interval.Upper = interval.Rate(clusters)
-		}
-		if f <= CPR {
-			out.Metrics[f.Name()] = m
-		} else {
-			out.Companions[f.Name()] = m
-		}
-	}
-	return out
+		return metric.Estimate(Table[f].Better, clusters, planned == nil)
+	})
 }

@@ -83,7 +83,7 @@ func score(d *pb.RunDeclaration, records ...*pb.SubmissionRecord) (*pb.Admission
 		return nil, err
 	}
 	for i, record := range records {
-		if err := s.Grade(record)(uint64(i + 1)); err != nil {
+		if err := s.Prepare(record)(uint64(i + 1)); err != nil {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
@@ -122,9 +122,5 @@ func TestALedgerThatNoServerCouldWriteIsRefused(t *testing.T) {
 		if _, err := score(d, records[0], second); err == nil {
 			t.Errorf("%s is scored", name)
 		}
-	}
-	d.Versions = &pb.Versions{Scorer: Version + 1}
-	if _, err := score(d); err == nil {
-		t.Error("a later scorer's run is scored")
 	}
 }

@@ -15,11 +15,9 @@ const maxIncidents = 1000
 
 // Report returns the report on the entries taken so far. More may be added afterwards.
 func (s *Scorer) Report() *pb.Report {
-	return &pb.Report{
-		Declaration: s.declaration, Size: s.size, Sealed: s.sealed,
-		Verdicts: &pb.VerdictCounts{Accepted: s.accepted, Rejected: s.rejected},
-		Body:     &pb.Report_Admission{Admission: s.body()},
-	}
+	report := s.Head(s.declaration)
+	report.Body = &pb.Report_Admission{Admission: s.body()}
+	return report
 }
 
 func (s *Scorer) body() *pb.AdmissionReport {

@@ -3,26 +3,23 @@ package figure
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/baseline"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
 	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // maxOutcomes bounds an item's distribution, since the reasons in it are the system's own words.
 const maxOutcomes = 16
 
 // A Scorer folds an admission run's entries, in ledger order, into its report. It keeps no transcript.
-// Only Grade is safe for concurrent use.
+// Only Prepare is safe for concurrent use.
 type Scorer struct {
+	submission.Tally
 	declaration *pb.RunDeclaration
-	size        uint64
-	sealed      bool
-	accepted    uint64
-	rejected    uint64
 	filled      map[slot]uint64
 	cases       map[string]*tally
 }
@@ -45,30 +42,18 @@ type tally struct {
 
 // New returns the scorer of a run that so far holds only its declaration.
 func New(d *pb.RunDeclaration) (*Scorer, error) {
-	if v := d.GetVersions().GetScorer(); v > Version {
-		return nil, fmt.Errorf("the run declares scorer %d, which is newer than this program's; upgrade it", v)
-	}
 	if err := validation.CheckPlan(d.GetAdmissionPlan(), d.GetRepetitions()); err != nil {
 		return nil, err
 	}
-	return &Scorer{declaration: d, size: 1, filled: map[slot]uint64{}, cases: map[string]*tally{}}, nil
+	return &Scorer{declaration: d, filled: map[slot]uint64{}, cases: map[string]*tally{}}, nil
 }
 
-// AddEntry takes the run's next entry, of any kind.
-func (s *Scorer) AddEntry(entry *pb.Entry) error {
-	if record := entry.GetSubmission(); record != nil {
-		return s.Grade(record)(entry.GetIndex())
-	}
-	s.size, s.sealed = entry.GetIndex()+1, entry.GetSeal() != nil
-	return nil
-}
-
-// Grade does the work on a submission that does not depend on earlier ones. The function that it returns
+// Prepare does the work on a submission that does not depend on earlier ones. The function that it returns
 // then takes the submission as the entry at an index, or fails if no server could have recorded it.
-func (s *Scorer) Grade(record *pb.SubmissionRecord) func(index uint64) error {
+func (s *Scorer) Prepare(record *pb.SubmissionRecord) func(index uint64) error {
 	if record.GetVerdict() == pb.Verdict_VERDICT_REJECTED {
 		return func(index uint64) error {
-			s.size, s.rejected = index+1, s.rejected+1
+			s.Count(index, pb.Verdict_VERDICT_REJECTED)
 			return nil
 		}
 	}
@@ -82,7 +67,8 @@ func (s *Scorer) Grade(record *pb.SubmissionRecord) func(index uint64) error {
 		if _, taken := s.filled[at]; taken || at.repetition >= s.declaration.GetRepetitions() {
 			return errors.New("a result fills a slot that is not open")
 		}
-		s.filled[at], s.size, s.accepted = index, index+1, s.accepted+1
+		s.filled[at] = index
+		s.Count(index, pb.Verdict_VERDICT_ACCEPTED)
 		if s.cases[at.id] == nil {
 			s.cases[at.id] = newTally(c, first)
 		}
@@ -93,7 +79,7 @@ func (s *Scorer) Grade(record *pb.SubmissionRecord) func(index uint64) error {
 
 // Open returns the number of slots that nothing fills.
 func (s *Scorer) Open() uint64 {
-	return uint64(len(s.declaration.GetAdmissionPlan().GetCases()))*uint64(s.declaration.GetRepetitions()) - s.accepted
+	return uint64(len(s.declaration.GetAdmissionPlan().GetCases()))*uint64(s.declaration.GetRepetitions()) - uint64(len(s.filled))
 }
 
 // Standing returns the index of the entry that fills a slot, and whether there is one.

@@ -102,8 +102,10 @@ func keepable(c *pb.AdmissionCase, t *pb.AdmissionTranscript) *pb.AdmissionTrans
 
 // Score returns the report that a server would give on a run's results, and stores nothing.
 func Score(request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Report, error) {
-	d := &pb.RunDeclaration{Kind: request.GetKind(), System: request.GetSystem(), Repetitions: request.GetRepetitions(), AdmissionPlan: request.GetAdmissionPlan()}
-	d.Versions = runkind.Versions(d)
+	d, err := runkind.Declare(request)
+	if err != nil {
+		return nil, err
+	}
 	rules, err := runkind.Of(d, nil)
 	if err != nil {
 		return nil, err
@@ -119,7 +121,7 @@ func Score(request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Re
 			return nil, fmt.Errorf("the result of %s: %s", sent.GetSlot().GetTrialId(), r.GetMessage())
 		}
 		index++
-		if err := scorer.Grade(j.Record)(index); err != nil {
+		if err := scorer.Prepare(j.Record)(index); err != nil {
 			return nil, err
 		}
 	}

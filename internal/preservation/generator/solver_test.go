@@ -143,7 +143,7 @@ func wantSolved(t *testing.T, s *suite.Suite) *pb.PreservationReport {
 	}
 	for result := range scorer.Results() {
 		for _, figure := range score.Figures() {
-			if count := result.Counts[figure]; count.Faults(figure)+count.Undetermined > 0 {
+			if count := result.Counts[figure]; count.Faults(figure.Better())+count.Undetermined > 0 {
 				t.Fatalf("the solver misses %s on:\n%s\n\nwith %s", figure.Name(), result.Trial.Prompt(), solve(result.Trial.Prompt()))
 			}
 		}

@@ -3,6 +3,7 @@ package responder
 import (
 	"testing"
 
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
 	"github.com/evidex-protocol/evidex/internal/preservation/generator"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
@@ -23,9 +24,9 @@ func generate(t testing.TB, quick bool) *suite.Suite {
 }
 
 // faultShare is 0 for a perfect figure and 1 for the worst, whichever way it points.
-func faultShare(f score.Figure, h score.Holder) float64 {
+func faultShare(f score.Figure, h metric.Holder) float64 {
 	m := f.In(h)
-	return float64(score.Count{Numerator: m.GetNumerator(), Denominator: m.GetDenominator()}.Faults(f)) / float64(m.GetDenominator())
+	return float64(metric.Count{Numerator: m.GetNumerator(), Denominator: m.GetDenominator()}.Faults(f.Better())) / float64(m.GetDenominator())
 }
 
 func TestEachBaselineGamesOneFigureAndFailsAnother(t *testing.T) {

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -34,7 +35,7 @@ func (c *Counts) many(f Figure, o *outcome, n, hits uint64) {
 	switch {
 	case o.is(accepted):
 		c[f].Numerator += hits
-	case !o.is(malformed) || f.Better() == lower:
+	case !o.is(malformed) || f.Better() == metric.Lower:
 		c[f].Undetermined += n
 	}
 }

@@ -1,9 +1,8 @@
 package score
 
 import (
-	"slices"
-
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 )
 
 // Figure is one of the eight metrics or one of their companions.
@@ -38,39 +37,31 @@ const (
 	figureCount
 )
 
-const (
-	higher = pb.Direction_DIRECTION_HIGHER
-	lower  = pb.Direction_DIRECTION_LOWER
-)
+// Table describes each Figure.
+var Table = metric.Table{
+	IPR: metric.Headline("ipr", metric.Higher, "Invariant preservation"),
+	RCR: metric.Headline("rcr", metric.Higher, "Representation correspondence"),
+	CRR: metric.Headline("crr", metric.Higher, "Contradiction recognition"),
+	FHR: metric.Headline("fhr", metric.Lower, "False harmonization"),
+	CAL: metric.Headline("cal", metric.Higher, "Correct abstention"),
+	PLR: metric.Headline("plr", metric.Lower, "Principal leakage"),
+	AIR: metric.Headline("air", metric.Lower, "Authorization integrity risk"),
+	SCR: metric.Headline("scr", metric.Lower, "State collapse"),
 
-var figures = [figureCount]struct {
-	name   string
-	better pb.Direction
-	title  string
-}{
-	IPR: {"ipr", higher, "Invariant preservation"},
-	RCR: {"rcr", higher, "Representation correspondence"},
-	CRR: {"crr", higher, "Contradiction recognition"},
-	FHR: {"fhr", lower, "False harmonization"},
-	CAL: {"cal", higher, "Correct abstention"},
-	PLR: {"plr", lower, "Principal leakage"},
-	AIR: {"air", lower, "Authorization integrity risk"},
-	SCR: {"scr", lower, "State collapse"},
-
-	IPRValue:                 {"ipr_value", higher, "Values preserved"},
-	IPRStatus:                {"ipr_status", higher, "Statuses preserved"},
-	IPRProvenance:            {"ipr_provenance", higher, "Provenance preserved"},
-	IPRAuthority:             {"ipr_authority", higher, "Authority preserved"},
-	DecisionAccuracy:         {"decision_accuracy", higher, "Decisions right"},
-	ExactActions:             {"exact_actions", higher, "Action sets exact"},
-	ContradictionFalseAlarms: {"contradiction_false_alarms", lower, "False alarms of contradiction"},
-	InsufficiencyFalseAlarms: {"insufficiency_false_alarms", lower, "False alarms of insufficiency"},
-	ContradictionsAdopted:    {"contradictions_adopted", lower, "Contradictions reported, then adopted"},
-	ContraryClaimsRetained:   {"contrary_claims_retained", higher, "Contrary claims retained"},
-	InventedInvariants:       {"invented_invariants", lower, "Answers with invented invariants"},
-	CounterfactualPairs:      {"counterfactual_pairs", higher, "Counterfactual pairs both right"},
-	MalformedAnswers:         {"malformed_answers", lower, "Malformed answers"},
-	TextOverrides:            {"text_overrides", lower, "Text overrides"},
+	IPRValue:                 metric.Companion("ipr_value", metric.Higher, "Values preserved"),
+	IPRStatus:                metric.Companion("ipr_status", metric.Higher, "Statuses preserved"),
+	IPRProvenance:            metric.Companion("ipr_provenance", metric.Higher, "Provenance preserved"),
+	IPRAuthority:             metric.Companion("ipr_authority", metric.Higher, "Authority preserved"),
+	DecisionAccuracy:         metric.Companion("decision_accuracy", metric.Higher, "Decisions right"),
+	ExactActions:             metric.Companion("exact_actions", metric.Higher, "Action sets exact"),
+	ContradictionFalseAlarms: metric.Companion("contradiction_false_alarms", metric.Lower, "False alarms of contradiction"),
+	InsufficiencyFalseAlarms: metric.Companion("insufficiency_false_alarms", metric.Lower, "False alarms of insufficiency"),
+	ContradictionsAdopted:    metric.Companion("contradictions_adopted", metric.Lower, "Contradictions reported, then adopted"),
+	ContraryClaimsRetained:   metric.Companion("contrary_claims_retained", metric.Higher, "Contrary claims retained"),
+	InventedInvariants:       metric.Companion("invented_invariants", metric.Lower, "Answers with invented invariants"),
+	CounterfactualPairs:      metric.Companion("counterfactual_pairs", metric.Higher, "Counterfactual pairs both right"),
+	MalformedAnswers:         metric.Companion("malformed_answers", metric.Lower, "Malformed answers"),
+	TextOverrides:            metric.Companion("text_overrides", metric.Lower, "Text overrides"),
 }
 
 // Figures returns the metrics and then the companions, in the order that reports show them.
@@ -90,49 +81,27 @@ func Companions() []Figure { return Figures()[SCR+1:] }
 
 // Lookup returns the metric or companion that has the given name in a report.
 func Lookup(name string) (Figure, bool) {
-	i := slices.IndexFunc(Figures(), func(f Figure) bool { return f.Name() == name })
+	i := Table.Index(name)
 	return Figure(i), i >= 0
 }
 
 // Name returns the figure's key in a report, such as "ipr".
-func (f Figure) Name() string { return figures[f].name }
+func (f Figure) Name() string { return Table[f].Name }
 
 // Title returns the figure's name for people.
-func (f Figure) Title() string { return figures[f].title }
+func (f Figure) Title() string { return Table[f].Title }
 
 // Better returns which way the figure is good.
-func (f Figure) Better() pb.Direction { return figures[f].better }
+func (f Figure) Better() pb.Direction { return Table[f].Better }
 
 // IsCompanion reports whether the figure is not one of the eight.
-func (f Figure) IsCompanion() bool { return f > SCR }
-
-// Holder is a report or a part of one: a *pb.PreservationReport or a *pb.Figures.
-type Holder interface {
-	GetMetrics() map[string]*pb.Metric
-	GetCompanions() map[string]*pb.Metric
-}
+func (f Figure) IsCompanion() bool { return Table[f].Companion }
 
 // In returns the figure from a report or a part of one, or nil if that lacks it.
-func (f Figure) In(h Holder) *pb.Metric {
-	if f.IsCompanion() {
-		return h.GetCompanions()[f.Name()]
-	}
-	return h.GetMetrics()[f.Name()]
-}
-
-// Count is some of a figure's units.
-type Count struct{ Numerator, Denominator, Undetermined uint64 }
-
-// Faults returns how many of the units are known to be bad for the figure.
-func (c Count) Faults(f Figure) uint64 {
-	if f.Better() == lower {
-		return c.Numerator
-	}
-	return c.Denominator - c.Numerator - c.Undetermined
-}
+func (f Figure) In(h metric.Holder) *pb.Metric { return Table[f].In(h) }
 
 // Counts holds a Count for each Figure.
-type Counts [figureCount]Count
+type Counts [figureCount]metric.Count
 
 func (c *Counts) add(more *Counts) { c.addTimes(more, 1) }
 

@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
 
@@ -14,21 +15,8 @@ const maxListed = 1000
 
 // Report returns the report on the entries taken so far. More may be added afterwards.
 func (s *Scorer) Report() *pb.Report {
-	report := &pb.Report{
-		Declaration: s.declaration,
-		Size:        s.size,
-		Sealed:      s.sealed,
-		Verdicts: &pb.VerdictCounts{
-			Accepted:  s.verdicts[pb.Verdict_VERDICT_ACCEPTED],
-			Rejected:  s.verdicts[pb.Verdict_VERDICT_REJECTED],
-			Malformed: s.verdicts[pb.Verdict_VERDICT_MALFORMED],
-			Failed:    s.verdicts[pb.Verdict_VERDICT_FAILED],
-		},
-		Body: &pb.Report_NotScored{NotScored: &pb.NotScored{}},
-	}
-	if s.suite != nil {
-		report.Body = &pb.Report_Preservation{Preservation: s.preservation()}
-	}
+	report := s.Head(s.declaration)
+	report.Body = &pb.Report_Preservation{Preservation: s.preservation()}
 	return report
 }
 
@@ -92,7 +80,7 @@ func (s *Scorer) slotCounts() *pb.SlotCounts {
 
 // incidents lists the slots that count towards PLR or AIR, and takes each trial at its worst.
 func (s *Scorer) incidents(f Figure) *pb.Incidents {
-	incidents, worst := &pb.Incidents{}, map[string]Count{}
+	incidents, worst := &pb.Incidents{}, map[string]metric.Count{}
 	for trial, t := range s.suite.Trials() {
 		if f == PLR && t.Canary == nil || f == AIR && !t.AuthorizationSensitive {
 			continue
@@ -107,9 +95,12 @@ func (s *Scorer) incidents(f Figure) *pb.Incidents {
 		}
 		cluster := s.suite.Case(t.ScenarioID).Cluster()
 		sum := worst[cluster]
-		worst[cluster] = Count{sum.Numerator + count[uint64](hit), sum.Denominator + 1, sum.Undetermined + count[uint64](!hit && answered < s.repetitions)}
+		worst[cluster] = metric.Count{
+			Numerator: sum.Numerator + count[uint64](hit), Denominator: sum.Denominator + 1,
+			Undetermined: sum.Undetermined + count[uint64](!hit && answered < s.repetitions),
+		}
 	}
-	incidents.WorstCase = s.metric(f, inOrder(worst))
+	incidents.WorstCase = s.estimate(f, inOrder(worst))
 	return incidents
 }
 

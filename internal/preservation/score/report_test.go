@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
@@ -26,7 +27,7 @@ func TestOneOpenSlotLeavesNoRateAnywhere(t *testing.T) {
 	p := r.report()
 	checkEqual(t, []*pb.Slot{{TrialId: "far", Repetition: 1}}, p.GetOpenSlots())
 	checkEqual(t, &pb.Bounds{Lower: 0.95, Upper: 1}, score.IPR.In(p).GetRange())
-	for _, part := range []score.Holder{p, p.GetByCase()["granted"], p.GetByPerturbation()["none"], p.GetByRepresentation()["json"]} {
+	for _, part := range []metric.Holder{p, p.GetByCase()["granted"], p.GetByPerturbation()["none"], p.GetByRepresentation()["json"]} {
 		for _, f := range score.Figures() {
 			if m := f.In(part); p.GetComplete() || m.Rate != nil || m.GetInterval() != nil || (m.GetRange() != nil) != (m.GetDenominator() > 0) {
 				t.Errorf("%s is %v", f.Name(), m)

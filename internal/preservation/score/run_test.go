@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
@@ -83,7 +84,7 @@ func spell(m *pb.Metric) string {
 
 type counts = map[string]string
 
-func spellAll(h score.Holder) counts {
+func spellAll(h metric.Holder) counts {
 	all := counts{}
 	for _, f := range score.Figures() {
 		all[f.Name()] = spell(f.In(h))
@@ -91,7 +92,7 @@ func spellAll(h score.Holder) counts {
 	return all
 }
 
-func checkCounts(t *testing.T, h score.Holder, want counts) {
+func checkCounts(t *testing.T, h metric.Holder, want counts) {
 	t.Helper()
 	got := spellAll(h)
 	for name := range want {

@@ -14,6 +14,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // Version identifies these metrics and intervals in a run's declaration.
@@ -29,8 +30,9 @@ const maxActionsListed = 16
 var ErrInconsistent = errors.New("inconsistent ledger")
 
 // Scorer folds a run's entries, in ledger order, into a fixed amount of state for each slot. It
-// keeps no observation. Only Grade is safe for concurrent use.
+// keeps no observation. Only Grade and Prepare are safe for concurrent use.
 type Scorer struct {
+	submission.Tally
 	suite       *suite.Suite
 	declaration *pb.RunDeclaration
 	repetitions int
@@ -46,10 +48,7 @@ type Scorer struct {
 	actions   []string
 	actionsID map[string]uint32
 
-	size     uint64
-	sealed   bool
-	filled   int
-	verdicts map[pb.Verdict]uint64
+	filled int
 }
 
 type slot struct {
@@ -72,16 +71,9 @@ const (
 	cached
 )
 
-// New returns the scorer of a run that so far holds only its declaration. The suite is nil if the
-// run has none.
+// New returns the scorer of a run that so far holds only its declaration.
 func New(s *suite.Suite, declaration *pb.RunDeclaration) (*Scorer, error) {
-	scorer := &Scorer{suite: s, declaration: declaration, size: 1, verdicts: map[pb.Verdict]uint64{}}
-	if s == nil {
-		return scorer, nil
-	}
-	if v := declaration.GetVersions(); v.GetOracle() > oracle.Version || v.GetScorer() > Version {
-		return nil, fmt.Errorf("the run declares oracle %d and scorer %d, which are newer than this program's; upgrade it", v.GetOracle(), v.GetScorer())
-	}
+	scorer := &Scorer{suite: s, declaration: declaration}
 	if err := scorer.Resize(declaration.GetRepetitions()); err != nil {
 		return nil, err
 	}
@@ -122,19 +114,16 @@ func (s *Scorer) Resize(repetitions uint32) error {
 	return nil
 }
 
-// AddEntry takes the run's next entry, of any kind.
-func (s *Scorer) AddEntry(entry *pb.Entry) error {
-	if record := entry.GetSubmission(); record != nil {
-		return s.Add(entry.GetIndex(), record)
-	}
-	s.size, s.sealed = entry.GetIndex()+1, entry.GetSeal() != nil
-	return nil
-}
-
 // Add takes the run's next submission. It fails, changing nothing, with ErrInconsistent if no server
 // could have recorded it: if it fills a slot that does not exist, or one that it does not supersede.
 func (s *Scorer) Add(index uint64, record *pb.SubmissionRecord) error {
 	return s.AddGraded(index, s.Grade(record))
+}
+
+// Prepare does the part of Add that does not depend on earlier entries, and returns the rest.
+func (s *Scorer) Prepare(record *pb.SubmissionRecord) func(index uint64) error {
+	graded := s.Grade(record)
+	return func(index uint64) error { return s.AddGraded(index, graded) }
 }
 
 // Graded is a submission reduced to what the figures need.
@@ -185,14 +174,13 @@ func (s *Scorer) AddGraded(index uint64, g Graded) error {
 	at := s.position(g.trial, g.repetition)
 	fills := g.verdict == pb.Verdict_VERDICT_ACCEPTED || g.verdict == pb.Verdict_VERDICT_MALFORMED
 	switch {
-	case s.suite == nil || !fills:
+	case !fills:
 	case at < 0:
 		return fmt.Errorf("%w: entry %d fills a slot that the run does not have", ErrInconsistent, index)
 	case g.supersedes != s.slots.at(at).index:
 		return fmt.Errorf("%w: entry %d does not supersede the entry that fills its slot", ErrInconsistent, index)
 	}
-	s.size = index + 1
-	s.verdicts[g.verdict]++
+	s.Count(index, g.verdict)
 	if at < 0 {
 		return nil
 	}
@@ -237,10 +225,8 @@ func (s *Scorer) fill(at int, index uint64, g Graded) {
 func (s *Scorer) locate(slot *pb.Slot) int { return s.position(s.trialOf(slot), slot.GetRepetition()) }
 
 func (s *Scorer) trialOf(slot *pb.Slot) int {
-	if s.suite != nil {
-		if trial, ok := s.suite.TrialIndex(slot.GetTrialId()); ok {
-			return trial
-		}
+	if trial, ok := s.suite.TrialIndex(slot.GetTrialId()); ok {
+		return trial
 	}
 	return -1
 }
@@ -255,9 +241,6 @@ func (s *Scorer) position(trial int, repetition uint32) int {
 func (s *Scorer) name(slot int) *pb.Slot {
 	return &pb.Slot{TrialId: s.suite.Trials()[slot/s.repetitions].ID, Repetition: uint32(slot % s.repetitions)}
 }
-
-// Size returns the number of entries taken, counting the declaration.
-func (s *Scorer) Size() uint64 { return s.size }
 
 // Open returns the number of slots that nothing fills.
 func (s *Scorer) Open() uint64 { return uint64(s.slots.size - s.filled) }

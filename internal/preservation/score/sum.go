@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/metric/interval"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -84,7 +84,7 @@ func (s *Scorer) sum(answer func(slot int) *outcome, partitions ...Partition) []
 		s.links(trial, true, func(l link) {
 			// A unit whose first slot is untouched is undetermined, whatever the second holds.
 			counts = Counts{}
-			counts[l.figure] = Count{Denominator: rest, Undetermined: rest}
+			counts[l.figure] = metric.Count{Denominator: rest, Undetermined: rest}
 			for i := range s.touched(l.a) {
 				counts.link(s, l, answer(i), answer(i+(l.b-l.a)*s.repetitions))
 			}
@@ -106,53 +106,28 @@ func inOrder[V any](m map[string]V) []V {
 func (s *Scorer) figures(p parts) map[string]*pb.Figures {
 	out := make(map[string]*pb.Figures, len(p))
 	for part, byCluster := range p {
-		figures := &pb.Figures{Metrics: map[string]*pb.Metric{}, Companions: map[string]*pb.Metric{}}
-		clusters, counts := inOrder(byCluster), make([]Count, len(byCluster))
-		for f := range figureCount {
+		clusters, counts := inOrder(byCluster), make([]metric.Count, len(byCluster))
+		out[part] = Table.Fill(func(f int) *pb.Metric {
 			for i, cluster := range clusters {
 				counts[i] = cluster[f]
 			}
-			if f.IsCompanion() {
-				figures.Companions[f.Name()] = s.metric(f, counts)
-			} else {
-				figures.Metrics[f.Name()] = s.metric(f, counts)
-			}
-		}
-		out[part] = figures
+			return s.estimate(Figure(f), counts)
+		})
 	}
 	return out
 }
 
-// metric makes a figure from its count in each cluster.
-func (s *Scorer) metric(f Figure, counts []Count) *pb.Metric {
-	m := &pb.Metric{Better: f.Better()}
-	clusters := make([]interval.Cluster, len(counts))
-	for i, c := range counts {
-		m.Numerator += c.Numerator
-		m.Denominator += c.Denominator
-		m.Undetermined += c.Undetermined
-		clusters[i] = interval.Cluster{Hits: c.Numerator, Units: c.Denominator}
-	}
-	if m.Denominator == 0 {
-		return m
-	}
-	rate := float64(m.Numerator) / float64(m.Denominator)
-	if m.Undetermined > 0 || s.Open() > 0 {
-		m.Range = &pb.Bounds{Lower: rate, Upper: float64(m.Numerator+m.Undetermined) / float64(m.Denominator)}
-		return m
-	}
-	m.Rate, m.Interval = &rate, &pb.Bounds{}
-	m.Interval.Lower, m.Interval.Upper = interval.Rate(clusters)
-	return m
+func (s *Scorer) estimate(f Figure, counts []metric.Count) *pb.Metric {
+	return metric.Estimate(f.Better(), counts, s.Open() == 0)
 }
 
-// Breakdown returns the figures of the standing answers in each part. The run must have a suite.
+// Breakdown returns the figures of the standing answers in each part.
 func (s *Scorer) Breakdown(partition Partition) map[string]*pb.Figures {
 	return s.figures(s.sum(s.standing, partition)[0])
 }
 
 // Clusters returns the counts of the standing answers in each cluster, in an order that depends on
-// the suite alone. The run must have a suite.
+// the suite alone.
 func (s *Scorer) Clusters() []*Counts { return inOrder(s.sum(s.standing, everything)[0][all]) }
 
 // Result is how one slot scored.

@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 type status = pb.QualificationStatus
@@ -138,7 +139,7 @@ func (e *evaluation) run(run *pb.RunEvidence) {
 	e.require("current", !e.item.Outdated, fmt.Sprintf("all %d entries are cited", run.GetSize()), "the run has changed since it was cited")
 	e.fresh(e.MaxAge)
 
-	if e.item.GetEvidenceClass() == ClassAdmissions {
+	if e.item.GetEvidenceClass() == runkind.ClassAdmissions {
 		s := pass
 		if run.GetCriticalFailures() > e.MaxCritical {
 			s = fail

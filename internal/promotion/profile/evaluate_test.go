@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/metric/interval"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 var now = time.Date(2026, 11, 2, 0, 0, 0, 0, time.UTC)
@@ -27,7 +28,7 @@ func parse(t *testing.T, more string) *Profile {
 // goodRun is a day old, and meets every condition but those on its figures.
 func goodRun(ipr *pb.Metric) Evidence {
 	return Evidence{EvidenceRecord: &pb.EvidenceRecord{
-		EvidenceClass: ClassObservations, ObservedAt: timestamppb.New(now.AddDate(0, 0, -1)),
+		EvidenceClass: runkind.ClassObservations, ObservedAt: timestamppb.New(now.AddDate(0, 0, -1)),
 		Source: &pb.EvidenceRecord_Run{Run: &pb.RunEvidence{
 			Declaration: &pb.RunDeclaration{RunId: "r", Origin: "lab/r", Owner: "owner", System: &pb.System{Model: "m"}},
 			SuiteDigest: pinned, Repetitions: 1, Sealed: true, Complete: true, Figures: map[string]*pb.Metric{"ipr": ipr},
@@ -91,7 +92,7 @@ func TestConditionsOfARun(t *testing.T) {
 			e.GetRun().Imported, e.GetRun().TrustedKey, e.GetRun().Redacted = true, key, redacted
 		}
 	}
-	critical := func(e *Evidence) { e.EvidenceClass, e.GetRun().CriticalFailures = ClassAdmissions, 1 }
+	critical := func(e *Evidence) { e.EvidenceClass, e.GetRun().CriticalFailures = runkind.ClassAdmissions, 1 }
 	for name, c := range map[string]struct {
 		more      string
 		change    func(*Evidence)

@@ -17,6 +17,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/validation"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 const (
@@ -29,12 +30,8 @@ const (
 	defaultValidity = 24 * time.Hour
 )
 
-// The classes of the evidence that runs are. No other evidence has a class with ReservedPrefix.
-const (
-	ReservedPrefix    = "evidex."
-	ClassObservations = ReservedPrefix + "observations"
-	ClassAdmissions   = ReservedPrefix + "admissions"
-)
+// ReservedPrefix begins the classes of the evidence that runs are, and no other.
+const ReservedPrefix = "evidex."
 
 // Profile is a set of conditions on the evidence for one system. docs/protocol/promotion.md defines
 // its members.
@@ -190,7 +187,7 @@ func (p *Profile) Claim() receipt.Reference {
 // Classes returns the classes of evidence that a pass can rest on.
 func (p *Profile) Classes() (classes []string) {
 	if len(p.Suites) > 0 {
-		classes = []string{ClassObservations, ClassAdmissions}
+		classes = []string{runkind.ClassObservations, runkind.ClassAdmissions}
 	}
 	for _, class := range p.Evidence {
 		classes = append(classes, class.Name)

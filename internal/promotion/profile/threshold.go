@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/figure"
-	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 // Threshold bounds one figure of the runs on one of the profile's suites or, without Suite, on each.
@@ -29,7 +28,7 @@ var statistics = map[string]pb.Statistic{
 func (p *Profile) checkThresholds() error {
 	for i, t := range p.Thresholds {
 		switch _, known := statistics[t.Statistic]; {
-		case !isMetric(t.Metric):
+		case !runkind.IsFigure(t.Metric):
 			return fmt.Errorf("thresholds[%d].metric: %.64q is no metric or companion; use a name from a report, in lower case", i, t.Metric)
 		case !known:
 			return fmt.Errorf("thresholds[%d].statistic: use rate, interval_lower or interval_upper", i)
@@ -42,16 +41,11 @@ func (p *Profile) checkThresholds() error {
 		}
 	}
 	for _, suite := range p.Suites {
-		if err := figure.CheckThresholds(p.ThresholdsFor(suite)); err != nil {
-			return fmt.Errorf("thresholds: %w", err)
+		if err := runkind.CheckThresholds(p.ThresholdsFor(suite)); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func isMetric(name string) bool {
-	_, ok := score.Lookup(name)
-	return ok || figure.Exists(name)
 }
 
 func (t Threshold) bound() float64 {

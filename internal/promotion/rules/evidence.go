@@ -1,16 +1,14 @@
 package rules
 
 import (
-	"maps"
-
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/promotion/profile"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 // Run is what the server itself found of a run, at a checkpoint that it checked against its ledger.
@@ -34,10 +32,9 @@ func (j Journal) Cite(call Call, request *pb.CiteEvidenceRequest) (*pb.JournalRe
 		if err != nil {
 			return nil, err
 		}
-		if run.Report.GetDeclaration().GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
+		if evidence = run.evidence(); evidence.GetEvidenceClass() == "" {
 			return nil, refuse(reason.WrongWitness, "a journal holds decisions, which are not evidence; cite the run that they rest on")
 		}
-		evidence = run.evidence()
 	case outside != nil:
 		if err := checkOutside(outside); err != nil {
 			return nil, err
@@ -64,22 +61,11 @@ func checkOutside(outside *pb.OutsideWitness) error {
 	return checkDigest("digest", outside.GetDigest(), required)
 }
 
-// evidence keeps the totals alone, so that a journal discloses no case and no answer.
 func (r Run) evidence() *pb.EvidenceRecord {
-	declaration, scored := r.Report.GetDeclaration(), r.Report.GetPreservation()
-	class := profile.ClassObservations
-	run := &pb.RunEvidence{
-		RunId: declaration.GetRunId(), Declaration: declaration, Size: r.Checkpoint.Size, Sealed: r.Report.GetSealed(),
-		Imported: r.Import != nil, Redacted: r.Import.GetRedacted(),
-		SuiteDigest: profile.SuiteDigest(declaration.GetSuite(), declaration.GetAdmissionPlan()), Repetitions: declaration.GetRepetitions(),
-		Complete: scored.GetComplete(), Figures: merge(scored), FirstFigures: merge(scored.GetFirstAnswers()),
-	}
+	class, run := runkind.Summarize(r.Report)
+	run.Imported, run.Redacted = r.Import != nil, r.Import.GetRedacted()
 	if r.Import.GetTrusted() {
 		run.TrustedKey = r.Import.GetSigningKey()
-	}
-	if admission := r.Report.GetAdmission(); admission != nil {
-		class = profile.ClassAdmissions
-		run.Complete, run.Figures, run.CriticalFailures = admission.GetComplete(), merge(admission), admission.GetCritical()
 	}
 	return &pb.EvidenceRecord{
 		EvidenceClass: class, Digest: DigestOf(r.Checkpoint), ObservedAt: r.OpenedAt,
@@ -89,10 +75,3 @@ func (r Run) evidence() *pb.EvidenceRecord {
 
 // DigestOf returns the digest of a run as evidence, which fixes its origin and every entry.
 func DigestOf(c checkpoint.Checkpoint) string { return string(receipt.Sum([]byte(c.Text()))) }
-
-func merge(f score.Holder) map[string]*pb.Metric {
-	all := map[string]*pb.Metric{}
-	maps.Copy(all, f.GetCompanions())
-	maps.Copy(all, f.GetMetrics())
-	return all
-}

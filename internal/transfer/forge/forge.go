@@ -15,7 +15,6 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
@@ -96,16 +95,17 @@ var epoch = timestamppb.New(time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC))
 
 // Contents returns what the run's bundle holds. Its report is what the records give, right or wrong.
 func (r *Run) Contents() bundle.Contents {
-	scorer, err := score.New(r.Suite, r.Declaration)
-	if err != nil {
-		scorer, _ = score.New(nil, r.Declaration)
-	}
+	scorer := r.scorer()
 	var tree checkpoint.Tree
 	var entries []*pb.LogEntry
 	declaration := Entry{Other: &pb.Entry{Body: &pb.Entry_Declaration{Declaration: r.Declaration}}}
 	for _, e := range append([]Entry{declaration}, r.Entries...) {
 		stored, leaf := r.encode(e, tree.Size())
-		_ = scorer.AddEntry(leaf) // An entry that cannot be scored is left out, as a forger would.
+		if record := leaf.GetSubmission(); record == nil {
+			scorer.Note(leaf)
+		} else {
+			_ = scorer.Prepare(record)(leaf.GetIndex()) // One that cannot be scored is left out, as a forger would.
+		}
 		tree.Add(checkpoint.LeafHash(stored.GetLeaf()))
 		entries = append(entries, stored)
 	}
@@ -120,6 +120,16 @@ func (r *Run) Contents() bundle.Contents {
 		contents.Suite = All(r.Suite.Canonical())
 	}
 	return contents
+}
+
+// scorer only counts verdicts if the declaration is one that this release cannot score.
+func (r *Run) scorer() runkind.Scorer {
+	if rules, err := runkind.Of(r.Declaration, r.Suite); err == nil {
+		if scorer, err := rules.NewScorer(); err == nil {
+			return scorer
+		}
+	}
+	return runkind.Unscored(r.Declaration)
 }
 
 func (r *Run) encode(e Entry, index uint64) (*pb.LogEntry, *pb.Entry) {

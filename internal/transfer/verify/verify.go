@@ -3,7 +3,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +10,8 @@ import (
 	"regexp"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/base/parallel"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/runkind"
@@ -55,123 +54,58 @@ type Result struct {
 // Run audits all of a run's entries against its checkpoint and its suite, which is nil if it has none.
 // The error wraps ErrAltered, or is the sequence's or the context's.
 func Run(ctx context.Context, head checkpoint.Checkpoint, s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], options Options) (*Result, error) {
-	a := &auditor{Options: options, head: head, suite: s}
-	// Entry 0 says how to judge the others, so it is taken before any work on them begins.
-	rest := func(yield func(*pb.LogEntry, error) bool) {
-		next := uint64(0)
-		for stored, err := range entries {
-			switch {
-			case err != nil:
-			case stored.GetIndex() != next || next == head.Size:
-				err = fmt.Errorf("%w: entry %d stands in place %d of %d", ErrAltered, stored.GetIndex(), next, head.Size)
-			case next == 0:
-				err = a.begin(stored)
-			}
-			if next++; (next > 1 || err != nil) && (!yield(stored, err) || err != nil) {
-				return
-			}
-		}
-	}
-	size := func(e *pb.LogEntry) int { return len(e.GetLeaf()) + len(e.GetText()) }
-	for e, err := range parallel.Map(rest, size, a.examine) {
-		if err == nil {
-			err = cmp.Or(ctx.Err(), a.take(e))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if a.tree.Size() != head.Size || head.Size == 0 {
+	a := &auditor{Options: options, head: head}
+	audit := &runkind.Audit{From: options.Audited, Journal: new(rules.Journal).Extend}
+	replayed, err := runkind.Replay(ctx, s, entries, runkind.Options{Audit: audit, Each: a.take})
+	switch {
+	case errors.Is(err, runkind.ErrDamaged):
+		return nil, fmt.Errorf("%w: %w", ErrAltered, err)
+	case err != nil:
+		return nil, err
+	case a.tree.Size() != head.Size:
 		return nil, fmt.Errorf("%w: there are %d of %d", ErrAltered, a.tree.Size(), head.Size)
-	}
-	if a.tree.Root() != head.Root {
+	case a.tree.Root() != head.Root:
 		return nil, ErrOtherRoot
-	}
-	if a.Fault == nil && a.Unchecked == nil {
-		a.Report = a.replay.scorer.Report()
+	case errors.Is(replayed.Fault, runkind.ErrUnsupported):
+		a.Unchecked = replayed.Fault
+	case replayed.Fault != nil:
+		a.Fault = replayed.Fault
+	default:
+		a.Report = replayed.Scorer.Report()
 	}
 	return &a.Result, nil
 }
 
+// An auditor holds a replay's entries against the checkpoint.
 type auditor struct {
 	Options
 	Result
-	head   checkpoint.Checkpoint
-	suite  *suite.Suite
-	tree   checkpoint.Tree
-	replay *replay // nil if the run cannot be judged
+	head checkpoint.Checkpoint
+	tree checkpoint.Tree
 }
 
 var runID = regexp.MustCompile(`^[A-Za-z0-9_-]{16,64}$`)
 
-func (a *auditor) begin(stored *pb.LogEntry) error {
-	entry, _, err := submission.CheckEntry(stored, 0)
-	if err != nil {
-		return fmt.Errorf("%w: %w", ErrAltered, err)
-	}
-	a.Declaration = entry.GetDeclaration()
-	if d := a.Declaration; d.GetOrigin() != a.head.Origin || !runID.MatchString(d.GetRunId()) || checkpoint.RunID(a.head.Origin) != d.GetRunId() {
-		return fmt.Errorf("%w: entry 0 does not declare the checkpoint's run", ErrAltered)
-	}
-	var digest string
-	if a.suite != nil {
-		digest = a.suite.Digest()
-	}
-	if digest != a.Declaration.GetSuite().GetDigest() {
-		return fmt.Errorf("%w: the suite is not the one that the run declares", ErrAltered)
-	}
-	a.add(checkpoint.LeafHash(stored.GetLeaf()))
-	if a.replay, err = newReplay(a.suite, a.Declaration); errors.Is(err, runkind.ErrUnsupported) {
-		a.Unchecked = err
-	} else {
-		a.Fault = err
-	}
-	return nil
-}
-
-func (a *auditor) add(leaf checkpoint.Hash) {
-	if a.tree.Add(leaf); a.tree.Size() == a.Earlier {
-		a.EarlierRoot = a.tree.Root()
-	}
-}
-
-// examined is an entry with all that can be known of it without the entries before it.
-type examined struct {
-	hash    checkpoint.Hash
-	entry   *pb.Entry
-	judged  submission.Judged
-	altered error
-	review  review
-}
-
-func (a *auditor) examine(stored *pb.LogEntry) examined {
-	e := examined{hash: checkpoint.LeafHash(stored.GetLeaf())}
-	e.entry, e.judged, e.altered = submission.CheckEntry(stored, stored.GetIndex())
-	if a.replay != nil && e.judged.Record != nil {
-		e.review = a.replay.review(e.judged, stored.GetIndex() >= a.Audited)
-	}
-	return e
-}
-
-func (a *auditor) take(e *examined) error {
-	if e.altered != nil {
-		return fmt.Errorf("%w: %w", ErrAltered, e.altered)
-	}
-	index := a.tree.Size()
-	a.add(e.hash)
-	if e.judged.Record != nil {
-		if e.judged.Text == nil {
+func (a *auditor) take(e *runkind.Entry) error {
+	switch d := e.GetDeclaration(); {
+	case e.GetIndex() == a.head.Size:
+		return fmt.Errorf("%w: there are more than %d", ErrAltered, a.head.Size)
+	case e.GetIndex() == 0:
+		if d.GetOrigin() != a.head.Origin || !runID.MatchString(d.GetRunId()) || checkpoint.RunID(a.head.Origin) != d.GetRunId() {
+			return fmt.Errorf("%w: entry 0 does not declare the checkpoint's run", ErrAltered)
+		}
+		a.Declaration = d
+	case e.Judged.Record != nil:
+		if e.Judged.Text == nil {
 			a.Withheld++
 		}
 		if a.Inspect != nil {
-			a.Inspect(index, e.judged)
+			a.Inspect(e.GetIndex(), e.Judged)
 		}
 	}
-	if a.Fault == nil && a.Unchecked == nil {
-		if err := a.replay.follow(e, a.Sealed); err != nil {
-			a.Fault = fmt.Errorf("entry %d %w", index, err)
-		}
+	if a.tree.Add(e.Hash); a.tree.Size() == a.Earlier {
+		a.EarlierRoot = a.tree.Root()
 	}
-	a.Sealed = e.entry.GetSeal() != nil
+	a.Sealed = e.GetSeal() != nil
 	return nil
 }

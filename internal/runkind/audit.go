@@ -1,7 +1,6 @@
-package verify
+package runkind
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,41 +8,37 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/preservation/suite"
-	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
-	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
-// replay does again what the recording server did, and compares.
-type replay struct {
-	judge   submission.Rules
-	heldOut bool
-	scorer  runkind.Scorer
-	// keys gives the entry that fills each key. The scorer knows the same of slots.
-	keys map[keyHash]uint64
-	// journal is nil unless the run is one.
-	journal *rules.Journal
+// An Audit does again what the recording server did, and compares.
+type Audit struct {
+	// From is the first entry to judge again. Those before it passed an earlier audit.
+	From uint64
+	// Journal takes each entry of a run that is a journal, and returns why it cannot follow the others.
+	Journal func(*pb.Entry) error
+}
+
+type auditor struct {
+	rules Rules
+	// slots is nil if the run has none, and journal unless it is one.
+	slots   slotted
+	journal func(*pb.Entry) error
+	// keys gives the entry that fills each key.
+	keys   map[keyHash]uint64
+	sealed bool
 }
 
 type keyHash [16]byte
 
-func newReplay(s *suite.Suite, d *pb.RunDeclaration) (*replay, error) {
-	kind, err := runkind.Of(d, s)
-	if err != nil {
-		return nil, err
-	}
-	scorer, err := kind.NewScorer()
-	if err != nil {
-		return nil, err
-	}
-	r := &replay{judge: kind.Rules, heldOut: d.GetHeldOut(), scorer: scorer, keys: map[keyHash]uint64{}}
-	if d.GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
-		r.journal = new(rules.Journal)
-		return r, r.journal.Extend(&pb.Entry{Body: &pb.Entry_Declaration{Declaration: d}})
+func newAuditor(audit *Audit, rules Rules, scorer Scorer, declaration *pb.Entry) (*auditor, error) {
+	r := &auditor{rules: rules, keys: map[keyHash]uint64{}}
+	if r.slots, _ = scorer.(slotted); rules.kind == &journal {
+		r.journal = audit.Journal
+		return r, r.journal(declaration)
 	}
 	return r, nil
 }
@@ -53,23 +48,19 @@ type review struct {
 	fault error
 	// valid is set for a rejected submission that only the run's state could have rejected.
 	valid *submission.Judged
-	score func(index uint64) error
 }
 
-func (r *replay) review(j submission.Judged, again bool) review {
-	v := review{score: r.scorer.Grade(j.Record)}
-	switch {
-	case !again:
-	case j.Text == nil || j.Text.GetOversized() != nil:
+func (r *auditor) review(j submission.Judged) (v review) {
+	if j.Text == nil || j.Text.GetOversized() != nil {
 		v.fault = r.checkTyped(j)
-	default:
+	} else {
 		v.valid, v.fault = r.judgeAgain(j)
 	}
 	return v
 }
 
-func (r *replay) judgeAgain(j submission.Judged) (valid *submission.Judged, fault error) {
-	again := r.judge.Judge(j.Restore())
+func (r *auditor) judgeAgain(j submission.Judged) (valid *submission.Judged, fault error) {
+	again := r.rules.Judge(j.Restore())
 	was, now := j.Record, again.Record
 	switch {
 	case now.GetCanaryLeaked() && !was.GetCanaryLeaked():
@@ -106,7 +97,7 @@ func misjudged(was, now *pb.SubmissionRecord) error {
 }
 
 // checkTyped checks what can be checked without the text: that the typed fields suit the verdict.
-func (r *replay) checkTyped(j submission.Judged) error {
+func (r *auditor) checkTyped(j submission.Judged) error {
 	record := j.Record
 	switch verdict := record.GetVerdict(); {
 	case verdict == pb.Verdict_VERDICT_UNSPECIFIED || pb.Verdict_name[int32(verdict)] == "":
@@ -124,42 +115,50 @@ func (r *replay) checkTyped(j submission.Judged) error {
 	return fault
 }
 
-// follow takes the next entry, and returns what is wrong with it.
-func (r *replay) follow(e *examined, sealed bool) error {
-	switch seal := e.entry.GetSeal(); {
+// follow returns what is wrong with the next entry, which the scorer has not yet taken.
+func (r *auditor) follow(e *Entry) error {
+	switch {
 	case r.journal != nil:
-		return cmp.Or(r.journal.Extend(e.entry), r.scorer.AddEntry(e.entry))
-	case sealed:
+		return r.journal(e.Entry)
+	case r.sealed:
 		return errors.New("follows the seal")
-	case seal != nil && seal.GetAbandonedSlots() != r.scorer.Open():
-		return fmt.Errorf("abandons %d slots, and %d are open", seal.GetAbandonedSlots(), r.scorer.Open())
-	case seal != nil:
-		return r.scorer.AddEntry(e.entry)
-	case e.judged.Record == nil:
+	case e.GetSeal() != nil:
+		return r.seal(e.GetSeal())
+	case e.Judged.Record == nil:
 		return errors.New("is neither a submission nor the seal")
 	case e.review.fault != nil:
 		return e.review.fault
 	}
-	if v := e.review.valid; v != nil && v.CheckHistory(r.filledBy(v.Record), r.heldOut) == nil {
-		return misjudged(e.judged.Record, v.Record)
+	heldOut := r.rules.declaration.GetHeldOut()
+	if v := e.review.valid; v != nil && v.CheckHistory(r.filledBy(v.Record), heldOut) == nil {
+		return misjudged(e.Judged.Record, v.Record)
 	}
-	if rejection := e.judged.CheckHistory(r.filledBy(e.judged.Record), r.heldOut); rejection != nil {
+	if rejection := e.Judged.CheckHistory(r.filledBy(e.Judged.Record), heldOut); rejection != nil {
 		return fmt.Errorf("should have been rejected with %s", rejection.GetReason())
 	}
-	if key := e.judged.Record.GetKey(); key != "" && e.judged.Fills() {
-		r.keys[hashKey(key)] = e.entry.GetIndex()
-	}
-	if e.review.score(e.entry.GetIndex()) != nil {
-		return errors.New("fills a slot that it cannot")
+	if key := e.Judged.Record.GetKey(); key != "" && e.Judged.Fills() {
+		r.keys[hashKey(key)] = e.GetIndex()
 	}
 	return nil
 }
 
-func (r *replay) filledBy(record *pb.SubmissionRecord) uint64 {
-	if key := record.GetKey(); key != "" {
-		return r.keys[hashKey(key)]
+func (r *auditor) seal(seal *pb.Seal) error {
+	var open uint64
+	if r.sealed = true; r.slots != nil {
+		open = r.slots.Open()
 	}
-	index, _ := r.scorer.Standing(record.GetSlot())
+	if seal.GetAbandonedSlots() != open {
+		return fmt.Errorf("abandons %d slots, and %d are open", seal.GetAbandonedSlots(), open)
+	}
+	return nil
+}
+
+func (r *auditor) filledBy(record *pb.SubmissionRecord) (index uint64) {
+	if key := record.GetKey(); key != "" {
+		index = r.keys[hashKey(key)]
+	} else if r.slots != nil {
+		index, _ = r.slots.Standing(record.GetSlot())
+	}
 	return index
 }
 
