@@ -18,14 +18,14 @@ func (c Count) Faults(better pb.Direction) uint64 {
 
 // Estimate makes a figure from its count in each cluster. It has a rate and an interval only if the
 // run is complete and no unit is undetermined, and otherwise the range that the rate could lie in.
-func Estimate(better pb.Direction, counts []Count, complete bool) *pb.Metric {
+func Estimate(better pb.Direction, counts []Count, complete bool, method interval.Method) *pb.Metric {
 	m := &pb.Metric{Better: better}
 	clusters := make([]interval.Cluster, len(counts))
 	for i, c := range counts {
 		m.Numerator += c.Numerator
 		m.Denominator += c.Denominator
 		m.Undetermined += c.Undetermined
-		clusters[i] = interval.Cluster{Hits: c.Numerator, Units: c.Denominator}
+		clusters[i] = interval.Cluster{Hits: float64(c.Numerator), Units: float64(c.Denominator)}
 	}
 	if m.Denominator == 0 {
 		return m
@@ -36,6 +36,6 @@ func Estimate(better pb.Direction, counts []Count, complete bool) *pb.Metric {
 		return m
 	}
 	m.Rate, m.Interval = &rate, &pb.Bounds{}
-	m.Interval.Lower, m.Interval.Upper = interval.Rate(clusters)
+	m.Interval.Lower, m.Interval.Upper = method(clusters)
 	return m
 }

@@ -127,8 +127,8 @@ func (c *Comparison) interval(f score.Figure, a, b []*score.Counts) *pb.Bounds {
 	least, most := make([]interval.Paired, len(a)), make([]interval.Paired, len(a))
 	for i := range a {
 		x, y := c.level(a[i][f], b[i][f])
-		least[i] = interval.Paired{A: x.Numerator + x.Undetermined, B: y.Numerator, Units: x.Denominator}
-		most[i] = interval.Paired{A: x.Numerator, B: y.Numerator + y.Undetermined, Units: x.Denominator}
+		least[i] = interval.Paired{A: float64(x.Numerator + x.Undetermined), B: float64(y.Numerator), Units: float64(x.Denominator)}
+		most[i] = interval.Paired{A: float64(x.Numerator), B: float64(y.Numerator + y.Undetermined), Units: float64(x.Denominator)}
 	}
 	lower, _ := interval.Difference(least)
 	_, upper := interval.Difference(most)

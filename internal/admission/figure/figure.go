@@ -9,6 +9,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/grade"
 	"github.com/evidex-protocol/evidex/internal/metric"
+	"github.com/evidex-protocol/evidex/internal/metric/interval"
 )
 
 // Version identifies the grading and these figures in a run's declaration.
@@ -160,6 +161,6 @@ func sum(cases []counts, planned func(Figure) uint64) *pb.Figures {
 			missing := planned(Figure(f)) - present
 			clusters = append(clusters, metric.Count{Denominator: missing, Undetermined: missing})
 		}
-		return metric.Estimate(Table[f].Better, clusters, planned == nil)
+		return metric.Estimate(Table[f].Better, clusters, planned == nil, interval.For(Version))
 	})
 }

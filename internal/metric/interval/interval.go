@@ -1,55 +1,83 @@
 // Package interval gives 95% confidence intervals for a rate whose units come in correlated
 // clusters, such as the many renderings and repetitions of one case.
 //
-// The interval is Wilson's, with continuity correction, at an effective sample size estimated from
-// the spread between clusters. Two imagined clusters, one all hits and one all misses, are added to
-// that estimate, so that a sample which happens to show no spread is not taken to prove that there
-// is none: at 0% and 100% each cluster counts as one observation. It needs only a square root, so
-// any language reproduces it. docs/protocol/scoring.md has the formula.
+// Each cluster counts as one observation of a score between 0 and 1. Where every cluster is all
+// hits or all misses, the interval is Wilson's with continuity correction; where clusters agree with
+// each other, it is narrower. Turning a miss into a hit never lowers either end, so a worse run
+// cannot pass a threshold that a better one fails. It needs only a square root, so any language
+// reproduces it. docs/protocol/scoring.md has the formula.
 package interval
 
 import "math"
 
-// z is the 97.5th percentile of the standard normal distribution.
-const z = 1.959963984540054
+const (
+	// z is the 97.5th percentile of the standard normal distribution.
+	z = 1.959963984540054
+	// caps is how many ceilings lowerEnd tries, evenly spaced up to 1.
+	caps = 10
+	// imagined is the number of clusters at the ceiling that lowerEnd adds to its estimate of the
+	// spread. With fewer than z², one good cluster could widen the interval by more than it moves it.
+	imagined = 4
+)
 
 // Cluster counts the hits among units that may be correlated with each other, but not with those of
-// other clusters.
-type Cluster struct{ Hits, Units uint64 }
+// other clusters. Hits lies between 0 and Units, and need not be whole.
+type Cluster struct{ Hits, Units float64 }
 
 // Rate returns the interval for all hits over all units. It holds that rate and never has zero
 // width. Empty clusters are ignored, and with no units at all it is 0 to 1.
 func Rate(clusters []Cluster) (lower, upper float64) {
-	var hits, units, squares float64
-	for _, c := range clusters {
-		hits += float64(c.Hits)
-		units += float64(c.Units)
-		squares += float64(c.Units) * float64(c.Units)
-	}
-	if units == 0 {
-		return 0, 1
-	}
-	imagined := squares / units
-	padded := units + 2*imagined
-	q := (hits + imagined) / padded
-	spread := imagined * imagined * (q*q + (1-q)*(1-q))
-	for _, c := range clusters {
-		residual := float64(c.Hits) - q*float64(c.Units)
-		spread += residual * residual
-	}
-	return wilson(hits/units, units*min(1, q*(1-q)*padded/spread))
+	return lowerEnd(clusters, func(c Cluster) float64 { return c.Hits }),
+		1 - lowerEnd(clusters, func(c Cluster) float64 { return c.Units - c.Hits })
 }
 
-// Independent returns the interval for hits among uncorrelated units: Rate for clusters of one.
-func Independent(hits, units uint64) (lower, upper float64) {
+// lowerEnd bounds the rate of what count counts. Capping each cluster's rate can only lower the
+// whole, so the bound for each cap is a bound for the rate, and it takes the best.
+func lowerEnd(clusters []Cluster, count func(Cluster) float64) (best float64) {
+	units, squares := sizes(clusters)
 	if units == 0 {
-		return 0, 1
+		return 0
 	}
-	return wilson(float64(hits)/float64(units), float64(units))
+	n := units * units / squares // So many clusters of equal size would weigh the same.
+	for step := 1; step <= caps; step++ {
+		ceiling := float64(step) / caps
+		var mean, meanSquare float64
+		for _, c := range clusters {
+			if c.Units > 0 {
+				y := min(1, count(c)/c.Units/ceiling)
+				mean, meanSquare = mean+c.Units*y, meanSquare+c.Units*y*y
+			}
+		}
+		mean, meanSquare = mean/units, meanSquare/units
+		// Clusters that score either 0 or scale have this mean and spread, and Wilson's bound fits them.
+		scale := (n*meanSquare + imagined) / (n*mean + imagined)
+		best = max(best, ceiling*scale*wilsonLower(mean/scale, n))
+	}
+	return best
+}
+
+// sizes returns the sum of the clusters' sizes, and of their squares.
+func sizes(clusters []Cluster) (units, squares float64) {
+	for _, c := range clusters {
+		units, squares = units+c.Units, squares+c.Units*c.Units
+	}
+	return units, squares
+}
+
+// wilsonLower is the lower end of Wilson's interval, with continuity correction, for a rate p among n.
+func wilsonLower(p, n float64) float64 {
+	if p -= 1 / (2 * n); p <= 0 {
+		return 0
+	}
+	return max(0, wilson(p, n, -1))
+}
+
+func wilson(p, n, sign float64) float64 {
+	return (2*n*p + z*z + sign*z*math.Sqrt(z*z+4*n*p*(1-p))) / (2 * (n + z*z))
 }
 
 // Paired counts the hits of two systems on the same cluster of units.
-type Paired struct{ A, B, Units uint64 }
+type Paired struct{ A, B, Units float64 }
 
 // Difference returns the interval, within -1 to 1, for B's rate minus A's. What a cluster does to
 // both systems alike cancels out.
@@ -60,18 +88,4 @@ func Difference(clusters []Paired) (lower, upper float64) {
 	}
 	lower, upper = Rate(scaled)
 	return 2*lower - 1, 2*upper - 1
-}
-
-func wilson(p, n float64) (lower, upper float64) {
-	bound := func(p, sign float64) float64 {
-		return (2*n*p + z*z + sign*z*math.Sqrt(z*z+4*n*p*(1-p))) / (2 * (n + z*z))
-	}
-	lower, upper = 0, 1
-	if corrected := p - 1/(2*n); corrected > 0 {
-		lower = bound(corrected, -1)
-	}
-	if corrected := p + 1/(2*n); corrected < 1 {
-		upper = bound(corrected, +1)
-	}
-	return max(0, lower), min(1, upper)
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,38 +27,97 @@ func TestRateGivesTheAnnexsExamples(t *testing.T) {
 		var clusters []Cluster
 		for text := range strings.SplitSeq(row[1], ", ") {
 			var c Cluster
-			if _, err := fmt.Sscanf(text, "%d/%d", &c.Hits, &c.Units); err != nil {
+			if _, err := fmt.Sscanf(text, "%g/%g", &c.Hits, &c.Units); err != nil {
 				t.Fatal(err)
 			}
 			clusters = append(clusters, c)
 		}
-		lower, upper := Rate(clusters)
+		lower, upper := For(1)(clusters)
 		if got := []string{strconv.FormatFloat(lower, 'f', 10, 64), strconv.FormatFloat(upper, 'f', 10, 64)}; got[0] != row[2] || got[1] != row[3] {
 			t.Errorf("%s: got %v, want %v", row[1], got, row[2:])
 		}
 	}
 }
 
+func independent(hits, units float64) []Cluster {
+	return slices.Concat(slices.Repeat([]Cluster{{1, 1}}, int(hits)), slices.Repeat([]Cluster{{0, 1}}, int(units-hits)))
+}
+
+// These are the intervals that the release with version 1 of the scorer gave.
+func TestVersion1KeepsItsIntervals(t *testing.T) {
+	for want, clusters := range map[string][]Cluster{
+		"0.0546207555 1.0000000000": {{1, 1}},
+		"0.0000000000 0.6900118936": {{0, 5}, {0, 5}, {0, 5}},
+		"0.1205135277 0.8794864723": {{3, 4}, {1, 4}, {6, 6}, {2, 10}},
+		"0.2228673127 0.7771326873": {{50, 100}, {50, 100}, {50, 100}, {50, 100}},
+	} {
+		if lower, upper := For(1)(clusters); fmt.Sprintf("%.10f %.10f", lower, upper) != want {
+			t.Errorf("%v: got %v to %v, want %s", clusters, lower, upper, want)
+		}
+	}
+}
+
+// worstDrop returns the most that either end falls when one miss becomes a hit, over seeded samples.
+// Most clusters of a sample share a rate, since one that stands out from such a crowd moves the spread most.
+func worstDrop(method Method) (worst float64, where []Cluster) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 20000 {
+		clusters := make([]Cluster, 1+random.IntN([]int{3, 12, 60, 300}[random.IntN(4)]))
+		usual, strays := []float64{0, 1, random.Float64(), random.Float64()}[random.IntN(4)], math.Pow(random.Float64(), 4)
+		for i := range clusters {
+			units, rate := math.Ceil(math.Pow(1000, random.Float64()*strays)*size(random)/4), usual
+			if i == 0 || random.Float64() < strays {
+				rate = []float64{0, 1, random.Float64()}[random.IntN(3)]
+			}
+			clusters[i] = Cluster{math.Round(rate * units), units}
+		}
+		clusters[0].Hits = min(clusters[0].Hits, clusters[0].Units-1)
+		lower, upper := method(clusters)
+		clusters[0].Hits++
+		betterLower, betterUpper := method(clusters)
+		if drop := max(lower-betterLower, upper-betterUpper); drop > worst {
+			worst, where = drop, clusters
+		}
+	}
+	return worst, where
+}
+
+func TestAHitNeverLowersEitherEnd(t *testing.T) {
+	if drop, clusters := worstDrop(Rate); drop > 1e-12 {
+		t.Errorf("an end fell by %g with the first cluster's last hit: %v", drop, clusters)
+	}
+	if drop, _ := worstDrop(For(1)); drop < 0.001 {
+		t.Errorf("the samples show version 1 to fall by only %g, so they are too easy", drop)
+	}
+}
+
+func TestClustersThatAgreeNarrowTheInterval(t *testing.T) {
+	splitLower, splitUpper := Rate(independent(50, 100))
+	if lower, upper := Rate(slices.Repeat([]Cluster{{5, 10}}, 100)); upper-lower > (splitUpper-splitLower)/4 {
+		t.Errorf("%v to %v, against %v to %v for clusters that are all or nothing", lower, upper, splitLower, splitUpper)
+	}
+}
+
 // With both corrections this is the usual closed form, which is written differently from wilson.
-func TestIndependentIsWilsonsWithContinuityCorrection(t *testing.T) {
+func TestClustersOfOneGiveWilsonsWithContinuityCorrection(t *testing.T) {
 	const n, p = 263.0, 81.0 / 263
 	wantLower := (2*n*p + z*z - 1 - z*math.Sqrt(z*z-2-1/n+4*p*(n*(1-p)+1))) / (2 * (n + z*z))
 	wantUpper := (2*n*p + z*z + 1 + z*math.Sqrt(z*z+2-1/n+4*p*(n*(1-p)-1))) / (2 * (n + z*z))
-	if lower, upper := Independent(81, 263); math.Abs(lower-wantLower) > 1e-12 || math.Abs(upper-wantUpper) > 1e-12 {
+	if lower, upper := Rate(independent(81, 263)); math.Abs(lower-wantLower) > 1e-12 || math.Abs(upper-wantUpper) > 1e-12 {
 		t.Errorf("got %v to %v, want %v to %v", lower, upper, wantLower, wantUpper)
 	}
 }
 
 func TestRateHoldsTheRateAndHasWidth(t *testing.T) {
 	cluster := rapid.Custom(func(t *rapid.T) Cluster {
-		units := rapid.Uint64Range(1, 1e6).Draw(t, "units")
-		return Cluster{rapid.Uint64Range(0, units).Draw(t, "hits"), units}
+		units := rapid.IntRange(1, 1e6).Draw(t, "units")
+		return Cluster{float64(rapid.IntRange(0, units).Draw(t, "hits")), float64(units)}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		clusters := rapid.SliceOfN(cluster, 1, 50).Draw(t, "clusters")
 		var hits, units float64
 		for _, c := range clusters {
-			hits, units = hits+float64(c.Hits), units+float64(c.Units)
+			hits, units = hits+c.Hits, units+c.Units
 		}
 		lower, upper := Rate(clusters)
 		if rate := hits / units; lower < 0 || lower > rate || upper < rate || upper > 1 || !(lower < upper) {
@@ -67,7 +127,7 @@ func TestRateHoldsTheRateAndHasWidth(t *testing.T) {
 }
 
 func TestRepeatingACaseAddsNoCertaintyButANewCaseDoes(t *testing.T) {
-	perfect := func(cases int, units uint64) float64 {
+	perfect := func(cases int, units float64) float64 {
 		clusters := make([]Cluster, cases)
 		for i := range clusters {
 			clusters[i] = Cluster{units, units}
@@ -90,10 +150,10 @@ type population struct {
 	rate, correlation float64
 }
 
-func (p population) hits(random *rand.Rand, units uint64) (hits uint64) {
+func (p population) hits(random *rand.Rand, units float64) (hits float64) {
 	weight := 1/p.correlation - 1
-	for drawn := range units {
-		if random.Float64()*(weight+float64(drawn)) < weight*p.rate+float64(hits) {
+	for drawn := range int(units) {
+		if random.Float64()*(weight+float64(drawn)) < weight*p.rate+hits {
 			hits++
 		}
 	}
@@ -101,7 +161,7 @@ func (p population) hits(random *rand.Rand, units uint64) (hits uint64) {
 }
 
 // size is lopsided, as cases differ in their invariants and trials.
-func size(random *rand.Rand) uint64 { return []uint64{4, 8, 12, 16, 40}[random.IntN(5)] }
+func size(random *rand.Rand) float64 { return []float64{4, 8, 12, 16, 40}[random.IntN(5)] }
 
 func populations() (all []population) {
 	for _, cases := range []int{5, 10, 40, 120} {
@@ -117,14 +177,15 @@ func populations() (all []population) {
 // checkCoverage wants the interval to hold the truth in 93% of the samples of every population.
 func checkCoverage(t *testing.T, sample func(population, *rand.Rand) (lower, truth, upper float64)) {
 	t.Helper()
-	samples, worst := 1000, 1.0
+	samples, worst, width := 1000, 1.0, 0.0
 	if testing.Short() {
 		samples = 300
 	}
 	for i, p := range populations() {
 		random, covered := rand.New(rand.NewPCG(1, uint64(i))), 0
 		for range samples {
-			if lower, truth, upper := sample(p, random); lower <= truth && truth <= upper {
+			lower, truth, upper := sample(p, random)
+			if width += upper - lower; lower <= truth && truth <= upper {
 				covered++
 			}
 		}
@@ -133,7 +194,7 @@ func checkCoverage(t *testing.T, sample func(population, *rand.Rand) (lower, tru
 			t.Errorf("%+v: coverage is %.3f", p, coverage)
 		}
 	}
-	t.Logf("the lowest coverage among %d populations is %.3f", len(populations()), worst)
+	t.Logf("the lowest coverage among %d populations is %.3f, and the mean width %.3f", len(populations()), worst, width/float64(samples*len(populations())))
 }
 
 func (p population) sample(random *rand.Rand) []Cluster {
@@ -169,11 +230,11 @@ func TestDifferenceCoversTheTruth(t *testing.T) {
 func TestTheSimulationDefeatsAnIntervalThatIgnoresClusters(t *testing.T) {
 	p, random, covered := population{40, 0.5, 0.3}, rand.New(rand.NewPCG(1, 2)), 0
 	for range 1000 {
-		var hits, units uint64
+		var hits, units float64
 		for _, c := range p.sample(random) {
 			hits, units = hits+c.Hits, units+c.Units
 		}
-		if lower, upper := Independent(hits, units); lower <= p.rate && p.rate <= upper {
+		if lower, upper := Rate(independent(hits, units)); lower <= p.rate && p.rate <= upper {
 			covered++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/metric"
+	"github.com/evidex-protocol/evidex/internal/metric/interval"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 )
@@ -118,7 +119,7 @@ func (s *Scorer) figures(p parts) map[string]*pb.Figures {
 }
 
 func (s *Scorer) estimate(f Figure, counts []metric.Count) *pb.Metric {
-	return metric.Estimate(f.Better(), counts, s.Open() == 0)
+	return metric.Estimate(f.Better(), counts, s.Open() == 0, interval.For(Version))
 }
 
 // Breakdown returns the figures of the standing answers in each part.

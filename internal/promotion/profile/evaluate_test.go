@@ -36,11 +36,19 @@ func goodRun(ipr *pb.Metric) Evidence {
 	}}
 }
 
+func independent(hits, units uint64) (lower, upper float64) {
+	clusters := slices.Repeat([]interval.Cluster{{Units: 1}}, int(units))
+	for i := range hits {
+		clusters[i].Hits = 1
+	}
+	return interval.Rate(clusters)
+}
+
 // outcomes reports whether some way of settling the undetermined units meets a bound, and whether
 // some way misses it. Each unit is a cluster of its own.
 func outcomes(hits, undetermined, units uint64, statistic string, meets func(float64) bool) (canMeet, canMiss bool) {
 	for settled := hits; settled <= hits+undetermined; settled++ {
-		lower, upper := interval.Independent(settled, units)
+		lower, upper := independent(settled, units)
 		met := meets(map[string]float64{"rate": float64(settled) / float64(units), "interval_lower": lower, "interval_upper": upper}[statistic])
 		canMeet, canMiss = canMeet || met, canMiss || !met
 	}
@@ -54,7 +62,7 @@ func TestThresholdsAgreeWithEveryWayOfSettlingTheUndetermined(t *testing.T) {
 		hits := random.Uint64N(units + 1)
 		m := &pb.Metric{Numerator: hits, Denominator: units, Undetermined: random.Uint64N(units - hits + 1)}
 		if m.GetUndetermined() == 0 {
-			lower, upper := interval.Independent(hits, units)
+			lower, upper := independent(hits, units)
 			m.Interval = &pb.Bounds{Lower: lower, Upper: upper}
 		}
 		limit, repetitions, allowed := float64(random.IntN(13))/12, 1+random.Uint64N(2), random.IntN(2) == 0
