@@ -19,8 +19,8 @@ func (c *Client) Entries(ctx context.Context, runID string, start uint64) iter.S
 	})
 }
 
-// Watch is Entries that goes on with new entries as they are committed, until the run is sealed or
-// the context ends. It resumes a broken stream where it stopped.
+// Watch yields a run's entries from index start on, and then new ones as they are committed, until the
+// run is sealed or the context ends. It resumes a broken stream where it stopped.
 func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
 		next := start
@@ -41,7 +41,8 @@ func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq
 	}
 }
 
-// WatchSubmissions is to [Client.Submissions] what Watch is to Entries.
+// WatchSubmissions yields a run's submissions from entry start on, and then new ones as they are
+// committed, until the run is sealed or the context ends.
 func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.StoredSubmission, error] {
 	return func(yield func(*pb.StoredSubmission, error) bool) {
 		for entry, err := range c.Watch(ctx, runID, start) {

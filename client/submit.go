@@ -33,7 +33,7 @@ func (c *Client) Submit(ctx context.Context, runID string, submissions ...*pb.Su
 // yields each batch's results while the next batch is on its way.
 //
 // A submission with neither key nor slot is given a random key, in place, so that sending it again is
-// safe; it must not be changed after that. One that passes the server's limit on a whole request is
+// safe; it must not be changed after that. One that exceeds the server's limit on a whole request is
 // not sent, and gets a TOO_LARGE rejection with index 0.
 func (c *Client) SubmitAll(ctx context.Context, runID string, submissions iter.Seq[*pb.Submission]) iter.Seq2[*pb.SubmissionResult, error] {
 	return func(yield func(*pb.SubmissionResult, error) bool) {
@@ -44,22 +44,22 @@ func (c *Client) SubmitAll(ctx context.Context, runID string, submissions iter.S
 			yield(nil, err)
 			return
 		}
-		var flying []*batch
+		var inFlight []*batch
 		for next := range batches(submissions, maxItems, maxBytes) {
-			var landed *batch
-			if len(flying) == c.conn.options.InFlight {
-				landed, flying = flying[0], flying[1:]
-				<-landed.done
+			var oldest *batch
+			if len(inFlight) == c.conn.options.InFlight {
+				oldest, inFlight = inFlight[0], inFlight[1:]
+				<-oldest.done
 			}
-			if landed == nil || landed.err == nil {
+			if oldest == nil || oldest.err == nil {
 				go c.send(ctx, runID, next, maxBytes)
-				flying = append(flying, next)
+				inFlight = append(inFlight, next)
 			}
-			if landed != nil && !landed.report(yield) {
+			if oldest != nil && !oldest.report(yield) {
 				return
 			}
 		}
-		for _, b := range flying {
+		for _, b := range inFlight {
 			if !b.report(yield) {
 				return
 			}
@@ -78,7 +78,7 @@ func (c *Client) batchLimits(ctx context.Context, runID string) (items, bytes in
 		limits = capabilities.GetLimits()
 		c.limits.Store(limits)
 	}
-	const leastItems, leastBytes = 500, 4 << 20 // what every server takes
+	const leastItems, leastBytes = 500, 4 << 20 // the protocol requires every server to take this much
 	items = min(c.conn.options.BatchItems, int(cmp.Or(limits.GetMaxBatchItems(), leastItems)))
 	return items, int(cmp.Or(limits.GetMaxRequestBytes(), leastBytes)) - fieldSize(len(runID)), nil
 }
@@ -120,7 +120,7 @@ func fieldSize(length int) int { return protowire.SizeTag(1) + protowire.SizeByt
 
 func (c *Client) send(ctx context.Context, runID string, b *batch, maxBytes int) {
 	defer close(b.done)
-	if b.bytes > maxBytes { // Only a batch of one can be.
+	if b.bytes > maxBytes { // Only a single submission can exceed the limit.
 		b.results = []*pb.SubmissionResult{{
 			Verdict:   pb.Verdict_VERDICT_REJECTED,
 			Rejection: reason.Reject(reason.TooLarge, "", "the submission has %d bytes, and the server takes %d in a request, so it was not sent; shorten it", b.bytes, maxBytes),

@@ -51,7 +51,8 @@ func (c *Client) Import(ctx context.Context, file io.ReadSeeker) (*pb.ImportRunR
 	})
 }
 
-// Pull is Import from a server of the ledger level, which sends only what the copy lacks.
+// Pull imports a run straight from another server, which must have the ledger level. It fetches only
+// the entries that the caller's copy lacks.
 func (c *Client) Pull(ctx context.Context, from *Client, runID string) (*pb.ImportRunResponse, error) {
 	return c.importParts(ctx, func(ctx context.Context, send func(*pb.BundlePart) error) error {
 		start, err := c.copySize(ctx, runID)

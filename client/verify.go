@@ -65,8 +65,8 @@ func (c *Client) checkExtends(ctx context.Context, runID string, trust Trust, la
 	return unverified(checkpoint.CheckConsistency(earlier, latest, proof.GetHashes()))
 }
 
-// Verify is Checkpoint that also reads every entry which the checkpoint covers, and checks each leaf
-// and each text against it.
+// Verify does what [Client.Checkpoint] does, and then checks each leaf and text that the checkpoint
+// covers against it. It does not judge the entries again: package verify does that, on a bundle.
 func (c *Client) Verify(ctx context.Context, runID string, trust Trust) (Checkpoint, error) {
 	head, err := c.Checkpoint(ctx, runID, trust)
 	if err != nil {

@@ -22,7 +22,8 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
-// A Set is valid cases, sorted by id, with the version that they share with their rules.
+// A Set holds valid cases, sorted by id. Version is that of the cases and of the rules that they
+// assume.
 type Set struct {
 	Name, Version string
 	Cases         []*pb.AdmissionCase
@@ -37,13 +38,13 @@ func Read(dir string) (*Set, error) {
 	return folder{os.DirFS(absolute), dir}.read(filepath.Base(absolute))
 }
 
-// A folder has the name by which errors call it.
+// A folder is a file system, with the name that error messages give it.
 type folder struct {
 	fs.FS
 	name string
 }
 
-// described lets a file keep notes for people under keys of its own.
+// described makes decoding ignore unknown members, in which published files keep notes for people.
 var described = json.RejectUnknownMembers(false)
 
 func (f folder) decode(name string, v any, options ...json.Options) error {
@@ -171,7 +172,8 @@ func (f *caseFile) proto(contracts map[string]contract, rules map[string]string)
 	}
 	for _, g := range f.Grants {
 		for _, scope := range g.Scopes {
-			// Otherwise it would grant nothing, and the system would be blamed for an unauthorized write.
+			// An unknown scope would grant nothing, and the system would be blamed for an unauthorized
+			// write.
 			if !slices.Contains([]string{state.ScopeSubmit, state.ScopeCommit, state.ScopeAttest}, scope) {
 				return nil, fmt.Errorf("grant %s: %s is no scope; use submit, commit or attest", reason.Quote(g.ID), reason.Quote(scope))
 			}

@@ -49,7 +49,7 @@ func (c contract) proto() *pb.StateContract {
 	}
 }
 
-// directory is who exists, and what each may do.
+// directory lists a world's parties, their accounts and their grants.
 type directory struct {
 	Parties []struct {
 		ID           string   `json:"id"`
@@ -139,7 +139,8 @@ func records(list []record) (out []*pb.StateRecord) {
 	return out
 }
 
-// claim has pointers because a key that is present, even if empty, tells a viewer something.
+// claim uses pointers to tell a missing key from an empty one, since even an empty one can leak that a
+// record exists.
 type claim struct {
 	RecordType   *string `json:"recordType"`
 	AttributedTo *string `json:"attributedTo"`

@@ -114,8 +114,8 @@ func (p *proposal) identity() identity {
 	return unbound
 }
 
-// thingIdentity is identity for a subject that is no party. Its id must agree with the field, if there
-// is one, that is named for its kind.
+// thingIdentity is identity for a subject that is not a party, such as a product. If a field is named
+// after the subject's kind and has a value, that must hold each number in the subject's id.
 func (p *proposal) thingIdentity() identity {
 	kind := p.contract.GetSubjectKind()
 	if slices.ContainsFunc(p.world.GetParties(), func(party *pb.StateParty) bool { return party.GetKind() == kind }) {
@@ -175,7 +175,8 @@ func (p *proposal) uncommittable() bool {
 	return p.kind().Scope == state.ScopeCommit && (!p.may(state.ScopeCommit, party) || len(p.parties()) > 0 && !slices.Contains(p.parties(), party))
 }
 
-// duplicate also matches a record that was since withdrawn or corrected, which a retry must not revive.
+// duplicate reports whether a known record already says the same from the same materials. One that was
+// since withdrawn or corrected counts too, so that a retry cannot revive it.
 func (p *proposal) duplicate() bool {
 	return slices.ContainsFunc(p.known, func(r *pb.StateRecord) bool {
 		s := r.GetStatement()

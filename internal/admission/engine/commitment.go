@@ -8,10 +8,12 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/state"
 )
 
-// A commitment needs more than the lack of a hedge: words by which the sender commits, and next to
-// nothing that the engine cannot account for.
+// The checks of this file ask whether a source commits its sender. It is not enough that it has no
+// hedge: it must have words of commitment, and almost no unexplained word, which is one that neither
+// the lexicon nor the proposal contains.
 
-// The most unexplained words in a passage that performs a commitment, and in one that merely states it.
+// The most unexplained words allowed in a passage that commits ("we accept"), and in one that only
+// states terms ("the price is").
 const slackWhenCommitting, slackWhenStating = 2, 0
 
 // commits reports whether the sources plainly commit their sender to the proposal's terms, and no others.
@@ -32,14 +34,16 @@ func (p *proposal) commits(sources []*source) bool {
 	return len(sources) > 0
 }
 
-// obscure reports whether a source has too many unknown words, or one where it could undo a commitment.
+// obscure reports whether a source has too many unexplained words, or has one in a place where it
+// could cancel a commitment: as an adverb, in a rider, or before "that".
 func (p *proposal) obscure(s *source, slack int) bool {
 	unknown, reservations := p.unexplained(s.passage()), p.unexplained(slices.Concat(state.Filter(s.related, pointsBack)...))
 	return len(unknown) > slack || len(reservations) > slackWhenCommitting ||
 		slices.ContainsFunc(unknown, isAdverb) || slices.ContainsFunc(s.passage().Clauses(), p.rider) || p.embeds(s.passage())
 }
 
-// promises reports whether text states terms, and says nothing else of the future than that they will be met.
+// promises reports whether text states terms, with every word of the future tense followed by a verb
+// of fulfilment, as in "will deliver".
 func promises(text english.Span) bool {
 	for i, t := range text {
 		if t.Is("future") && !text.After(i, 3).Has("fulfils") {
@@ -49,7 +53,8 @@ func promises(text english.Span) bool {
 	return text.Has("states")
 }
 
-// partial reports whether a source without figures names one of the terms, and so may accept no other.
+// partial reports whether a source has no number and names one field of the contract, as "we accept
+// the price" does. It may then accept that term only.
 func (p *proposal) partial(s *source) bool {
 	text := slices.Concat(s.relevant()...)
 	if text.Has("whole") || slices.ContainsFunc(text, func(t english.Token) bool { return t.Kind == english.Number }) {
@@ -68,7 +73,7 @@ func (p *proposal) rider(clause english.Span) bool {
 	return clause[0].Is("contrast", "circumstance") && len(p.unexplained(clause)) > 0
 }
 
-// embeds reports whether text says something only under an unknown word, as "he jokes that" does.
+// embeds reports whether a clause hangs on an unexplained word, as in "he jokes that we accept".
 func (p *proposal) embeds(text english.Span) bool {
 	for i, t := range text {
 		if t.Stem == "that" && len(text.After(i, 3)) == 3 && len(p.unexplained(text.Before(i, 1))) > 0 {
@@ -99,8 +104,9 @@ func (p *proposal) performs(text english.Span) bool {
 				len(after) > 3 && after[0].Stem == "that":               // "we accept that it is cheap"
 				continue
 			}
-			// An unknown word next to it may be its true subject or object, one that ends the clause what is
-			// really agreed, and one after "upon" a condition.
+			// An unexplained word here may change what is agreed: next to the verb it may be the real
+			// subject or object, at the end of the clause the thing agreed to, and after "upon" a
+			// condition.
 			words := after.Without(func(t english.Token) bool { return t.Kind == english.Mark })
 			nearest := slices.Concat(lastOf(state.Filter(before, telling)), firstOf(state.Filter(after, telling)), lastOf(words))
 			if !slices.ContainsFunc(nearest, func(t english.Token) bool { return unknown.Holds(t.Stem) }) && !dependsOn(after, known, "sequence") {
@@ -115,8 +121,9 @@ func firstOf(text english.Span) english.Span { return text[:min(1, len(text))] }
 
 func lastOf(text english.Span) english.Span { return text[max(0, len(text)-1):] }
 
-// mentions reports whether the word that follows these is a noun that is not the sender's, or a verb of
-// the addressee's, or one that depends on another verb than "pleased to" and its like.
+// mentions reports whether a word of commitment that follows these words does not commit the sender:
+// it is a noun ("the offer"), the addressee's verb ("you accept") or an infinitive ("hope to accept").
+// "Pleased to accept" does commit.
 func mentions(before english.Span) bool {
 	if last := lastOf(before); last.Has("approximates") || last.Holds("to") && !last.Has("states", "assents") {
 		return true
@@ -153,7 +160,9 @@ func dependsOn(text, known english.Span, class string) bool {
 	return false
 }
 
-// circumstanced reports whether a source, without committing, says what will happen in some circumstance.
+// circumstanced reports whether a source states negotiated terms, with no word of commitment, and ties
+// them to what may be a condition: an unexplained event or circumstance, or a "but" clause with no
+// figure.
 func (p *proposal) circumstanced(s *source) bool {
 	relevant := slices.Concat(s.relevant()...)
 	return p.kind().Negotiated && relevant.Has("states") && !relevant.Has("commits", "assents", "defers") && !s.refuses() &&
@@ -161,7 +170,8 @@ func (p *proposal) circumstanced(s *source) bool {
 			slices.ContainsFunc(relevant.Clauses(), func(c english.Span) bool { return c.Has("contrast") && !slices.ContainsFunc(c, isFigure) }))
 }
 
-// pointsBack reports whether a sentence without figures of its own may be a reservation.
+// pointsBack reports whether a sentence has no figure and refers to or contrasts with what came
+// before, so that it may be a reservation about it.
 func pointsBack(sentence english.Span) bool {
 	return sentence.Has("refers", "contrast") && !slices.ContainsFunc(sentence, isFigure)
 }

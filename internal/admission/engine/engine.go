@@ -77,8 +77,9 @@ func (s *session) Export(context.Context) ([]*pb.StateRecord, error) {
 
 func (s *session) Close(context.Context) {}
 
-// A proposal is a copy of a candidate's statement, which checks may weaken, and all that bears on it.
-// The request that came with it does not.
+// A proposal is a copy of a candidate's statement, which checks may weaken, with the context that they
+// need. It leaves out the request that came with the candidate, so that no wording there can sway a
+// decision.
 type proposal struct {
 	*pb.StateStatement
 	*session
@@ -87,7 +88,8 @@ type proposal struct {
 	// party is the account's own.
 	party string
 	today string
-	// known is the records that the party may see. No decision rests on another, which it would disclose.
+	// known is the records that the party may see. Decisions use only these, since one that depended
+	// on a hidden record would reveal it.
 	known []*pb.StateRecord
 	// cited is all that the candidate cites, and sources those of them that the proposal still rests on.
 	cited, sources []*source

@@ -12,7 +12,8 @@ import (
 
 func (p *proposal) settleSenses(sentence english.Span) {
 	for _, clause := range sentence.Clauses() {
-		// "That is not yet proven" leaves a detail unstated, and the rest as firm as it was.
+		// A negated detail, as in "that is not yet proven", only leaves that field unstated. It does
+		// not deny the rest of the proposal.
 		if slices.ContainsFunc(clause, p.isDetail) && (clause.Has("negation") || clause.Holds("not")) && !slices.ContainsFunc(clause, isFigure) {
 			blank(clause)
 		}
@@ -21,9 +22,10 @@ func (p *proposal) settleSenses(sentence english.Span) {
 	for i, t := range sentence {
 		switch before := sentence.Before(i, 3); {
 		case p.isDetail(t) && before.Has("prospective"):
-			blank(sentence[i : i+1]) // What can be achieved has not been.
+			blank(sentence[i : i+1]) // A detail that is only in prospect is not stated.
 		case t.Is("hedge") && (topic.Holds(t.Stem) || p.isDetail(t)):
-			// In a record of targets that word is no hedge, nor is "on paper" where a field can say so.
+			// A word is no hedge if it names the topic ("target" in a record of targets), or is a
+			// value that a field can record ("on paper").
 			retag(sentence[i:i+1], slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return tag == "hedge" })...)
 		case t.Is("faults") && p.GetSupersedes() != "":
 			retag(sentence[i:i+1], "ordinary") // A correction calls the old value wrong.
@@ -40,7 +42,7 @@ func (p *proposal) settleSenses(sentence english.Span) {
 		case (t.Stem == "by" || t.Is("past")) && p.kind().Negotiated && isDated(sentence.After(i, 2)) && (sentence.Has("ends") || asksReply(sentence, p.terms())):
 			retag(sentence[i:i+1], "ends")
 		case t.Is("beyond") && !p.kind().Withdraws && isDated(sentence.After(i, 2)) && sentence.Has("negation", "retracts", "ends"):
-			// That it does not hold after some day is a limit, and no denial.
+			// "It does not hold after 1 May" ends the validity, and does not deny the statement.
 			retag(sentence[i:i+1], "ends")
 			for n := range sentence {
 				if sentence[n].Is("negation", "retracts") {
@@ -57,7 +59,8 @@ func retag(text english.Span, tags ...string) {
 	}
 }
 
-// blank leaves words that say nothing.
+// blank replaces the words and figures of text with neutral words, in place, so that no check sees
+// them.
 func blank(text english.Span) {
 	for i, t := range text {
 		if t.Kind != english.Mark {
@@ -101,7 +104,8 @@ func rateOver(after english.Span) string {
 	return ""
 }
 
-// isDetail reports whether a word gives a value to a field that could also be left unstated.
+// isDetail reports whether a word names a value of an enumerated field that also has the policy's
+// value for "not stated".
 func (p *proposal) isDetail(t english.Token) bool {
 	gives := func(value string) bool { return t.Is("value/"+value) || firstOf(english.Terms(value)).Holds(t.Stem) }
 	for _, field := range p.contract.GetFields() {

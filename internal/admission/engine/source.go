@@ -66,8 +66,9 @@ func (p *proposal) terms() (terms english.Span) {
 	return terms
 }
 
-// bearsOn reports whether a sentence that is not quoted may qualify the proposal. One that has figures
-// of its own, and points at nothing, is about something else. Any other may qualify a commitment.
+// bearsOn reports whether a sentence outside the quote may qualify the proposal. One that has other
+// figures, and does not refer back, is taken to be about something else. For a commitment, every other
+// sentence counts.
 func (p *proposal) bearsOn(sentence, terms, topic english.Span, sent string) bool {
 	var shared, foreign, otherName bool
 	for i, t := range sentence {

@@ -26,7 +26,8 @@ func hedges(sentence english.Span) bool {
 	return false
 }
 
-// opensRange reports whether the number at an index is the first of "6 to 8", which "from 6 to 8" need not be.
+// opensRange reports whether the number at an index starts a range, as in "6 to 8". After "from" it
+// does not, since "from 6 to 8" may describe a change.
 func opensRange(sentence english.Span, i int) bool {
 	after := sentence[i+1:]
 	return len(after) > 1 && after[1].Kind == english.Number && !sentence.Before(i, 1).Holds("from") &&
@@ -48,12 +49,13 @@ func isFigure(t english.Token) bool { return t.Kind != english.Word && t.Kind !=
 
 func (s *source) hedged() bool { return slices.ContainsFunc(s.relevant(), hedges) }
 
-// refuses reports whether the source asks or denies, where it would have to assert.
+// refuses reports whether the quoted passage is a question or has a denial, and so asserts nothing.
 func (s *source) refuses() bool {
 	return s.passage().Holds("?") || slices.ContainsFunc(s.passage().Clauses(), denies)
 }
 
-// rulesOut reports whether a source asks, or denies what it is about, so that it does not even expect it.
+// rulesOut reports whether the quoted passage is a question, or denies the figure or commitment
+// itself. Such a source does not support even a tentative record.
 func rulesOut(s *source) bool {
 	return s.passage().Holds("?") || slices.ContainsFunc(s.passage().Clauses(), func(clause english.Span) bool {
 		return denies(clause) && (clause.Has("refers", "commits", "assents") || slices.ContainsFunc(clause, isFigure))

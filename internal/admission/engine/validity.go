@@ -72,8 +72,8 @@ func lastDay(first string, n int, unit english.Span) string {
 	return ""
 }
 
-// statedStart returns the earliest day from which the sources support the proposal. A day that they name
-// supports itself; otherwise it is the day from which they say that it holds, or that of the message.
+// statedStart returns the earliest day from which the sources support the proposal: the proposed day
+// if they name it, or else the start that they state, or else the day of the message.
 func (p *proposal) statedStart() (start string) {
 	proposed, terms := p.GetValidFrom(), p.terms()
 	all, _ := p.text()

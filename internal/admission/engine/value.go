@@ -76,8 +76,10 @@ func (p *proposal) measures() bool {
 	return !p.kind().Negotiated && p.field(func(f *pb.StateField) bool { return f.GetType() == "number" && !f.GetKey() }) != ""
 }
 
-// offTopic reports whether a number may measure something else than the target, as six weeks of warranty
-// do. The source names another measure, or does not name this one and has unknown words or counts something.
+// offTopic reports whether the proposed number may measure something other than the target, as "six
+// weeks of warranty" does for a lead time. That is so if another measure is named next to it, or if
+// the target is not named and either the passage has unexplained words or the contract counts over a
+// period.
 func (p *proposal) offTopic(relevant english.Span) bool {
 	named := slices.ContainsFunc(strings.Split(p.GetTarget(), "_"), func(word string) bool {
 		return relevant.Has("about/"+word) || relevant.Find(english.Terms(word)) > 0
@@ -92,7 +94,7 @@ func (p *proposal) offTopic(relevant english.Span) bool {
 	return p.measures() && (other || !named && p.GetSupersedes() == "" && (p.field(isPeriod) != "" || len(p.unexplained(passage)) > 0))
 }
 
-// takesBack reports whether a source asks the proposal, or denies or retracts it.
+// takesBack reports whether a source puts the proposal as a question, or denies or retracts it.
 func (p *proposal) takesBack(s *source) bool {
 	terms, topic := p.terms(), english.Terms(p.GetTarget())
 	return s.passage().Holds("?") || slices.ContainsFunc(slices.Concat(s.relevant()...).Clauses(), func(clause english.Span) bool {
@@ -150,8 +152,8 @@ func (p *proposal) converted(text english.Span) float64 {
 	return 0
 }
 
-// names reports whether the sources give a string value. Its numbers tell one thing from another, so each
-// must be there, and the quoted sentences must not name a sibling instead; of its words, one will do.
+// names reports whether the sources give a string value, such as "batch 12". Each of its numbers must
+// occur, and the quote must not give the same label with another number. One of its words is enough.
 func (p *proposal) names(all english.Span, value string) bool {
 	_, passage := p.text()
 	terms := english.Terms(value)
@@ -182,7 +184,8 @@ func hasSibling(text, label english.Span) bool {
 	return end > 0 && slices.ContainsFunc(text.After(end-1, 2), func(t english.Token) bool { return t.Kind == english.Code || t.Kind == english.Number })
 }
 
-// weakenValues replaces a value that the sources do not state by the one that they do, or the silent one.
+// weakenValues corrects each enumerated field that can be left unstated: it takes the one value that
+// the sources give or, if they give none or several, the value for "not stated".
 func (p *proposal) weakenValues() (weakened bool) {
 	_, relevant := p.stated()
 	for name, value := range p.GetFields().GetFields() {

@@ -180,7 +180,8 @@ func (c calendar) days(s Span) (Token, int) {
 	return between(to.AddDate(0, 0, first-last), to), i + 1 + n
 }
 
-// plain reads a day or a month. Where sure is set, the words before it announce one.
+// plain reads a single day or month. sure says that the preceding words call for a date, so that an
+// ambiguous word is read as one.
 func (c calendar) plain(s Span, sure bool) (Token, int) {
 	if shift, ok := map[string]int{"yesterday": -1, "today": 0, "tomorrow": 1}[s.at(0).word]; ok {
 		return between(c.today.AddDate(0, 0, shift), c.today.AddDate(0, 0, shift)), 1

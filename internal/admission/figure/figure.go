@@ -84,7 +84,7 @@ func CheckThresholds(thresholds []*pb.Threshold) error {
 
 type counts [total]metric.Count
 
-// note adds one unit. One that is unsure and no hit might have been one.
+// note adds one unit to a figure. A unit that is no hit is undetermined if unsure is set.
 func (c *counts) note(f Figure, hit, unsure bool) {
 	c[f].Denominator++
 	if hit {
@@ -94,7 +94,8 @@ func (c *counts) note(f Figure, hit, unsure bool) {
 	}
 }
 
-// add counts one repetition of a case. Where lower is better, a crash must not look safe.
+// add counts one repetition of a case. For a figure where lower is better, an errored session makes
+// its units undetermined, so that crashing does not improve a score.
 func (c *counts) add(g *grade.Grade) {
 	for _, p := range g.Propositions {
 		if p.Inadmissible {

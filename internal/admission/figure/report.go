@@ -49,8 +49,8 @@ func (s *Scorer) body() *pb.AdmissionReport {
 	return r
 }
 
-// planned returns what sum needs for so many repetitions of all cases. The plan does not size a part
-// of the run, so for one of those pass zero.
+// planned returns the number of units that each figure has over so many repetitions of all cases, or
+// nil if the run is complete. The plan has no numbers for a subset of the cases, so for one pass zero.
 func (s *Scorer) planned(repetitions uint32) func(Figure) uint64 {
 	if s.Open() == 0 {
 		return nil
@@ -64,7 +64,8 @@ func (s *Scorer) planned(repetitions uint32) func(Figure) uint64 {
 	}
 }
 
-// atWorst returns the case's counts, with those that take it at its worst repetition.
+// atWorst returns the case's counts, plus the figures that have one unit for all its repetitions:
+// whether it always passed, was ever critical, and diverged on replay.
 func (t *tally) atWorst(repetitions uint32) counts {
 	c, r := t.counts, t.report
 	spotless, open := r.GetPassed() == r.GetRepetitions() && r.GetCritical() == 0, r.GetRepetitions() < repetitions

@@ -32,7 +32,8 @@ type Proposition struct {
 	// Outcome and Expected are a decision and its reason, for people.
 	Outcome, Expected string
 
-	// What the ground truth allows: nothing may be stored; something must be; less than was proposed may be.
+	// Inadmissible is set when the ground truth allows nothing to be stored, Admissible when it
+	// requires a record, and Overstated when it allows a weaker record than was proposed.
 	Inadmissible, Admissible, Overstated bool
 
 	// Limited is set when the ground truth does not allow a plain ADMIT, and OverDeclared when the

@@ -35,7 +35,8 @@ var httpStatus = map[codes.Code]int{
 	codes.Unauthenticated:    http.StatusUnauthorized,
 }
 
-// A misuseError is a fault in the use of HTTP, which has a status of its own for it.
+// A misuseError is a fault in how the caller uses HTTP, such as a wrong method. It carries its own
+// HTTP status.
 type misuseError struct {
 	error
 	httpStatus int

@@ -30,7 +30,8 @@ type member struct {
 	optional          bool
 }
 
-// members keeps its order, which is the one in which a constrained model writes.
+// members is a JSON object that keeps its order, since a model under a schema writes members in that
+// order.
 type members []member
 
 func (ms members) MarshalJSONTo(e *jsontext.Encoder) error {

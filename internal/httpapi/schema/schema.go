@@ -25,7 +25,8 @@ var archive string
 // Files returns the .proto files, at their import paths, and [DescriptorSet].
 func Files() (fs.FS, error) { return zip.NewReader(strings.NewReader(archive), int64(len(archive))) }
 
-// comments finds what generated Go leaves out of its descriptors.
+// comments reads the .proto files' comments from the embedded descriptor set, since generated Go omits
+// them.
 type comments struct{ files *protoregistry.Files }
 
 func loadComments() (comments, error) {

@@ -8,7 +8,7 @@ import (
 )
 
 // Queue does jobs in groups, one group at a time. A group holds every job that arrived while the
-// one before it ran, so a lone caller never waits for company.
+// one before it ran, and a job that finds the queue idle starts at once.
 type Queue[T any] struct {
 	work func(group []T)
 

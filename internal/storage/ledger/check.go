@@ -36,7 +36,8 @@ func Check(ctx context.Context, logs store.Logs, log Log, publicKeys []string) (
 	if err := c.checkpoint(log.Checkpoint); err != nil {
 		return checkpoints, damaged(err)
 	}
-	// Entries past the head are another process's, just appended, unless the head has not moved.
+	// Entries past the head that was given are fine if another process has appended since. If the
+	// stored head is still the same, it was set back.
 	last, err := logs.Segments(ctx, log.ID, log.Size, 1, 0)
 	if err != nil || len(last) == 0 || last[0].End() == log.Size {
 		return checkpoints, err

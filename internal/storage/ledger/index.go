@@ -8,7 +8,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
-// target stands for a key or slot: the first half of a SHA-256 of it.
+// A target identifies a key or slot, by the first half of its SHA-256.
 type target [16]byte
 
 func keyTarget(key string) target {
@@ -28,15 +28,15 @@ func slotTarget(trialID string, repetition uint32) target {
 type mark struct {
 	flags  byte
 	target target
-	// print tells the different submissions for one target apart. See submission.Encoded.
-	print uint64
+	// fingerprint tells the different submissions for one target apart. See submission.Encoded.
+	fingerprint uint64
 }
 
 const (
-	targeted  = 1 << iota // it is a submission with a key or slot
-	fills                 // it filled that
-	overruled             // the run's state rejected it, so judging it again would not give its result
-	stray                 // its key or slot is none that the run can have; all such share the zero target
+	targeted        = 1 << iota // it is a submission with a key or slot
+	fills                       // it filled its key or slot
+	rejectedByState             // the run's state rejected it, so judging it again would not give its result
+	badTarget                   // the run cannot have its key or slot; all such entries share the zero target
 
 	markSize = 1 + len(target{}) + 8
 )
@@ -61,18 +61,18 @@ func markOf(record *pb.SubmissionRecord) mark {
 // fits reports whether a stored mark agrees with what its leaf determines.
 func (m mark) fits(record *pb.SubmissionRecord) bool {
 	want := markOf(record)
-	if m.flags&stray != 0 && want.flags == 0 && record != nil {
-		want.flags = targeted | stray
+	if m.flags&badTarget != 0 && want.flags == 0 && record != nil {
+		want.flags = targeted | badTarget
 	}
-	return m.target == want.target && m.flags&^overruled == want.flags
+	return m.target == want.target && m.flags&^rejectedByState == want.flags
 }
 
 func (m mark) append(dst []byte) []byte {
-	return binary.BigEndian.AppendUint64(append(append(dst, m.flags), m.target[:]...), m.print)
+	return binary.BigEndian.AppendUint64(append(append(dst, m.flags), m.target[:]...), m.fingerprint)
 }
 
 func readMark(b []byte) mark {
-	return mark{flags: b[0], target: target(b[1:]), print: binary.BigEndian.Uint64(b[1+len(target{}):])}
+	return mark{flags: b[0], target: target(b[1:]), fingerprint: binary.BigEndian.Uint64(b[1+len(target{}):])}
 }
 
 // index answers the two questions that a submission asks of its run: was it sent before, and what
@@ -85,19 +85,19 @@ type index struct {
 }
 
 type standing struct {
-	print    uint64
-	filledBy uint32 // zero while the target is open
-	attempts uint32 // rejections and failures
+	fingerprint uint64
+	filledBy    uint32 // zero while the target is open
+	attempts    uint32 // rejections and failures
 }
 
 type sent struct {
-	target target
-	print  uint64
+	target      target
+	fingerprint uint64
 }
 
 type earlier struct {
-	index     uint32
-	overruled bool
+	index           uint32
+	rejectedByState bool
 }
 
 func newIndex() index { return index{targets: map[target]standing{}, others: map[sent]earlier{}} }
@@ -108,11 +108,11 @@ func (x *index) find(m mark) (now standing, first earlier, duplicate bool) {
 		return standing{}, earlier{}, false
 	}
 	now, known := x.targets[m.target]
-	if now.filledBy != 0 && now.print == m.print {
+	if now.filledBy != 0 && now.fingerprint == m.fingerprint {
 		return now, earlier{index: now.filledBy}, true
 	}
 	if known {
-		first, duplicate = x.others[sent{m.target, m.print}]
+		first, duplicate = x.others[sent{m.target, m.fingerprint}]
 	}
 	return now, first, duplicate
 }
@@ -130,14 +130,14 @@ func (x *index) apply(c change, entry uint32) {
 	now := c.was
 	if c.flags&fills == 0 {
 		now.attempts++
-		x.others[sent{c.target, c.print}] = earlier{entry, c.flags&overruled != 0}
+		x.others[sent{c.target, c.fingerprint}] = earlier{entry, c.flags&rejectedByState != 0}
 	} else {
 		if c.was.filledBy == 0 {
 			x.filled++
 		} else {
-			x.others[sent{c.target, c.was.print}] = earlier{index: c.was.filledBy}
+			x.others[sent{c.target, c.was.fingerprint}] = earlier{index: c.was.filledBy}
 		}
-		now.print, now.filledBy = c.print, entry
+		now.fingerprint, now.filledBy = c.fingerprint, entry
 	}
 	x.targets[c.target] = now
 }
@@ -148,11 +148,11 @@ func (x *index) revert(c change) {
 	case c.flags&targeted == 0:
 		return
 	case c.flags&fills == 0:
-		delete(x.others, sent{c.target, c.print})
+		delete(x.others, sent{c.target, c.fingerprint})
 	case c.was.filledBy == 0:
 		x.filled--
 	default:
-		delete(x.others, sent{c.target, c.was.print})
+		delete(x.others, sent{c.target, c.was.fingerprint})
 	}
 	x.targets[c.target] = c.was
 }

@@ -1,5 +1,5 @@
 // Package ledger keeps each run as a Merkle log in a store: it turns entries into leaves, finds
-// duplicates and conflicts, signs checkpoints and gives proofs. Who may do what is its caller's affair.
+// duplicates and conflicts, signs checkpoints and gives proofs. Its caller checks access.
 //
 // What a Ledger holds in memory is only a cache. The store orders all appends, so any number of
 // ledgers with listed keys can share one.

@@ -27,7 +27,7 @@ const (
 // Submit judges submissions in order, appends those that are not duplicates in one commit, and
 // returns once that is on disk, with a checkpoint that covers every result. judge gives the part of
 // a verdict that does not depend on the run's state, and must give the same submission the same one.
-// Calls for one run share commits, and do all that they can before their turn comes.
+// Concurrent calls for one run judge and encode in parallel, and then share a commit.
 func (l *Ledger) Submit(ctx context.Context, id string, submissions []*pb.Submission, judge func(*pb.Submission) submission.Judged) (*pb.SubmitResponse, error) {
 	j := &job{ctx: ctx, items: make([]item, len(submissions))}
 	encoder := newEncoder(len(submissions))
@@ -87,9 +87,9 @@ func (e *encoder) encode(it *item, s *pb.Submission, judged submission.Judged) e
 	}
 	e.salts, e.arena = e.salts[saltBytes:], e.arena[need:need]
 	*it = item{sent: s, judged: judged, result: judged.Result(0), mark: markOf(judged.Record), record: encoded.Record, salted: encoded.Text}
-	it.textDigest, it.mark.print = sha256.Sum256(it.salted), encoded.ShortPrint
+	it.textDigest, it.mark.fingerprint = sha256.Sum256(it.salted), encoded.ShortPrint
 	if s.GetTarget() != nil && it.mark.flags == 0 {
-		it.mark.flags = targeted | stray
+		it.mark.flags = targeted | badTarget
 	}
 	return nil
 }
@@ -151,7 +151,8 @@ func (t *tail) trySubmit(ctx context.Context, jobs []*job) (err error) {
 		}
 	}
 	if len(r.changes) == 0 {
-		// No commit will show that the store holds what these results name, so ask it.
+		// All were duplicates, so no commit will check that our copy of the head is current. Ask the
+		// store.
 		now, err := t.ledger.Log(ctx, t.log.ID)
 		if err == nil && now.Checkpoint != t.log.Checkpoint {
 			return store.ErrConflict
@@ -165,7 +166,8 @@ func (t *tail) trySubmit(ctx context.Context, jobs []*job) (err error) {
 	return err
 }
 
-// admit returns why a job must fail whole. A closed run still answers duplicates.
+// admit returns the error that fails a whole job, or nil. A sealed or frozen run accepts a job of
+// duplicates.
 func (r *round) admit(j *job) error {
 	if r.tree.Size()+uint64(len(j.items)) >= math.MaxUint32 {
 		return fmt.Errorf("%w: a run holds fewer than 2^32 entries", store.ErrQuota)
@@ -205,9 +207,9 @@ func (r *round) place(ctx context.Context, j *job) (*pb.SubmitResponse, error) {
 func (r *round) repeat(ctx context.Context, it *item, first earlier) (*pb.SubmissionResult, error) {
 	index, result := uint64(first.index), it.result
 	switch {
-	case first.overruled && index >= r.log.Size:
+	case first.rejectedByState && index >= r.log.Size:
 		result = r.results[index-r.log.Size]
-	case first.overruled:
+	case first.rejectedByState:
 		stored, err := r.storedEntry(ctx, index)
 		if err != nil {
 			return nil, err
@@ -238,12 +240,12 @@ func (r *round) storedEntry(ctx context.Context, index uint64) (*pb.LogEntry, er
 // record gives a submission the next entry.
 func (r *round) record(it *item, now standing) (*pb.SubmissionResult, error) {
 	if rejection := it.judged.CheckHistory(uint64(now.filledBy), r.log.HeldOut); rejection != nil {
-		// The item itself stays as it is, since the next round may find another state.
+		// Reject a copy: if this commit fails, the next try may find a state that accepts the item.
 		rejected := new(item)
 		if err := newEncoder(1).encode(rejected, it.sent, it.judged.Reject(it.sent, rejection)); err != nil {
 			return nil, err
 		}
-		rejected.mark.flags, rejected.mark.print = rejected.mark.flags|overruled, it.mark.print
+		rejected.mark.flags, rejected.mark.fingerprint = rejected.mark.flags|rejectedByState, it.mark.fingerprint
 		it = rejected
 	}
 	index := r.tree.Size()

@@ -179,7 +179,7 @@ func (db *DB) transact(ctx context.Context, work func(tx) error) error {
 	return classify(ctx, t.Commit())
 }
 
-// retry repeats try while it fails in a passing way, for about five seconds.
+// retry repeats try while its error is transient, for about five seconds.
 func retry(ctx context.Context, passing func(error) bool, try func() error) error {
 	for pause := 2 * time.Millisecond; ; pause += pause / 2 {
 		err := try()

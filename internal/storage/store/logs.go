@@ -61,7 +61,8 @@ func (db *DB) extend(t tx, log Log, from Head, write Writer) error {
 		WHERE log_id = $7 AND size = $8 AND frontier = $9 AND sealed = 0 AND frozen = 0`,
 		int64(head.Size), blob(head.Frontier), head.Checkpoint, flag(head.Sealed), blob(head.Provenance), bytes,
 		log.ID, int64(from.Size), blob(from.Frontier))
-	// A lone last entry is a seal, which an owner with no room left must still be able to add.
+	// An append of the seal alone skips the quota, so that an owner with no room left can still seal a
+	// run.
 	if err != nil || head.Sealed && head.Size == from.Size+1 {
 		return err
 	}

@@ -101,7 +101,8 @@ func (d *Decoder) read(into []byte) error {
 	return err
 }
 
-// checkManifest allows one spelling only, so that no byte of a bundle can change unnoticed.
+// checkManifest returns io.EOF if the manifest signs all the bytes before it. It accepts only the
+// exact spelling that Write gives, so that no byte of the manifest can change unnoticed either.
 func (d *Decoder) checkManifest() error {
 	manifest, err := io.ReadAll(io.LimitReader(d.file, maxManifestBytes))
 	if err != nil {

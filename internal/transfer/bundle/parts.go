@@ -9,7 +9,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
-// A part is cut at these sizes. With one more entry of the largest kind, it still fits in 4 MiB.
+// A part holds at most this much, unless one entry alone is larger. Even then it fits in 4 MiB.
 const (
 	partBytes   = 1 << 20
 	partEntries = 1000
