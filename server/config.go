@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/storage/keyring"
-	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 	"github.com/evidex-protocol/evidex/internal/transfer/trust"
 )
 
@@ -42,7 +42,8 @@ type Config struct {
 	StorageBytes int64
 	// MaxStreams is the most streams that one principal may have open on this server; the default is 64.
 	MaxStreams int
-	// StallTimeout ends a stream whose peer takes this long over one message; the default is a minute.
+	// StallTimeout ends a call whose peer takes this long over one message; the default is a minute. A
+	// response that is still unread after twice as long closes its connection.
 	StallTimeout time.Duration
 
 	// Logger gets a record for each call, with no token and no evidence in it. Nil discards them.
@@ -60,10 +61,32 @@ func (c Config) withDefaults() Config {
 	return c
 }
 
+// spoolDir is where uploads wait. The system's temporary folder is often in memory, but beside
+// PostgreSQL the data folder need not be writable.
+func (c Config) spoolDir() string {
+	if c.DatabaseURL != "" {
+		return ""
+	}
+	return c.DataDir
+}
+
 // The limits that the protocol leaves to a server.
 const (
 	maxRequestBytes = 8 << 20
 	maxBatchItems   = 5000
 	maxPageItems    = 1000
-	maxSuiteBytes   = bundle.MaxSuiteBytes
+	maxSuiteBytes   = suite.MaxBytes
+)
+
+// The limits on connections and calls. A call that waits takes up to about 100 KiB: its headers, its
+// goroutines, and the first window of its request.
+const (
+	maxConnections    = 2048
+	maxAnonymousCalls = 512
+	maxHeaderBytes    = 32 << 10
+	handshakeTimeout  = 10 * time.Second
+	// A principal may have maxOwnCalls unary calls under way or, once all together have maxCalls, assuredCalls.
+	maxOwnCalls  = 1024
+	maxCalls     = 2048
+	assuredCalls = 32
 )

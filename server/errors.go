@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -12,6 +13,7 @@ import (
 	"google.golang.org/protobuf/protoadapt"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/evidex-protocol/evidex/internal/base/spool"
 	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
@@ -103,7 +105,9 @@ func toStatus(err error) (sent, hidden error) {
 		return errReadOnly, nil
 	case errors.Is(err, store.ErrQuota):
 		return refuse(reason.StorageLimit, "%v; nothing was stored, so ask the operator for more room", err), nil
-	case errors.Is(err, store.ErrFull):
+	case errors.Is(err, spool.ErrFull):
+		return refuse(reason.StorageLimit, "the run alone is past your storage limit; nothing was stored, so ask the operator for more room"), nil
+	case errors.Is(err, store.ErrFull), errors.Is(err, syscall.ENOSPC):
 		return refuse(reason.StorageLimit, "the server's disk is full; nothing was stored, so tell the operator and send it again"), err
 	case errors.Is(err, store.ErrConflict):
 		return status.Error(codes.Aborted, "another call came first; repeat this one"), nil

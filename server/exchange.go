@@ -61,12 +61,15 @@ func checkBatch(items int) error {
 	return nil
 }
 
-func (exchangeService) Validate(_ context.Context, request *pb.ValidateRequest) (*pb.ValidateResponse, error) {
+func (exchangeService) Validate(ctx context.Context, request *pb.ValidateRequest) (*pb.ValidateResponse, error) {
 	if err := checkBatch(len(request.GetItems())); err != nil {
 		return nil, err
 	}
 	response := new(pb.ValidateResponse)
 	for _, item := range request.GetItems() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		result := new(pb.ValidationResult)
 		if o, rejection := validate(item); rejection != nil {
 			result.Verdict = &pb.ValidationResult_Rejection{Rejection: rejection}

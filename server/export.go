@@ -32,6 +32,11 @@ func (s transferService) ExportRun(request *pb.ExportRunRequest, stream grpc.Ser
 		}
 		contents.Suite = store.SuiteChunks(ctx, s.store, r.SuiteOwner, r.SuiteDigest)
 	}
+	turn, err := s.budgets.downloads.Acquire(ctx, caller(ctx), 1)
+	if err != nil {
+		return err
+	}
+	defer turn.Release()
 	if contents.Head, err = s.bundleHead(ctx, r); err != nil {
 		return err
 	}
@@ -72,7 +77,7 @@ type chunkSender struct {
 
 func (w chunkSender) Write(data []byte) (int, error) {
 	for chunk := range slices.Chunk(data, maxChunkBytes) {
-		if err := w.stream.Send(&pb.ExportRunResponse{Chunk: slices.Clone(chunk)}); err != nil {
+		if err := w.stream.Send(&pb.ExportRunResponse{Chunk: chunk}); err != nil {
 			return 0, err
 		}
 	}

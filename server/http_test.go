@@ -161,15 +161,16 @@ func TestHTTPHasTheSameLimits(t *testing.T) {
 }
 
 func TestAStalledBodyIsCutOff(t *testing.T) {
-	s := startLab(t, Config{StallTimeout: 50 * time.Millisecond}).startSite(t)
+	s := startLab(t, Config{StallTimeout: 500 * time.Millisecond}).startSite(t)
 	for _, path := range []string{openRunPath, "/evidex.v1.ScoringService/UploadSuite"} {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
 		check(t, err)
 		defer conn.Close()
 		_, err = io.WriteString(conn, "POST "+path+" HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer alice\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{")
 		check(t, err)
-		if got, _ := io.ReadAll(conn); len(got) > 0 && !strings.Contains(string(got), "DEADLINE_EXCEEDED") {
-			t.Errorf("%s: got %s", path, got)
+		check(t, conn.SetReadDeadline(time.Now().Add(patienceOfTests)))
+		if got, err := io.ReadAll(conn); err != nil || !strings.HasPrefix(string(got), "HTTP/1.1 504") || !strings.Contains(string(got), "DEADLINE_EXCEEDED") {
+			t.Errorf("%s: got %q, %v", path, got, err)
 		}
 	}
 }

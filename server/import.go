@@ -20,13 +20,8 @@ import (
 
 func (s transferService) ImportRun(stream grpc.ClientStreamingServer[pb.ImportRunRequest, pb.ImportRunResponse]) error {
 	ctx := stream.Context()
-	parts, err := bundle.NewReader(func() (*pb.BundlePart, error) {
-		request, err := stream.Recv()
-		if err == nil && request.GetPart() == nil {
-			return nil, refuse(reason.InvalidImport, "a request has no part")
-		}
-		return request.GetPart(), err
-	})
+	in := s.newImportStream(stream)
+	parts, err := bundle.NewReader(func() (*pb.BundlePart, error) { return in.next() })
 	if errors.Is(err, bundle.ErrDamaged) {
 		return refuse(reason.InvalidImport, "%v", err)
 	} else if err != nil {
@@ -36,7 +31,7 @@ func (s transferService) ImportRun(stream grpc.ClientStreamingServer[pb.ImportRu
 	if err != nil {
 		return err
 	}
-	has, err := s.destination().Import(ctx, had, parts)
+	has, err := s.destination(in).Import(ctx, had, parts)
 	if refusal, ok := errors.AsType[*importer.Refusal](err); ok {
 		return refuseImport(refusal)
 	} else if err != nil {
@@ -67,9 +62,9 @@ func (s *Server) logToExtend(ctx context.Context, origin string) (ledger.Log, er
 	return ledger.Log{Log: log}, nil
 }
 
-func (s *Server) destination() importer.Destination {
+func (s *Server) destination(in *importStream) importer.Destination {
 	return importer.Destination{
-		Ledger: s.ledger, MaxBytes: s.config.StorageBytes, Trusts: s.trusts, Reserve: s.reserve,
+		Ledger: s.ledger, SpoolDir: s.config.spoolDir(), MaxBytes: s.config.StorageBytes, Trusts: s.trusts, Reserve: in.reserve,
 		Suite: func(ctx context.Context, digest string) (*suite.Suite, error) {
 			found, err := s.visibleSuite(ctx, &pb.SuiteRef{Owner: caller(ctx), Digest: digest})
 			if err != nil {

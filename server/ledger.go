@@ -79,6 +79,9 @@ func (s ledgerService) WatchEntries(request *pb.WatchEntriesRequest, stream grpc
 	for next < r.Size || !r.Sealed {
 		var wait <-chan time.Time
 		if next < r.Size {
+			if err := setAsidePage(ctx); err != nil {
+				return err
+			}
 			page, _, err := fill(s.ledger.Entries(ctx, r.ID, next, r.Size, !request.GetOmitText()), 0)
 			if err == nil {
 				err = stream.Send(&pb.WatchEntriesResponse{Entries: page, Checkpoint: r.Checkpoint})

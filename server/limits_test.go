@@ -71,19 +71,19 @@ func TestTheStorageLimitRefusesABatchWhole(t *testing.T) {
 }
 
 func watch(t *testing.T, c *client.Client, id string) grpc.ServerStreamingClient[pb.WatchEntriesResponse] {
-	stream, err := pb.NewLedgerServiceClient(c.Conn()).WatchEntries(t.Context(), &pb.WatchEntriesRequest{RunId: id})
+	stream, err := pb.NewLedgerServiceClient(c.Conn()).WatchEntries(bounded(t), &pb.WatchEntriesRequest{RunId: id})
 	check(t, err)
 	return stream
 }
 
 func TestAStalledReaderIsCutOffAndHoldsUpNobody(t *testing.T) {
-	l := startLab(t, Config{MaxStreams: 1, StallTimeout: 2 * time.Second})
+	l := startLab(t, Config{MaxStreams: 1, StallTimeout: time.Second})
 	alice := l.as(t, "alice")
 	var large []*pb.Submission
 	for i := range 60 {
 		large = append(large, plain(fmt.Sprint(i), strings.Repeat(" ", 250_000)))
 	}
-	id := openWith(t, alice, large...)
+	id, small := openWith(t, alice, large...), openWith(t, alice, plain("a", ""))
 	// A fixed window keeps the reader's own buffers from taking the whole run.
 	conn, err := grpc.NewClient(l.address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithInitialWindowSize(1<<16))
 	check(t, err)
@@ -92,17 +92,21 @@ func TestAStalledReaderIsCutOffAndHoldsUpNobody(t *testing.T) {
 	_, err = stalled.Header()
 	check(t, err)
 
-	small := openWith(t, alice, plain("a", ""))
 	_, err = watch(t, alice, small).Recv()
 	wantRetryInfo(t, err)
-	for ; client.ReasonOf(err) == reason.RateLimited; _, err = watch(t, alice, small).Recv() {
-		time.Sleep(50 * time.Millisecond)
-	}
+	openWith(t, l.as(t, "bob"), plain("a", ""))
+	eventually(t, "the stalled stream's place is free", func() bool {
+		_, err = watch(t, alice, small).Recv()
+		return client.ReasonOf(err) != reason.RateLimited
+	})
 	check(t, err)
-	for err == nil {
+	if held := l.budgets.replies.Held("alice"); held > freeBytes {
+		t.Errorf("the stalled stream still holds %d bytes", held)
+	}
+	for pages := 0; err == nil && pages < len(large); pages++ {
 		_, err = stalled.Recv()
 	}
-	wantRefusal(t, err, codes.DeadlineExceeded, "")
+	wantRefusal(t, err, codes.Unavailable, "")
 }
 
 // raw sends bytes as they are.

@@ -8,7 +8,6 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/base/chunks"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/runkind"
@@ -20,38 +19,16 @@ type scoringService struct {
 	*Server
 }
 
-func (s scoringService) UploadSuite(stream grpc.ClientStreamingServer[pb.UploadSuiteRequest, pb.UploadSuiteResponse]) error {
-	release, err := s.reserve(stream.Context())
-	if err != nil {
-		return err
-	}
-	defer release()
-	received := 0
-	document := chunks.NewReader(func() ([]byte, error) {
-		request, err := stream.Recv()
-		if received += len(request.GetChunk()); received > maxSuiteBytes {
-			return nil, refuse(reason.TooLarge, "the suite has more than %d bytes; split it", maxSuiteBytes)
-		}
-		return request.GetChunk(), err
-	})
-	parsed, err := suite.Read(document)
-	if document.Err() != nil {
-		return document.Err()
-	} else if err != nil {
-		return refuse(reason.InvalidSuite, "%v", err)
-	}
-	stored, err := s.putSuite(stream.Context(), parsed)
-	if err != nil {
-		return err
-	}
-	return stream.SendAndClose(&pb.UploadSuiteResponse{Suite: describeSuite(stored)})
-}
-
 func (s scoringService) DownloadSuite(request *pb.DownloadSuiteRequest, stream grpc.ServerStreamingServer[pb.DownloadSuiteResponse]) error {
 	found, err := s.readableSuite(stream.Context(), request.GetSuite())
 	if err != nil {
 		return err
 	}
+	turn, err := s.budgets.downloads.Acquire(stream.Context(), caller(stream.Context()), 1)
+	if err != nil {
+		return err
+	}
+	defer turn.Release()
 	for chunk, err := range store.SuiteChunks(stream.Context(), s.store, found.Owner, found.Digest) {
 		if err == nil {
 			err = stream.Send(&pb.DownloadSuiteResponse{Chunk: chunk})

@@ -17,15 +17,13 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-	_ "google.golang.org/grpc/encoding/gzip" // Clients may compress; the size limit applies after decompression.
 	"google.golang.org/grpc/health"
-	"google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/test/bufconn"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/cache"
+	"github.com/evidex-protocol/evidex/internal/base/conntable"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/storage/keyring"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
@@ -41,6 +39,8 @@ type Server struct {
 
 	auth     *authenticator
 	throttle *throttle
+	budgets  budgets
+	conns    *conntable.Table
 	monitor  *monitor
 	health   *health.Server
 
@@ -48,8 +48,6 @@ type Server struct {
 	suites   *cache.Cache[ownedID, *suite.Suite]
 	reports  *cache.Cache[reportID, *pb.Report]
 	journals *cache.Cache[string, *journalTail]
-	// heavy bounds the work whose memory grows with a suite or a run.
-	heavy chan struct{}
 
 	// public serves the network, and inner this process, through pipe. They differ only in TLS.
 	public, inner *grpc.Server
@@ -90,13 +88,14 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 		ledger:   ledger.New(db, key),
 		auth:     auth,
 		throttle: newThrottle(config),
+		budgets:  newBudgets(),
+		conns:    conntable.New(maxConnections, maxAnonymousCalls),
 		monitor:  newMonitor(config.Logger),
 		health:   health.NewServer(),
-		writable: cache.New[ownedID, *run](time.Minute),
-		suites:   cache.New[ownedID, *suite.Suite](time.Minute),
-		reports:  cache.New[reportID, *pb.Report](10 * time.Second),
+		writable: cache.NewBounded[ownedID](time.Minute, 32*mib, func(r *run) int { return 1<<10 + 4*len(r.FirstLeaf) }),
+		suites:   cache.NewBounded[ownedID](time.Minute, 3*maxSuiteBytes/2, func(s *suite.Suite) int { return int(s.Size()) }),
+		reports:  cache.NewBounded[reportID](10*time.Second, 64*mib, func(r *pb.Report) int { return 4 * proto.Size(r) }),
 		journals: cache.New[string, *journalTail](time.Minute),
-		heavy:    make(chan struct{}, 4),
 		pipe:     bufconn.Listen(1 << 20),
 		draining: make(chan struct{}),
 	}
@@ -107,30 +106,8 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 	}
 	s.public, s.inner = s.newGRPC(transport), s.newGRPC(insecure.NewCredentials())
 	s.web = s.newWeb()
-	go s.inner.Serve(s.pipe) //nolint:errcheck // A pipe fails only by being closed.
+	go s.inner.Serve(s.conns.Listen(s.pipe)) //nolint:errcheck // A pipe fails only by being closed.
 	return s, nil
-}
-
-func (s *Server) newGRPC(transport credentials.TransportCredentials) *grpc.Server {
-	unary, stream := s.interceptors()
-	g := grpc.NewServer(
-		grpc.ChainUnaryInterceptor(unary...),
-		grpc.ChainStreamInterceptor(stream...),
-		grpc.Creds(transport),
-		grpc.ForceServerCodecV2(newBoundedCodec()),
-		grpc.MaxRecvMsgSize(maxRequestBytes),
-		grpc.MaxConcurrentStreams(256),
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
-		grpc.WaitForHandlers(true),
-	)
-	s.register(g)
-	for service := range g.GetServiceInfo() {
-		s.health.SetServingStatus(service, grpc_health_v1.HealthCheckResponse_SERVING)
-	}
-	grpc_health_v1.RegisterHealthServer(g, s.health)
-	reflection.Register(g)
-	return g
 }
 
 // register adds every service, to gRPC or to HTTP/JSON.
@@ -148,7 +125,7 @@ func (s *Server) Serve(listener net.Listener) error {
 	if err := s.CheckExposure(context.Background(), listener.Addr()); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	if err := s.public.Serve(listener); !errors.Is(err, grpc.ErrServerStopped) {
+	if err := s.public.Serve(s.conns.Listen(listener)); !errors.Is(err, grpc.ErrServerStopped) {
 		return err
 	}
 	return nil
@@ -193,29 +170,19 @@ func (s *Server) dialPipe(options ...grpc.DialOption) (*grpc.ClientConn, error) 
 }
 
 // Shutdown stops taking calls, tells watchers to resume elsewhere, waits for other calls until the
-// context ends, and closes the store.
+// context ends, breaks off those that remain, and closes the store.
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.health.Shutdown()
 	s.startDrain()
-	var webCalls sync.WaitGroup
-	webCalls.Go(func() { s.web.shutdown(ctx) })
-	for _, g := range []*grpc.Server{s.public, s.inner} {
-		release := context.AfterFunc(ctx, g.Stop)
-		g.GracefulStop()
-		release()
-	}
-	webCalls.Wait()
+	// gRPC would wait for a peer that has not finished its handshake, even once it is told to stop.
+	s.conns.CloseUnclaimed()
+	defer context.AfterFunc(ctx, s.conns.CloseAll)()
+	var stopping sync.WaitGroup
+	stopping.Go(func() { s.web.shutdown(ctx) })
+	stopping.Go(s.public.GracefulStop)
+	stopping.Go(s.inner.GracefulStop)
+	stopping.Wait()
 	return s.store.Close()
-}
-
-// reserve waits for a turn at heavy work, and returns the function that ends it.
-func (s *Server) reserve(ctx context.Context) (release func(), err error) {
-	select {
-	case s.heavy <- struct{}{}:
-		return func() { <-s.heavy }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func verifiesClients(config *tls.Config) bool {

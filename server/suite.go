@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -66,11 +67,24 @@ func describeSuite(found store.Suite) *pb.SuiteInfo {
 // loadSuite checks no access.
 func (s *Server) loadSuite(ctx context.Context, owner, digest string) (*suite.Suite, error) {
 	return s.suites.Get(ctx, ownedID{owner, digest}, func() (*suite.Suite, error) {
+		visible, err := s.store.VisibleSuites(ctx, owner, digest)
+		if err != nil {
+			return nil, err
+		}
+		var size int64 // Every copy of a suite has the same.
+		for _, one := range visible {
+			size = one.Bytes
+		}
+		memory, err := s.reserveSuite(ctx, int(size))
+		if err != nil {
+			return nil, err
+		}
+		defer memory.Release()
 		next, stop := iter.Pull2(store.SuiteChunks(ctx, s.store, owner, digest))
 		defer stop()
 		document := chunks.NewReader(func() ([]byte, error) {
 			if chunk, err, ok := next(); ok {
-				return chunk, err
+				return chunk, cmp.Or(err, ctx.Err())
 			}
 			return nil, io.EOF
 		})
@@ -82,10 +96,4 @@ func (s *Server) loadSuite(ctx context.Context, owner, digest string) (*suite.Su
 		}
 		return loaded, nil
 	})
-}
-
-// putSuite stores a suite as the caller's.
-func (s *Server) putSuite(ctx context.Context, parsed *suite.Suite) (store.Suite, error) {
-	stored := store.Suite{Owner: caller(ctx), Digest: parsed.Digest(), Trials: uint32(len(parsed.Trials())), Cases: uint32(len(parsed.Cases()))}
-	return stored, s.store.PutSuite(ctx, stored, parsed.Canonical())
 }

@@ -5,9 +5,6 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 )
 
 // throttle keeps one principal from crowding out the others.
@@ -17,11 +14,12 @@ type throttle struct {
 
 	mu    sync.Mutex
 	users map[string]*usage
+	unary int
 }
 
 type usage struct {
-	calls   *rate.Limiter
-	streams int
+	calls          *rate.Limiter
+	streams, unary int
 }
 
 func newThrottle(config Config) *throttle {
@@ -51,38 +49,28 @@ func (t *throttle) call(name string) error {
 	return nil
 }
 
-func (t *throttle) openStream(name string) (release func(), err error) {
+// begin counts a call as under way, until end is called.
+func (t *throttle) begin(name string, stream bool) (end func(), err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	u := t.usage(name)
-	if u.streams >= t.maxStreams {
+	switch {
+	case stream && u.streams >= t.maxStreams:
 		return nil, slowDown(time.Second, "%s may have %d streams open; close one", name, t.maxStreams)
+	case !stream && (u.unary >= maxOwnCalls || u.unary >= assuredCalls && t.unary >= maxCalls):
+		return nil, slowDown(time.Second, "%s has %d calls under way, and the server takes no more just now; send fewer at once", name, u.unary)
 	}
-	u.streams++
+	count := func(change int) {
+		if stream {
+			u.streams += change
+		} else {
+			u.unary, t.unary = u.unary+change, t.unary+change
+		}
+	}
+	count(1)
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		u.streams--
+		count(-1)
 	}, nil
-}
-
-// impatientStream gives up on a peer that neither takes nor sends a message. gRPC can interrupt a
-// blocked message only by ending the call, which the handler does on getting the error.
-type impatientStream struct {
-	grpc.ServerStream
-	patience time.Duration
-}
-
-func (s impatientStream) SendMsg(m any) error { return s.within(s.ServerStream.SendMsg, m) }
-func (s impatientStream) RecvMsg(m any) error { return s.within(s.ServerStream.RecvMsg, m) }
-
-func (s impatientStream) within(transfer func(any) error, m any) error {
-	done := make(chan error, 1)
-	go func() { done <- transfer(m) }()
-	select {
-	case err := <-done:
-		return err
-	case <-time.After(s.patience):
-		return status.Errorf(codes.DeadlineExceeded, "the stream stalled for %s; call again", s.patience)
-	}
 }

@@ -29,7 +29,7 @@ import (
 func (l lab) methods(t *testing.T) map[string]protoreflect.MethodDescriptor {
 	methods := map[string]protoreflect.MethodDescriptor{}
 	for name := range l.public.GetServiceInfo() {
-		if !isEvidex("/" + name) {
+		if !strings.HasPrefix(name, "evidex.") {
 			continue
 		}
 		service, err := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(name))

@@ -15,7 +15,17 @@ type Cache[K comparable, V any] struct {
 
 // New returns an empty cache.
 func New[K comparable, V any](idle time.Duration) *Cache[K, V] {
-	return &Cache[K, V]{otter.Must(&otter.Options[K, V]{ExpiryCalculator: otter.ExpiryAccessing[K, V](idle), Logger: &otter.NoopLogger{}})}
+	return with(idle, otter.Options[K, V]{})
+}
+
+// NewBounded returns a cache that also forgets the values least in use, once all take more than maxBytes.
+func NewBounded[K comparable, V any](idle time.Duration, maxBytes uint64, bytes func(V) int) *Cache[K, V] {
+	return with(idle, otter.Options[K, V]{MaximumWeight: maxBytes, Weigher: func(_ K, v V) uint32 { return uint32(bytes(v)) }})
+}
+
+func with[K comparable, V any](idle time.Duration, options otter.Options[K, V]) *Cache[K, V] {
+	options.ExpiryCalculator, options.Logger = otter.ExpiryAccessing[K, V](idle), &otter.NoopLogger{}
+	return &Cache[K, V]{otter.Must(&options)}
 }
 
 // Get returns the key's value, and loads it if need be. Calls that overlap share one load and its

@@ -13,39 +13,66 @@ import (
 const (
 	// MaxMessages is more than valid content reaches in 8 MiB, at eight bytes or more to a message.
 	MaxMessages = 1 << 20
-	// SafeBytes is too few to hold more than MaxMessages.
-	SafeBytes = 2 * MaxMessages
+	// SmallBytes is HTTP/2's first window: what a peer may send on a stream without being asked.
+	SmallBytes = 64 << 10
 )
 
-// Check returns an error if data, read as a message like m, holds more than MaxMessages others.
-func Check(data []byte, m proto.Message) error {
-	if len(data) > SafeBytes && count(data, m.ProtoReflect().Descriptor(), 0) > MaxMessages {
-		return fmt.Errorf("it holds more than %d messages", MaxMessages)
-	}
-	return nil
+// A Meter is asked before a message takes memory. It may wait for room, or refuse.
+type Meter interface {
+	// Arriving comes before more than SmallBytes of the message is read or decompressed, with the most
+	// that its encoded forms will take.
+	Arriving(bytes int) error
+	// Decoding comes before the message is built, with its Cost.
+	Decoding(cost int) error
 }
 
-// Unmarshal is proto.Unmarshal after Check.
+// Contents counts what an encoded message holds.
+type Contents struct {
+	Bytes, Messages int
+	// Items counts the members of lists that are not messages.
+	Items int
+}
+
+// Cost estimates the bytes of memory that it takes to build the message and work on it.
+func (c Contents) Cost() int { return 8*c.Bytes + 160*c.Messages + 32*c.Items }
+
+// Measure counts what data holds, read as a message like m. More than MaxMessages is an error.
+func Measure(data []byte, m proto.Message) (Contents, error) {
+	c := Contents{Bytes: len(data)}
+	if c.count(data, m.ProtoReflect().Descriptor(), 0); c.Messages > MaxMessages {
+		return c, fmt.Errorf("it holds more than %d messages", MaxMessages)
+	}
+	return c, nil
+}
+
+// Unmarshal is proto.Unmarshal for data that holds at most MaxMessages.
 func Unmarshal(data []byte, m proto.Message) error {
-	if err := Check(data, m); err != nil {
-		return err
+	if len(data) > 2*MaxMessages { // Each takes two bytes or more.
+		if _, err := Measure(data, m); err != nil {
+			return err
+		}
 	}
 	return proto.Unmarshal(data, m)
 }
 
 // count stops at the first fault, which decoding will report. Nesting past decoding's limit is one.
-func count(data []byte, schema protoreflect.MessageDescriptor, depth int) (messages int) {
-	for len(data) > 0 && depth <= protowire.DefaultRecursionLimit {
+func (c *Contents) count(data []byte, schema protoreflect.MessageDescriptor, depth int) {
+	fields := schema.Fields()
+	for len(data) > 0 && depth <= protowire.DefaultRecursionLimit && c.Messages <= MaxMessages {
 		number, kind, length := protowire.ConsumeField(data)
 		if length < 0 {
-			break
+			return
 		}
-		if field := schema.Fields().ByNumber(number); kind == protowire.BytesType && field != nil && field.Message() != nil {
+		switch field := fields.ByNumber(number); {
+		case field == nil:
+		case kind == protowire.BytesType && field.Message() != nil:
 			_, _, tagLength := protowire.ConsumeTag(data)
 			body, _ := protowire.ConsumeBytes(data[tagLength:])
-			messages += 1 + count(body, field.Message(), depth+1)
+			c.Messages++
+			c.count(body, field.Message(), depth+1)
+		case field.IsList():
+			c.Items++
 		}
 		data = data[length:]
 	}
-	return messages
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,14 +16,20 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
-	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 )
 
 // A body is a sequence of messages in ProtoJSON.
 type body struct {
-	source  io.LimitedReader
-	decoder *jsontext.Decoder
+	source io.Reader
+	// length is that of the whole body, or negative if it is not known.
+	length int64
+	meter  wiresize.Meter
+	// ahead has been read from the source, and belongs to the next message.
+	ahead []byte
+	// taken counts the bytes of the present message that have been read.
+	taken int
 
 	maxBytes, maxMessages int
 }
@@ -30,11 +37,34 @@ type body struct {
 // Repeated names are left to protojson, which knows that runId repeats run_id, and to the validator.
 var allowRepeats = jsontext.AllowDuplicateNames(true)
 
-func newBody(r io.Reader, maxBytes, maxMessages int) *body {
-	b := &body{source: io.LimitedReader{R: jsonfile.Text(r)}, maxBytes: maxBytes, maxMessages: maxMessages}
-	b.decoder = jsontext.NewDecoder(&b.source, allowRepeats)
-	return b
+// Read gives the decoder up to one byte more than a message may have, and asks the meter before a
+// message grows large.
+func (b *body) Read(p []byte) (n int, err error) {
+	if b.taken == wiresize.SmallBytes {
+		size := int64(b.maxBytes)
+		if b.length >= 0 {
+			size = min(size, b.length)
+		}
+		// The decoder's buffer grows by doubling, and prepare makes a copy.
+		if err := b.meter.Arriving(3 * int(size)); err != nil {
+			return 0, meterError{err}
+		}
+	}
+	if b.taken > b.maxBytes {
+		return 0, io.EOF
+	}
+	p = p[:min(len(p), b.maxBytes+1-b.taken, wiresize.SmallBytes-b.taken%wiresize.SmallBytes)]
+	if n = copy(p, b.ahead); n == 0 {
+		n, err = io.ReadAtLeast(b.source, p, 1)
+	} else {
+		b.ahead = b.ahead[n:]
+	}
+	b.taken += n
+	return n, err
 }
+
+// A meterError passes through the decoder to the caller as it is.
+type meterError struct{ error }
 
 // only decodes a body of one message. An empty body is an empty message.
 func (b *body) only(m proto.Message) error {
@@ -53,10 +83,14 @@ func (b *body) only(m proto.Message) error {
 // next decodes the next message, or returns io.EOF.
 func (b *body) next(m proto.Message) error {
 	value, err := b.value()
-	if err == nil {
-		value, err = b.prepare(value)
-	}
 	if err != nil {
+		return err
+	}
+	value, messages, err := b.prepare(value)
+	if err != nil {
+		return err
+	}
+	if err := b.meter.Decoding(wiresize.Contents{Bytes: len(value), Messages: messages}.Cost()); err != nil {
 		return err
 	}
 	if err := protojson.Unmarshal(value, m); err != nil {
@@ -73,11 +107,17 @@ func (b *body) next(m proto.Message) error {
 }
 
 func (b *body) value() (jsontext.Value, error) {
-	// The decoder reads ahead, and what it already holds counts towards this message.
-	b.source.N = int64(b.maxBytes + 1 - len(b.decoder.UnreadBuffer()))
-	value, err := b.decoder.ReadValue()
-	switch {
-	case len(value) > b.maxBytes, err != nil && b.source.N <= 0:
+	// Each message has a decoder of its own, so that an idle stream keeps no large buffer.
+	b.taken = 0
+	decoder := jsontext.NewDecoder(b, allowRepeats)
+	value, err := decoder.ReadValue()
+	if err == nil {
+		b.ahead = slices.Concat(decoder.UnreadBuffer(), b.ahead)
+	}
+	switch refused, byMeter := errors.AsType[meterError](err); {
+	case byMeter:
+		return nil, refused.error
+	case len(value) > b.maxBytes, err != nil && b.taken > b.maxBytes:
 		return nil, b.tooLarge()
 	case err == nil, err == io.EOF: //nolint:errorlint // The end of a stream is not wrapped.
 		return value, err
@@ -92,10 +132,10 @@ func (b *body) tooLarge() error {
 }
 
 // prepare returns a message's JSON as protojson needs it, with each observation_json that is written
-// out turned into base64. It refuses what protojson would round, or need too much memory for.
-func (b *body) prepare(value []byte) ([]byte, error) {
-	var prepared []byte
-	var copied, messages int
+// out turned into base64. It counts what may become a message, and refuses too many of those, and
+// any number that protojson would round.
+func (b *body) prepare(value []byte) (prepared []byte, messages int, err error) {
+	copied := 0
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), allowRepeats)
 	for name := ""; ; {
 		if (name == "observation_json" || name == "observationJson") && decoder.PeekKind() == '{' {
@@ -108,7 +148,7 @@ func (b *body) prepare(value []byte) ([]byte, error) {
 		parent, _ := decoder.StackIndex(decoder.StackDepth())
 		token, err := decoder.ReadToken()
 		if err != nil {
-			return append(prepared, value[copied:]...), nil
+			return append(prepared, value[copied:]...), messages, nil
 		}
 		kind, member := token.Kind(), name
 		name = ""
@@ -117,13 +157,13 @@ func (b *body) prepare(value []byte) ([]byte, error) {
 			name = token.String()
 		case kind == '0', kind == '"' && isQuotedNumber(member, token.String(), decoder):
 			if _, r := observation.ParseNumber(token.String()); r != nil {
-				return nil, malformed("%.200s: %s", fieldpath.Of(decoder.StackPointer()), r.GetMessage())
+				return nil, 0, malformed("%.200s: %s", fieldpath.Of(decoder.StackPointer()), r.GetMessage())
 			}
 		}
 		// Any element of an array may become a message, as a google.protobuf.Value does.
 		if kind == '{' || parent == '[' && kind != ']' {
 			if messages++; messages > b.maxMessages {
-				return nil, malformed("the request holds more than %d objects and list items; send smaller batches", b.maxMessages)
+				return nil, 0, malformed("the request holds more than %d objects and list items; send smaller batches", b.maxMessages)
 			}
 		}
 	}

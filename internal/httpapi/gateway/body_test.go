@@ -13,7 +13,30 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 )
+
+// tab is a meter that notes what it is asked, and has room for all but the most.
+type tab struct {
+	most  int
+	asked []int
+}
+
+var errNoRoom = errors.New("no room")
+
+func (t *tab) Arriving(bytes int) error { return t.Decoding(bytes) }
+
+func (t *tab) Decoding(cost int) error {
+	if t.asked = append(t.asked, cost); cost > t.most {
+		return errNoRoom
+	}
+	return nil
+}
+
+func newBody(r io.Reader, maxBytes, maxMessages int) *body {
+	return &body{source: jsonfile.Text(r), length: -1, meter: &tab{most: 1 << 30}, maxBytes: maxBytes, maxMessages: maxMessages}
+}
 
 func decode(text string) (*pb.SubmitRequest, error) {
 	request := &pb.SubmitRequest{}
@@ -90,6 +113,22 @@ func TestTheLimitIsExactAndEachMessagesOwn(t *testing.T) {
 	endless := io.MultiReader(strings.NewReader(strings.Repeat(" ", 1<<16)), iotest.ErrReader(errors.New("read too far")))
 	if err := newBody(endless, 400, 10).only(&pb.SubmitRequest{}); status.Code(err) != codes.ResourceExhausted {
 		t.Errorf("endless space: %v", err)
+	}
+}
+
+func TestALargeMessageIsReadOnlyOnceThereIsRoom(t *testing.T) {
+	small, large := `{"run_id":"a"}`, `{"run_id":"`+strings.Repeat("a", 3*wiresize.SmallBytes)+`"}`
+	source := strings.NewReader(small + large + small + large)
+	b, meter := newBody(source, 1<<20, 10), &tab{most: 1 << 30}
+	b.meter = meter
+	for _, asked := range []int{1, 3, 4} {
+		if err := b.next(&pb.SubmitRequest{}); err != nil || len(meter.asked) != asked {
+			t.Fatalf("the meter was asked %v, want %d times (%v)", meter.asked, asked, err)
+		}
+	}
+	meter.most = 0
+	if err := b.next(&pb.SubmitRequest{}); !errors.Is(err, errNoRoom) || source.Len() < wiresize.SmallBytes {
+		t.Errorf("got %v, with %d bytes left unread", err, source.Len())
 	}
 }
 

@@ -4,13 +4,14 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 )
 
 const (
@@ -18,8 +19,8 @@ const (
 	linesType = "application/x-ndjson"
 )
 
-// A call is one HTTP exchange, as a grpc.ServerStream.
-type call struct {
+// A Call is one HTTP exchange, as a stream of messages in each direction.
+type Call struct {
 	ctx      context.Context
 	w        http.ResponseWriter
 	control  *http.ResponseController
@@ -27,45 +28,55 @@ type call struct {
 	patience time.Duration
 
 	manyRequests, manyResponses bool
-
-	// An interceptor may give up on a message that is under way. The lock, which a deadline frees, keeps
-	// that message from outliving the exchange.
-	mu             sync.Mutex
-	begun, settled bool
+	begun                       bool
 }
 
-func newCall(ctx context.Context, w http.ResponseWriter, r io.Reader, config *Config) *call {
-	c := &call{ctx: ctx, w: w, control: http.NewResponseController(w), body: newBody(r, config.MaxBytes, config.MaxMessages), patience: config.Patience}
-	// net/http drains the body of a call that is refused unread.
-	_ = c.control.SetReadDeadline(time.Now().Add(c.patience))
+func newCall(w http.ResponseWriter, r *http.Request, config *Config) *Call {
+	c := &Call{ctx: callContext(r), w: w, control: http.NewResponseController(w), patience: config.Patience}
+	c.body = &body{source: jsonfile.Text(r.Body), length: r.ContentLength, maxBytes: config.MaxBytes, maxMessages: config.MaxMessages}
+	c.expectBody() // net/http drains the body of a call that is refused unread.
 	return c
 }
 
-func (c *call) Context() context.Context   { return c.ctx }
-func (*call) SetHeader(metadata.MD) error  { return nil }
-func (*call) SendHeader(metadata.MD) error { return nil }
-func (*call) SetTrailer(metadata.MD)       {}
+func (c *Call) expectBody() { _ = c.control.SetReadDeadline(time.Now().Add(c.patience)) }
 
-func (c *call) RecvMsg(m any) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.settled {
-		return context.Canceled
-	}
+// Context has the caller's address, certificates and token where gRPC would put them.
+func (c *Call) Context() context.Context { return c.ctx }
+
+// Receive decodes the next request, or returns io.EOF.
+func (c *Call) Receive(m proto.Message, meter wiresize.Meter) error {
 	read := c.body.only
 	if c.manyRequests {
 		read = c.body.next
 	}
-	_ = c.control.SetReadDeadline(time.Now().Add(c.patience))
-	err := read(m.(proto.Message))
+	c.body.meter = offTheClock{c, meter}
+	c.expectBody()
+	err := read(m)
 	if err == nil && !c.manyRequests || err == io.EOF { //nolint:errorlint // The end of a stream is not wrapped.
 		_ = c.control.SetReadDeadline(time.Time{})
 	}
 	return err
 }
 
-func (c *call) SendMsg(m any) error {
-	data, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(m.(proto.Message))
+// offTheClock keeps the time that a message waits for room from counting against its sender.
+type offTheClock struct {
+	call  *Call
+	meter wiresize.Meter
+}
+
+func (m offTheClock) Arriving(bytes int) error { return m.wait(m.meter.Arriving, bytes) }
+func (m offTheClock) Decoding(cost int) error  { return m.wait(m.meter.Decoding, cost) }
+
+func (m offTheClock) wait(ask func(int) error, amount int) error {
+	_ = m.call.control.SetReadDeadline(time.Time{})
+	defer m.call.expectBody()
+	return ask(amount)
+}
+
+// Send writes a response, and calls written before it returns, whether or not that succeeded.
+func (c *Call) Send(m proto.Message, written func()) error {
+	defer written()
+	data, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(m)
 	if err != nil {
 		return err
 	}
@@ -77,15 +88,10 @@ func (c *call) SendMsg(m any) error {
 	if err := line.Compact(); err != nil {
 		return err
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.settled {
-		return context.Canceled
-	}
 	return c.write(line)
 }
 
-func (c *call) write(line []byte) error {
+func (c *Call) write(line []byte) error {
 	c.begin(http.StatusOK)
 	_ = c.control.SetWriteDeadline(time.Now().Add(c.patience))
 	_, err := c.w.Write(line)
@@ -103,7 +109,7 @@ func (c *call) write(line []byte) error {
 	return nil
 }
 
-func (c *call) begin(code int) {
+func (c *Call) begin(code int) {
 	if c.begun {
 		return
 	}
@@ -116,10 +122,7 @@ func (c *call) begin(code int) {
 }
 
 // finish ends the exchange. An error is the whole response, or the last line of a stream that has begun.
-func (c *call) finish(err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.settled = true
+func (c *Call) finish(err error) {
 	if err == nil {
 		c.begin(http.StatusOK)
 	} else {

@@ -1,5 +1,5 @@
 // Package gateway serves gRPC services as HTTP/JSON. Each method is a POST to its gRPC path, and runs
-// the same generated handler behind the same interceptors, with the HTTP caller as its peer.
+// the same handler as in gRPC, with the HTTP caller as its peer.
 package gateway
 
 import (
@@ -23,11 +23,8 @@ import (
 	"github.com/evidex-protocol/evidex/internal/httpapi/schema"
 )
 
-// Config says what a call passes through, and what bounds it.
+// Config says what bounds a call.
 type Config struct {
-	// Unary and Stream are the interceptors, outermost first. They all run before a body is read.
-	Unary  []grpc.UnaryServerInterceptor
-	Stream []grpc.StreamServerInterceptor
 	// MaxBytes bounds a request message, in JSON and in binary, and MaxMessages the messages within it.
 	MaxBytes, MaxMessages int
 	// Patience bounds the reading or writing of one message.
@@ -37,10 +34,10 @@ type Config struct {
 	AnyHost func(*http.Request) bool
 }
 
-// A Gateway is an http.Handler and a grpc.ServiceRegistrar.
+// A Gateway is an http.Handler.
 type Gateway struct {
 	config   Config
-	routes   map[string]func(*call) error
+	routes   map[string]func(*Call) error
 	services []string
 	openAPI  func() ([]byte, error)
 
@@ -51,53 +48,19 @@ type Gateway struct {
 
 // New returns a gateway with no services.
 func New(config Config) *Gateway {
-	g := &Gateway{config: config, routes: map[string]func(*call) error{}}
+	g := &Gateway{config: config, routes: map[string]func(*Call) error{}}
 	g.openAPI = sync.OnceValues(func() ([]byte, error) { return schema.OpenAPI(g.services) })
 	return g
 }
 
-// RegisterService adds a route for each method. Call it before serving.
-func (g *Gateway) RegisterService(service *grpc.ServiceDesc, implementation any) {
-	g.services = append(g.services, service.ServiceName)
-	for _, method := range service.Methods {
-		g.routes["/"+service.ServiceName+"/"+method.MethodName] = func(c *call) error {
-			// Generated code would decode first. A stranger's body is not worth reading.
-			response, err := method.Handler(implementation, c.ctx, func(any) error { return nil }, g.interceptUnary(c))
-			if err != nil {
-				return err
-			}
-			return c.SendMsg(response)
-		}
+// Handle adds the route of a method. Its body is read only when serve asks for it. Call Handle before serving.
+func (g *Gateway) Handle(service string, method grpc.StreamDesc, serve func(*Call) error) {
+	if !slices.Contains(g.services, service) {
+		g.services = append(g.services, service)
 	}
-	for _, method := range service.Streams {
-		info := &grpc.StreamServerInfo{
-			FullMethod: "/" + service.ServiceName + "/" + method.StreamName, IsClientStream: method.ClientStreams, IsServerStream: method.ServerStreams,
-		}
-		handler := method.Handler
-		for _, intercept := range slices.Backward(g.config.Stream) {
-			next := handler
-			handler = func(service any, stream grpc.ServerStream) error { return intercept(service, stream, info, next) }
-		}
-		g.routes[info.FullMethod] = func(c *call) error {
-			c.manyRequests, c.manyResponses = info.IsClientStream, info.IsServerStream
-			return handler(implementation, c)
-		}
-	}
-}
-
-func (g *Gateway) interceptUnary(c *call) grpc.UnaryServerInterceptor {
-	return func(ctx context.Context, request any, info *grpc.UnaryServerInfo, method grpc.UnaryHandler) (any, error) {
-		handler := func(ctx context.Context, request any) (any, error) {
-			if err := c.RecvMsg(request); err != nil {
-				return nil, err
-			}
-			return method(ctx, request)
-		}
-		for _, intercept := range slices.Backward(g.config.Unary) {
-			next := handler
-			handler = func(ctx context.Context, request any) (any, error) { return intercept(ctx, request, info, next) }
-		}
-		return handler(ctx, request)
+	g.routes["/"+service+"/"+method.StreamName] = func(c *Call) error {
+		c.manyRequests, c.manyResponses = method.ClientStreams, method.ServerStreams
+		return serve(c)
 	}
 }
 
@@ -113,11 +76,11 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer g.running.RUnlock()
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
-	c := newCall(callContext(r), w, r.Body, &g.config)
+	c := newCall(w, r, &g.config)
 	c.finish(g.route(c, r))
 }
 
-func (g *Gateway) route(c *call, r *http.Request) error {
+func (g *Gateway) route(c *Call, r *http.Request) error {
 	route := g.routes[r.URL.Path]
 	switch {
 	case g.closed:

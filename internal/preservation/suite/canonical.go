@@ -24,8 +24,8 @@ func (c *Case) MarshalJSONTo(enc *jsontext.Encoder) error {
 
 // Canonical returns the suite's document in the form of RFC 8785.
 func (s *Suite) Canonical() []byte {
-	var buf bytes.Buffer
-	_, _ = s.WriteTo(&buf) // New has written it once, and a buffer does not fail.
+	buf := bytes.NewBuffer(make([]byte, 0, s.size))
+	_, _ = s.WriteTo(buf) // New has written it once, and a buffer does not fail.
 	return buf.Bytes()
 }
 

@@ -15,6 +15,8 @@ const Schema = "evidex.suite.v1"
 
 // The limits of the format.
 const (
+	// MaxBytes is the largest canonical form that a bundle or the reference server takes.
+	MaxBytes  = 256 << 20
 	MaxCases  = 100_000
 	MaxTrials = 1_000_000
 	// MaxItems bounds each list of objects in a case or trial, claims aside.
@@ -35,6 +37,7 @@ type Suite struct {
 	caseByID  map[string]*Case
 	trialByID map[string]int32
 	digest    string
+	size      int64
 }
 
 // Generator marks a suite whose trials a program made from its cases.
@@ -78,15 +81,19 @@ func New(cases []*Case, trials []*Trial, generator *Generator) (*Suite, error) {
 		s.trialByID[t.ID] = int32(i)
 	}
 	hash := sha256.New()
-	if _, err := s.WriteTo(hash); err != nil {
+	size, err := s.WriteTo(hash)
+	if err != nil {
 		return nil, fmt.Errorf("the suite has no canonical form: %w", err)
 	}
-	s.digest = hex.EncodeToString(hash.Sum(nil))
+	s.digest, s.size = hex.EncodeToString(hash.Sum(nil)), size
 	return s, nil
 }
 
 // Digest returns the SHA-256 of the canonical form, in lower-case hex.
 func (s *Suite) Digest() string { return s.digest }
+
+// Size returns the bytes of the canonical form.
+func (s *Suite) Size() int64 { return s.size }
 
 // Generator returns the mark of a generated suite, or nil.
 func (s *Suite) Generator() *Generator { return s.generator }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -44,6 +45,7 @@ func (l *Ledger) segments(ctx context.Context, id string, from, to uint64, parts
 	return func(yield func(store.Segment, error) bool) {
 		for next, limit := from, 1; next < to; {
 			fetched, err := l.logs.Segments(ctx, id, next, limit, parts)
+			err = cmp.Or(err, ctx.Err()) // SQLite does not look at the context.
 			if err == nil && len(fetched) == 0 {
 				err = missing(next)
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -203,10 +204,14 @@ func testVisibility(t *testing.T, options store.Options) {
 	same(t, visible(""), "ac")
 }
 
+func reading(document []byte) func() (io.Reader, error) {
+	return func() (io.Reader, error) { return bytes.NewReader(document), nil }
+}
+
 func testSuites(t *testing.T, options store.Options) {
 	ctx, db := t.Context(), open(t, options)
-	document, suite := bytes.Repeat([]byte("\x00abcdef"), 200_000), store.Suite{Owner: "alice", Digest: "d", Trials: 3, Cases: 2}
-	want(t, errors.Join(db.PutSuite(ctx, suite, document), db.PutSuite(ctx, suite, document)), nil)
+	document, suite := bytes.Repeat([]byte("\x00abcdef"), 200_000), store.Suite{Owner: "alice", Digest: "d", Trials: 3, Cases: 2, Bytes: 1_400_000}
+	want(t, errors.Join(db.PutSuite(ctx, suite, reading(document)), db.PutSuite(ctx, suite, reading(document))), nil)
 	var got []byte
 	for chunk, err := range store.SuiteChunks(ctx, db, "alice", "d") {
 		want(t, err, nil)
@@ -258,8 +263,8 @@ func testQuota(t *testing.T, options store.Options) {
 	large.Texts = make([]byte, 100)
 	log := create(t, db, newLog("a", "alice"))
 	want(t, db.Append(ctx, log, headAt(1), writing(headAt(2), large)), store.ErrQuota)
-	want(t, db.PutSuite(ctx, store.Suite{Owner: "alice", Digest: "d"}, make([]byte, 95)), store.ErrQuota)
-	want(t, db.PutSuite(ctx, store.Suite{Owner: "bob", Digest: "d"}, make([]byte, 95)), nil)
+	want(t, db.PutSuite(ctx, store.Suite{Owner: "alice", Digest: "d", Bytes: 95}, reading(make([]byte, 95))), store.ErrQuota)
+	want(t, db.PutSuite(ctx, store.Suite{Owner: "bob", Digest: "d", Bytes: 95}, reading(make([]byte, 95))), nil)
 	wantHead(t, db, "a", headAt(1))
 	sealed := headAt(2)
 	sealed.Sealed = true

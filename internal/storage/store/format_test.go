@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -77,7 +78,9 @@ func TestAFullDatabaseRefusesWholeAndRecovers(t *testing.T) {
 		if _, err := db.writer.ExecContext(t.Context(), `PRAGMA max_page_count = `+pages); err != nil {
 			t.Fatal(err)
 		}
-		return db.PutSuite(t.Context(), Suite{Owner: "alice", Digest: "d"}, make([]byte, 3<<20))
+		return db.PutSuite(t.Context(), Suite{Owner: "alice", Digest: "d", Bytes: 3 << 20}, func() (io.Reader, error) {
+			return bytes.NewReader(make([]byte, 3<<20)), nil
+		})
 	}
 	if err := put("128"); !errors.Is(err, ErrFull) {
 		t.Fatalf("got %v, want a full disk", err)

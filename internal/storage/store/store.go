@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"errors"
+	"io"
 	"time"
 )
 
@@ -150,8 +151,9 @@ const (
 
 // Suites holds suite documents by owner and digest.
 type Suites interface {
-	// PutSuite stores a suite, unless its owner already has it.
-	PutSuite(ctx context.Context, suite Suite, document []byte) error
+	// PutSuite stores a suite, unless its owner already has it. open gives its document, of suite.Bytes
+	// bytes, and may be called again if the transaction is retried.
+	PutSuite(ctx context.Context, suite Suite, open func() (io.Reader, error)) error
 	// SuiteChunk returns part n, from 0, of a suite's document: at most 1 MiB, or ErrNotFound past
 	// the end.
 	SuiteChunk(ctx context.Context, owner, digest string, n int) ([]byte, error)
@@ -164,6 +166,7 @@ type Suites interface {
 type Suite struct {
 	Owner, Digest string
 	Trials, Cases uint32
+	Bytes         int64
 	// Access and MaxRuns are those of the grant that makes the suite visible; zero for its owner.
 	Access  int32
 	MaxRuns uint32

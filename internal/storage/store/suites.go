@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"iter"
 	"slices"
 )
@@ -11,17 +12,26 @@ import (
 const suiteChunkBytes = 1 << 20
 
 // PutSuite implements Suites.
-func (db *DB) PutSuite(ctx context.Context, suite Suite, document []byte) error {
+func (db *DB) PutSuite(ctx context.Context, suite Suite, open func() (io.Reader, error)) error {
 	return db.write(ctx, func(t tx) error {
 		added, err := t.exec(`INSERT INTO suites (owner, digest, trials, cases, bytes) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
-			suite.Owner, suite.Digest, int64(suite.Trials), int64(suite.Cases), len(document))
+			suite.Owner, suite.Digest, int64(suite.Trials), int64(suite.Cases), suite.Bytes)
 		if err != nil || added == 0 {
 			return err
 		}
 		if err := cmp.Or(checkNotMoved(t), db.checkQuota(t, suite.Owner)); err != nil {
 			return err
 		}
-		for n, chunk := range slices.Collect(slices.Chunk(document, suiteChunkBytes)) {
+		document, err := open()
+		if err != nil {
+			return err
+		}
+		buffer := make([]byte, min(suite.Bytes, suiteChunkBytes))
+		for n, left := 0, suite.Bytes; left > 0; n, left = n+1, left-suiteChunkBytes {
+			chunk := buffer[:min(left, suiteChunkBytes)]
+			if _, err := io.ReadFull(document, chunk); err != nil {
+				return err
+			}
 			if _, err := t.exec(`INSERT INTO suite_chunks (owner, digest, ordinal, chunk) VALUES ($1, $2, $3, $4)`, suite.Owner, suite.Digest, n, chunk); err != nil {
 				return err
 			}
@@ -48,15 +58,15 @@ func SuiteChunks(ctx context.Context, suites Suites, owner, digest string) iter.
 }
 
 func (s *Suite) columns() []any {
-	return []any{&s.Owner, &s.Digest, &s.Trials, &s.Cases, &s.Access, &s.MaxRuns}
+	return []any{&s.Owner, &s.Digest, &s.Trials, &s.Cases, &s.Bytes, &s.Access, &s.MaxRuns}
 }
 
 // VisibleSuites implements Suites.
 func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Suite, error) {
 	suites, err := selectAll(ctx, db, (*Suite).columns, `
-		SELECT owner, digest, trials, cases, 0, 0 FROM suites WHERE owner = $1 AND $2 IN ('', digest)
+		SELECT owner, digest, trials, cases, bytes, 0, 0 FROM suites WHERE owner = $1 AND $2 IN ('', digest)
 		UNION ALL
-		SELECT s.owner, s.digest, s.trials, s.cases, g.access, g.max_runs
+		SELECT s.owner, s.digest, s.trials, s.cases, s.bytes, g.access, g.max_runs
 		FROM grants g JOIN suites s ON s.owner = g.owner AND s.digest = g.resource
 		WHERE g.principal = $1 AND g.kind = 'suite' AND g.owner <> $1 AND $2 IN ('', s.digest)`, principal, digest)
 	// The order is that of bytes, whatever the database's collation.
@@ -66,5 +76,5 @@ func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Su
 
 // AllSuites returns every suite, in no particular order.
 func (db *DB) AllSuites(ctx context.Context) ([]Suite, error) {
-	return selectAll(ctx, db, (*Suite).columns, `SELECT owner, digest, trials, cases, 0, 0 FROM suites`)
+	return selectAll(ctx, db, (*Suite).columns, `SELECT owner, digest, trials, cases, bytes, 0, 0 FROM suites`)
 }

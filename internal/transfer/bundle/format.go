@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 )
 
@@ -21,7 +22,7 @@ const (
 	MaxBlockBytes = 8 << 20
 	// MaxRatio bounds how much a block may grow when it is decompressed.
 	MaxRatio      = 100
-	MaxSuiteBytes = 256 << 20
+	MaxSuiteBytes = suite.MaxBytes
 
 	maxReportBytes   = 16 << 20
 	maxManifestBytes = 4 << 10

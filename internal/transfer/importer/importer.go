@@ -8,12 +8,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/spool"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
@@ -25,7 +27,9 @@ import (
 // A Destination is what an import needs of the server, acting for the principal that imports.
 type Destination struct {
 	Ledger *ledger.Ledger
-	// MaxBytes bounds the temporary file that holds the new entries. Zero means no limit.
+	// SpoolDir and MaxBytes place and bound the file that holds the new entries, as in spool.New. The
+	// file is compressed as the store is, so the same limit suits both.
+	SpoolDir string
 	MaxBytes int64
 	// Trusts reports whether the operator trusts a public key.
 	Trusts func(key string) (bool, error)
@@ -81,7 +85,7 @@ func (a *arrival) extend(ctx context.Context) (ledger.Log, error) {
 		return ledger.Log{}, err
 	}
 	defer release()
-	fresh, err := newSpool(a.MaxBytes)
+	fresh, err := spool.New(a.SpoolDir, a.MaxBytes)
 	if err != nil {
 		return ledger.Log{}, err
 	}
@@ -104,11 +108,23 @@ func (a *arrival) extend(ctx context.Context) (ledger.Log, error) {
 	if err != nil {
 		return ledger.Log{}, err
 	}
-	return a.Ledger.Import(ctx, a.have, ledger.Foreign{Entries: fresh.Entries(), Checkpoint: a.parts.Head.GetCheckpoint(), Provenance: provenance})
+	return a.Ledger.Import(ctx, a.have, ledger.Foreign{Entries: spooled(fresh), Checkpoint: a.parts.Head.GetCheckpoint(), Provenance: provenance})
+}
+
+// spooled yields the entries in a spool, each time that it is ranged over.
+func spooled(s *spool.Spool) iter.Seq2[*pb.LogEntry, error] {
+	return func(yield func(*pb.LogEntry, error) bool) {
+		for next := s.Messages(); ; {
+			entry := new(pb.LogEntry)
+			if err := next(entry); errors.Is(err, io.EOF) || !yield(entry, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 // verify reads the import to its end, and returns a result only if it has no fault.
-func (a *arrival) verify(ctx context.Context, answered *suite.Suite, fresh *spool) (*verify.Result, error) {
+func (a *arrival) verify(ctx context.Context, answered *suite.Suite, fresh *spool.Spool) (*verify.Result, error) {
 	result, err := verify.Run(ctx, a.parts.Checkpoint, answered, a.entries(ctx, fresh), verify.Options{Audited: a.have.Size})
 	switch {
 	case errors.Is(err, verify.ErrOtherRoot) && a.first > 0:
@@ -142,7 +158,7 @@ func (a *arrival) suite(ctx context.Context) (*suite.Suite, error) {
 }
 
 // entries yields those on record, checking any that are sent again, and then the new ones.
-func (a *arrival) entries(ctx context.Context, fresh *spool) iter.Seq2[*pb.LogEntry, error] {
+func (a *arrival) entries(ctx context.Context, fresh *spool.Spool) iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
 		a.first = a.parts.Peek().GetIndex()
 		next, stop := iter.Pull2(a.parts.Entries())
