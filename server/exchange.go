@@ -28,7 +28,7 @@ func (s exchangeService) GetCapabilities(ctx context.Context, _ *pb.GetCapabilit
 		Implementation: strings.TrimSpace("evidex " + s.config.Version),
 		Principal:      caller(ctx),
 		Levels:         []pb.Level{pb.Level_LEVEL_EXCHANGE, pb.Level_LEVEL_LEDGER, pb.Level_LEVEL_SCORING, pb.Level_LEVEL_PROMOTION},
-		Features:       []string{"unknown-fields", "durable", "transfer", "admissions"},
+		Features:       []string{"unknown-fields", "durable", "transfer", "admissions", "graded"},
 		Limits: &pb.Limits{
 			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
 			MaxSuiteBytes: maxSuiteBytes, MaxSlots: score.MaxSlots,

@@ -22,14 +22,14 @@ func Declare(request *pb.OpenRunRequest) (*pb.RunDeclaration, error) {
 	}
 	k := kindOf(d)
 	switch {
+	case d.GetSuite() != nil && k != &preservation:
+		return nil, errors.New("suite: only a run of observations answers one; leave the suite or the kind out")
 	case k.declare == nil:
 		return nil, fmt.Errorf("kind: this call cannot open a run of the kind %s; leave it unset", d.GetKind())
 	case (d.GetKind() == pb.RunKind_RUN_KIND_ADMISSIONS) != (d.GetAdmissionPlan() != nil):
 		return nil, errors.New("admission_plan: give one for an admission run, and for no other")
 	case (d.GetKind() == pb.RunKind_RUN_KIND_GRADED) != (d.GetGradedPlan() != nil):
 		return nil, errors.New("graded_plan: give one for a run of the kind GRADED, and for no other")
-	case d.GetSuite() != nil && k != &preservation:
-		return nil, errors.New("suite: a run of this kind has a plan in its place; leave the suite out")
 	}
 	d.Versions = Versions(d)
 	if err := k.declare(d); err != nil {

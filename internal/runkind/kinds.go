@@ -6,9 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/graded"
 	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
@@ -29,6 +32,8 @@ type kind struct {
 	slots  func(*pb.RunDeclaration, *suite.Suite) *submission.Slots
 	trials func(*pb.RunDeclaration, *suite.Suite) []string
 	scorer func(*pb.RunDeclaration, *suite.Suite) (Scorer, error)
+	// viewer is set if a reader can be shown more than the report. It gives the same report as scorer.
+	viewer func(*pb.RunDeclaration, *suite.Suite) (Scorer, error)
 	// figures are those that a threshold can bound, and checkThresholds refuses a misleading set of bounds.
 	figures         metric.Table
 	checkThresholds func([]*pb.Threshold) error
@@ -39,12 +44,13 @@ type kind struct {
 	summarize func(*pb.Report, *pb.RunEvidence)
 }
 
-var kinds = []*kind{&plain, &preservation, &admission, &journal}
+var kinds = []*kind{&plain, &preservation, &admission, &gradedRun, &journal}
 
 // The classes of evidence that runs are.
 const (
 	ClassObservations = "evidex.observations"
 	ClassAdmissions   = "evidex.admissions"
+	ClassGraded       = "evidex.graded"
 )
 
 var plain = kind{
@@ -54,6 +60,7 @@ var plain = kind{
 	newest:  &pb.Versions{TextRule: textrule.Version},
 	declare: withoutSlots,
 	scorer:  newUnscored,
+	viewer:  newGraded,
 	class:   ClassObservations,
 }
 
@@ -123,6 +130,32 @@ var admission = kind{
 		e.Complete, e.Figures, e.CriticalFailures = body.GetComplete(), byName(body), body.GetCritical()
 	},
 }
+
+var gradedRun = kind{
+	is: func(d *pb.RunDeclaration) bool {
+		return d.GetKind() == pb.RunKind_RUN_KIND_GRADED && d.GetSuite() == nil
+	},
+	newest: &pb.Versions{TextRule: textrule.Version, Scorer: graded.Version},
+	declare: func(d *pb.RunDeclaration) error {
+		if err := graded.CheckPlan(d.GetGradedPlan()); err != nil {
+			return fmt.Errorf("graded_plan: %w", err)
+		}
+		return withoutSlots(d)
+	},
+	scorer: newGraded,
+	class:  ClassGraded,
+	summarize: func(report *pb.Report, e *pb.RunEvidence) {
+		e.Graded = proto.CloneOf(report.GetGraded())
+		e.Graded.OverrideEntries, e.Complete = nil, true
+		for _, score := range e.GetGraded().GetScores() {
+			score.Agreement, score.OtherValues = nil, nil
+			e.Complete = e.GetComplete() && score.GetCauses()[graded.CauseMissing] == 0
+		}
+		e.SuiteDigest, e.Repetitions = e.GetGraded().GetDatasetDigest(), report.GetDeclaration().GetGradedPlan().GetEpochs()
+	},
+}
+
+func newGraded(d *pb.RunDeclaration, _ *suite.Suite) (Scorer, error) { return graded.New(d) }
 
 var journal = kind{
 	is: func(d *pb.RunDeclaration) bool {

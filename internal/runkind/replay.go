@@ -21,6 +21,8 @@ var ErrDamaged = errors.New("the entries are damaged")
 type Options struct {
 	// Size stops the replay after that many entries, unless it is zero.
 	Size uint64
+	// View asks for a scorer that can be asked about each observation, even where the report needs none.
+	View bool
 	// Audit, if set, takes no verdict on trust.
 	Audit *Audit
 	// Each is shown every entry, in order. An error ends the replay, and is returned as it is.
@@ -118,7 +120,9 @@ func (r *replay) begin(e Entry) error {
 	}
 	rules, err := Of(d, r.suite)
 	var scorer Scorer
-	if err == nil {
+	if err == nil && r.View && rules.kind.viewer != nil {
+		scorer, err = rules.kind.viewer(d, r.suite)
+	} else if err == nil {
 		scorer, err = rules.NewScorer()
 	}
 	if r.fault = err; err == nil {

@@ -318,7 +318,9 @@ type PlannedScore struct {
 	// The number of samples that have this score, if it covers only some of them. Zero means all.
 	Samples uint32 `protobuf:"varint,3,opt,name=samples,proto3" json:"samples,omitempty"`
 	// The names of its graders, if it has several, in the order in which reports pair them.
-	Graders       []string `protobuf:"bytes,4,rep,name=graders,proto3" json:"graders,omitempty"`
+	Graders []string `protobuf:"bytes,4,rep,name=graders,proto3" json:"graders,omitempty"`
+	// Whether a lower number is the better one, as for a perplexity.
+	LowerIsBetter bool `protobuf:"varint,5,opt,name=lower_is_better,json=lowerIsBetter,proto3" json:"lower_is_better,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +381,13 @@ func (x *PlannedScore) GetGraders() []string {
 		return x.Graders
 	}
 	return nil
+}
+
+func (x *PlannedScore) GetLowerIsBetter() bool {
+	if x != nil {
+		return x.LowerIsBetter
+	}
+	return false
 }
 
 // Gives values their numbers. A number is itself, true is 1, false is 0, and a string is looked up in
@@ -699,7 +708,8 @@ type GradedReport struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The number of distinct samples present.
 	Samples uint64 `protobuf:"varint,1,opt,name=samples,proto3" json:"samples,omitempty"`
-	// The number of observations that the plan has no place for. They make every checkable claim differ.
+	// The number of observations and samples that the plan has no place for. They make every claim that
+	// has a rule differ.
 	BeyondPlan uint64 `protobuf:"varint,2,opt,name=beyond_plan,json=beyondPlan,proto3" json:"beyond_plan,omitempty"`
 	// The SHA-256, in lower-case hex, of the samples' ids and the digests of their inputs. Unset while a
 	// planned sample is missing.
@@ -826,7 +836,7 @@ type ScoreFigures struct {
 	Authorities map[string]uint64 `protobuf:"bytes,13,rep,name=authorities,proto3" json:"authorities,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// The agreement of each pair of graders that judged some observation together.
 	Agreement []*Agreement `protobuf:"bytes,14,rep,name=agreement,proto3" json:"agreement,omitempty"`
-	// The number of graders that `agreement` leaves out, since it takes only so many.
+	// The number of graders that `agreement` leaves out, since the plan does not list them.
 	GradersOmitted uint32 `protobuf:"varint,15,opt,name=graders_omitted,json=gradersOmitted,proto3" json:"graders_omitted,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
@@ -1225,12 +1235,13 @@ const file_evidex_v1_graded_proto_rawDesc = "" +
 	"\x06epochs\x18\x03 \x01(\rR\x06epochs\x12/\n" +
 	"\x06scores\x18\x04 \x03(\v2\x17.evidex.v1.PlannedScoreR\x06scores\x12/\n" +
 	"\x06source\x18\x05 \x01(\v2\x17.evidex.v1.GradedSourceR\x06source\x12/\n" +
-	"\x06claims\x18\x06 \x03(\v2\x17.evidex.v1.StatedFigureR\x06claims\"~\n" +
+	"\x06claims\x18\x06 \x03(\v2\x17.evidex.v1.StatedFigureR\x06claims\"\xa6\x01\n" +
 	"\fPlannedScore\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12&\n" +
 	"\x05scale\x18\x02 \x01(\v2\x10.evidex.v1.ScaleR\x05scale\x12\x18\n" +
 	"\asamples\x18\x03 \x01(\rR\asamples\x12\x18\n" +
-	"\agraders\x18\x04 \x03(\tR\agraders\"\xa3\x01\n" +
+	"\agraders\x18\x04 \x03(\tR\agraders\x12&\n" +
+	"\x0flower_is_better\x18\x05 \x01(\bR\rlowerIsBetter\"\xa3\x01\n" +
 	"\x05Scale\x124\n" +
 	"\x06labels\x18\x01 \x03(\v2\x1c.evidex.v1.Scale.LabelsEntryR\x06labels\x12)\n" +
 	"\x06bounds\x18\x02 \x01(\v2\x11.evidex.v1.BoundsR\x06bounds\x1a9\n" +

@@ -12,6 +12,9 @@ const maxDeferralBytes = 64
 var deferral = regexp.MustCompile(
 	`^(?:(?:see|referto|per|asper|in)(?:the|my)?(?:explanation|freetext)(?:above|below)?|see(?:the)?(?:text|above|below))$`)
 
+// DefersToText reports whether s says, in effect, "see explanation", which no field may.
+func DefersToText(s string) bool { return checkDeferral(s) != nil }
+
 // checkDeferral rejects a field that says, in effect, "see explanation".
 func checkDeferral(s string) *pb.Rejection {
 	if len(s) > maxDeferralBytes {

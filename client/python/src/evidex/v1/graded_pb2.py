@@ -26,7 +26,7 @@ from evidex.v1 import metric_pb2 as evidex_dot_v1_dot_metric__pb2
 from evidex.v1 import observation_pb2 as evidex_dot_v1_dot_observation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65videx/v1/graded.proto\x12\tevidex.v1\x1a\x16\x65videx/v1/metric.proto\x1a\x1b\x65videx/v1/observation.proto\"\xb6\x01\n\nGradedPlan\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x0f\n\x07samples\x18\x02 \x01(\r\x12\x0e\n\x06\x65pochs\x18\x03 \x01(\r\x12\'\n\x06scores\x18\x04 \x03(\x0b\x32\x17.evidex.v1.PlannedScore\x12\'\n\x06source\x18\x05 \x01(\x0b\x32\x17.evidex.v1.GradedSource\x12\'\n\x06\x63laims\x18\x06 \x03(\x0b\x32\x17.evidex.v1.StatedFigure\"_\n\x0cPlannedScore\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05scale\x18\x02 \x01(\x0b\x32\x10.evidex.v1.Scale\x12\x0f\n\x07samples\x18\x03 \x01(\r\x12\x0f\n\x07graders\x18\x04 \x03(\t\"\x87\x01\n\x05Scale\x12,\n\x06labels\x18\x01 \x03(\x0b\x32\x1c.evidex.v1.Scale.LabelsEntry\x12!\n\x06\x62ounds\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Bounds\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"=\n\x0cGradedSource\x12\x0c\n\x04tool\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x0e\n\x06sha256\x18\x03 \x03(\t\"b\n\x0cStatedFigure\x12\r\n\x05score\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06stated\x18\x03 \x01(\x01\x12%\n\x04rule\x18\x04 \x01(\x0b\x32\x17.evidex.v1.CountingRule\"\xff\x01\n\x0c\x43ountingRule\x12$\n\x06\x65rrors\x18\x01 \x01(\x0e\x32\x14.evidex.v1.Treatment\x12&\n\x08unscored\x18\x02 \x01(\x0e\x32\x14.evidex.v1.Treatment\x12\'\n\toff_scale\x18\x03 \x01(\x0e\x32\x14.evidex.v1.Treatment\x12#\n\x07reducer\x18\x04 \x01(\x0e\x32\x12.evidex.v1.Reducer\x12\t\n\x01k\x18\x05 \x01(\r\x12\x0f\n\x07passing\x18\x06 \x01(\x01\x12\x0e\n\x06\x66\x61\x63tor\x18\x07 \x01(\x01\x12\x11\n\ttolerance\x18\x08 \x01(\x01\x12\x14\n\x0cobservations\x18\t \x01(\x04\"\xb5\x02\n\x0cGradedReport\x12\x0f\n\x07samples\x18\x01 \x01(\x04\x12\x13\n\x0b\x62\x65yond_plan\x18\x02 \x01(\x04\x12\x1b\n\x0e\x64\x61taset_digest\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x33\n\x06scores\x18\x04 \x03(\x0b\x32#.evidex.v1.GradedReport.ScoresEntry\x12%\n\x06\x63laims\x18\x05 \x03(\x0b\x32\x15.evidex.v1.ClaimCheck\x12\x11\n\toverrides\x18\x06 \x01(\x04\x12\x18\n\x10override_entries\x18\x07 \x03(\x04\x1a\x46\n\x0bScoresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.evidex.v1.ScoreFigures:\x02\x38\x01\x42\x11\n\x0f_dataset_digest\"\xa6\x05\n\x0cScoreFigures\x12\x0f\n\x07planned\x18\x01 \x01(\x04\x12\r\n\x05known\x18\x02 \x01(\x04\x12\x14\n\x0cundetermined\x18\x03 \x01(\x04\x12\x33\n\x06\x63\x61uses\x18\x04 \x03(\x0b\x32#.evidex.v1.ScoreFigures.CausesEntry\x12\x11\n\x04mean\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x1a\n\rmean_of_known\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x15\n\rsamples_known\x18\x07 \x01(\x04\x12 \n\x05range\x18\x08 \x01(\x0b\x32\x11.evidex.v1.Bounds\x12#\n\x08interval\x18\t \x01(\x0b\x32\x11.evidex.v1.Bounds\x12\x33\n\x06labels\x18\n \x03(\x0b\x32#.evidex.v1.ScoreFigures.LabelsEntry\x12+\n\x0cother_values\x18\x0b \x03(\x0b\x32\x15.evidex.v1.ValueCount\x12\x0e\n\x06\x65\x64ited\x18\x0c \x01(\x04\x12=\n\x0b\x61uthorities\x18\r \x03(\x0b\x32(.evidex.v1.ScoreFigures.AuthoritiesEntry\x12\'\n\tagreement\x18\x0e \x03(\x0b\x32\x14.evidex.v1.Agreement\x12\x17\n\x0fgraders_omitted\x18\x0f \x01(\r\x1a-\n\x0b\x43\x61usesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x32\n\x10\x41uthoritiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x42\x07\n\x05_meanB\x10\n\x0e_mean_of_known\"<\n\nValueCount\x12\x1f\n\x05value\x18\x01 \x01(\x0b\x32\x10.evidex.v1.Value\x12\r\n\x05\x63ount\x18\x02 \x01(\x04\"[\n\tAgreement\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\x0c\n\x04\x62oth\x18\x03 \x01(\x04\x12\x0c\n\x04rate\x18\x04 \x01(\x01\x12\x12\n\x05kappa\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_kappa\"\xea\x03\n\nClaimCheck\x12\r\n\x05score\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06stated\x18\x03 \x01(\x01\x12\x17\n\nrecomputed\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12&\n\x06status\x18\x05 \x01(\x0e\x32\x16.evidex.v1.ClaimStatus\x12\x34\n\x08left_out\x18\x06 \x03(\x0b\x32\".evidex.v1.ClaimCheck.LeftOutEntry\x12\x41\n\x0f\x63ounted_as_zero\x18\x07 \x03(\x0b\x32(.evidex.v1.ClaimCheck.CountedAsZeroEntry\x12G\n\x12\x63ounted_as_written\x18\x08 \x03(\x0b\x32+.evidex.v1.ClaimCheck.CountedAsWrittenEntry\x1a.\n\x0cLeftOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x34\n\x12\x43ountedAsZeroEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x37\n\x15\x43ountedAsWrittenEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x42\r\n\x0b_recomputed*l\n\tTreatment\x12\x19\n\x15TREATMENT_UNSPECIFIED\x10\x00\x12\x16\n\x12TREATMENT_LEFT_OUT\x10\x01\x12\x12\n\x0eTREATMENT_ZERO\x10\x02\x12\x18\n\x14TREATMENT_AS_WRITTEN\x10\x03*\xbe\x01\n\x07Reducer\x12\x17\n\x13REDUCER_UNSPECIFIED\x10\x00\x12\x10\n\x0cREDUCER_MEAN\x10\x01\x12\x12\n\x0eREDUCER_MEDIAN\x10\x02\x12\x10\n\x0cREDUCER_MODE\x10\x03\x12\x0f\n\x0bREDUCER_MAX\x10\x04\x12\x14\n\x10REDUCER_AT_LEAST\x10\x05\x12\x13\n\x0fREDUCER_PASS_AT\x10\x06\x12\x14\n\x10REDUCER_PASS_ALL\x10\x07\x12\x10\n\x0cREDUCER_NONE\x10\x08*{\n\x0b\x43laimStatus\x12\x1c\n\x18\x43LAIM_STATUS_UNSPECIFIED\x10\x00\x12\x18\n\x14\x43LAIM_STATUS_MATCHES\x10\x01\x12\x18\n\x14\x43LAIM_STATUS_DIFFERS\x10\x02\x12\x1a\n\x16\x43LAIM_STATUS_UNCHECKED\x10\x03\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65videx/v1/graded.proto\x12\tevidex.v1\x1a\x16\x65videx/v1/metric.proto\x1a\x1b\x65videx/v1/observation.proto\"\xb6\x01\n\nGradedPlan\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x0f\n\x07samples\x18\x02 \x01(\r\x12\x0e\n\x06\x65pochs\x18\x03 \x01(\r\x12\'\n\x06scores\x18\x04 \x03(\x0b\x32\x17.evidex.v1.PlannedScore\x12\'\n\x06source\x18\x05 \x01(\x0b\x32\x17.evidex.v1.GradedSource\x12\'\n\x06\x63laims\x18\x06 \x03(\x0b\x32\x17.evidex.v1.StatedFigure\"x\n\x0cPlannedScore\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05scale\x18\x02 \x01(\x0b\x32\x10.evidex.v1.Scale\x12\x0f\n\x07samples\x18\x03 \x01(\r\x12\x0f\n\x07graders\x18\x04 \x03(\t\x12\x17\n\x0flower_is_better\x18\x05 \x01(\x08\"\x87\x01\n\x05Scale\x12,\n\x06labels\x18\x01 \x03(\x0b\x32\x1c.evidex.v1.Scale.LabelsEntry\x12!\n\x06\x62ounds\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Bounds\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"=\n\x0cGradedSource\x12\x0c\n\x04tool\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x0e\n\x06sha256\x18\x03 \x03(\t\"b\n\x0cStatedFigure\x12\r\n\x05score\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06stated\x18\x03 \x01(\x01\x12%\n\x04rule\x18\x04 \x01(\x0b\x32\x17.evidex.v1.CountingRule\"\xff\x01\n\x0c\x43ountingRule\x12$\n\x06\x65rrors\x18\x01 \x01(\x0e\x32\x14.evidex.v1.Treatment\x12&\n\x08unscored\x18\x02 \x01(\x0e\x32\x14.evidex.v1.Treatment\x12\'\n\toff_scale\x18\x03 \x01(\x0e\x32\x14.evidex.v1.Treatment\x12#\n\x07reducer\x18\x04 \x01(\x0e\x32\x12.evidex.v1.Reducer\x12\t\n\x01k\x18\x05 \x01(\r\x12\x0f\n\x07passing\x18\x06 \x01(\x01\x12\x0e\n\x06\x66\x61\x63tor\x18\x07 \x01(\x01\x12\x11\n\ttolerance\x18\x08 \x01(\x01\x12\x14\n\x0cobservations\x18\t \x01(\x04\"\xb5\x02\n\x0cGradedReport\x12\x0f\n\x07samples\x18\x01 \x01(\x04\x12\x13\n\x0b\x62\x65yond_plan\x18\x02 \x01(\x04\x12\x1b\n\x0e\x64\x61taset_digest\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x33\n\x06scores\x18\x04 \x03(\x0b\x32#.evidex.v1.GradedReport.ScoresEntry\x12%\n\x06\x63laims\x18\x05 \x03(\x0b\x32\x15.evidex.v1.ClaimCheck\x12\x11\n\toverrides\x18\x06 \x01(\x04\x12\x18\n\x10override_entries\x18\x07 \x03(\x04\x1a\x46\n\x0bScoresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.evidex.v1.ScoreFigures:\x02\x38\x01\x42\x11\n\x0f_dataset_digest\"\xa6\x05\n\x0cScoreFigures\x12\x0f\n\x07planned\x18\x01 \x01(\x04\x12\r\n\x05known\x18\x02 \x01(\x04\x12\x14\n\x0cundetermined\x18\x03 \x01(\x04\x12\x33\n\x06\x63\x61uses\x18\x04 \x03(\x0b\x32#.evidex.v1.ScoreFigures.CausesEntry\x12\x11\n\x04mean\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x1a\n\rmean_of_known\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x15\n\rsamples_known\x18\x07 \x01(\x04\x12 \n\x05range\x18\x08 \x01(\x0b\x32\x11.evidex.v1.Bounds\x12#\n\x08interval\x18\t \x01(\x0b\x32\x11.evidex.v1.Bounds\x12\x33\n\x06labels\x18\n \x03(\x0b\x32#.evidex.v1.ScoreFigures.LabelsEntry\x12+\n\x0cother_values\x18\x0b \x03(\x0b\x32\x15.evidex.v1.ValueCount\x12\x0e\n\x06\x65\x64ited\x18\x0c \x01(\x04\x12=\n\x0b\x61uthorities\x18\r \x03(\x0b\x32(.evidex.v1.ScoreFigures.AuthoritiesEntry\x12\'\n\tagreement\x18\x0e \x03(\x0b\x32\x14.evidex.v1.Agreement\x12\x17\n\x0fgraders_omitted\x18\x0f \x01(\r\x1a-\n\x0b\x43\x61usesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x32\n\x10\x41uthoritiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x42\x07\n\x05_meanB\x10\n\x0e_mean_of_known\"<\n\nValueCount\x12\x1f\n\x05value\x18\x01 \x01(\x0b\x32\x10.evidex.v1.Value\x12\r\n\x05\x63ount\x18\x02 \x01(\x04\"[\n\tAgreement\x12\t\n\x01\x61\x18\x01 \x01(\t\x12\t\n\x01\x62\x18\x02 \x01(\t\x12\x0c\n\x04\x62oth\x18\x03 \x01(\x04\x12\x0c\n\x04rate\x18\x04 \x01(\x01\x12\x12\n\x05kappa\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_kappa\"\xea\x03\n\nClaimCheck\x12\r\n\x05score\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06stated\x18\x03 \x01(\x01\x12\x17\n\nrecomputed\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12&\n\x06status\x18\x05 \x01(\x0e\x32\x16.evidex.v1.ClaimStatus\x12\x34\n\x08left_out\x18\x06 \x03(\x0b\x32\".evidex.v1.ClaimCheck.LeftOutEntry\x12\x41\n\x0f\x63ounted_as_zero\x18\x07 \x03(\x0b\x32(.evidex.v1.ClaimCheck.CountedAsZeroEntry\x12G\n\x12\x63ounted_as_written\x18\x08 \x03(\x0b\x32+.evidex.v1.ClaimCheck.CountedAsWrittenEntry\x1a.\n\x0cLeftOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x34\n\x12\x43ountedAsZeroEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x37\n\x15\x43ountedAsWrittenEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x42\r\n\x0b_recomputed*l\n\tTreatment\x12\x19\n\x15TREATMENT_UNSPECIFIED\x10\x00\x12\x16\n\x12TREATMENT_LEFT_OUT\x10\x01\x12\x12\n\x0eTREATMENT_ZERO\x10\x02\x12\x18\n\x14TREATMENT_AS_WRITTEN\x10\x03*\xbe\x01\n\x07Reducer\x12\x17\n\x13REDUCER_UNSPECIFIED\x10\x00\x12\x10\n\x0cREDUCER_MEAN\x10\x01\x12\x12\n\x0eREDUCER_MEDIAN\x10\x02\x12\x10\n\x0cREDUCER_MODE\x10\x03\x12\x0f\n\x0bREDUCER_MAX\x10\x04\x12\x14\n\x10REDUCER_AT_LEAST\x10\x05\x12\x13\n\x0fREDUCER_PASS_AT\x10\x06\x12\x14\n\x10REDUCER_PASS_ALL\x10\x07\x12\x10\n\x0cREDUCER_NONE\x10\x08*{\n\x0b\x43laimStatus\x12\x1c\n\x18\x43LAIM_STATUS_UNSPECIFIED\x10\x00\x12\x18\n\x14\x43LAIM_STATUS_MATCHES\x10\x01\x12\x18\n\x14\x43LAIM_STATUS_DIFFERS\x10\x02\x12\x1a\n\x16\x43LAIM_STATUS_UNCHECKED\x10\x03\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,48 +50,48 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLAIMCHECK_COUNTEDASZEROENTRY']._serialized_options = b'8\001'
   _globals['_CLAIMCHECK_COUNTEDASWRITTENENTRY']._loaded_options = None
   _globals['_CLAIMCHECK_COUNTEDASWRITTENENTRY']._serialized_options = b'8\001'
-  _globals['_TREATMENT']._serialized_start=2572
-  _globals['_TREATMENT']._serialized_end=2680
-  _globals['_REDUCER']._serialized_start=2683
-  _globals['_REDUCER']._serialized_end=2873
-  _globals['_CLAIMSTATUS']._serialized_start=2875
-  _globals['_CLAIMSTATUS']._serialized_end=2998
+  _globals['_TREATMENT']._serialized_start=2597
+  _globals['_TREATMENT']._serialized_end=2705
+  _globals['_REDUCER']._serialized_start=2708
+  _globals['_REDUCER']._serialized_end=2898
+  _globals['_CLAIMSTATUS']._serialized_start=2900
+  _globals['_CLAIMSTATUS']._serialized_end=3023
   _globals['_GRADEDPLAN']._serialized_start=91
   _globals['_GRADEDPLAN']._serialized_end=273
   _globals['_PLANNEDSCORE']._serialized_start=275
-  _globals['_PLANNEDSCORE']._serialized_end=370
-  _globals['_SCALE']._serialized_start=373
-  _globals['_SCALE']._serialized_end=508
-  _globals['_SCALE_LABELSENTRY']._serialized_start=463
-  _globals['_SCALE_LABELSENTRY']._serialized_end=508
-  _globals['_GRADEDSOURCE']._serialized_start=510
-  _globals['_GRADEDSOURCE']._serialized_end=571
-  _globals['_STATEDFIGURE']._serialized_start=573
-  _globals['_STATEDFIGURE']._serialized_end=671
-  _globals['_COUNTINGRULE']._serialized_start=674
-  _globals['_COUNTINGRULE']._serialized_end=929
-  _globals['_GRADEDREPORT']._serialized_start=932
-  _globals['_GRADEDREPORT']._serialized_end=1241
-  _globals['_GRADEDREPORT_SCORESENTRY']._serialized_start=1152
-  _globals['_GRADEDREPORT_SCORESENTRY']._serialized_end=1222
-  _globals['_SCOREFIGURES']._serialized_start=1244
-  _globals['_SCOREFIGURES']._serialized_end=1922
-  _globals['_SCOREFIGURES_CAUSESENTRY']._serialized_start=1751
-  _globals['_SCOREFIGURES_CAUSESENTRY']._serialized_end=1796
-  _globals['_SCOREFIGURES_LABELSENTRY']._serialized_start=1798
-  _globals['_SCOREFIGURES_LABELSENTRY']._serialized_end=1843
-  _globals['_SCOREFIGURES_AUTHORITIESENTRY']._serialized_start=1845
-  _globals['_SCOREFIGURES_AUTHORITIESENTRY']._serialized_end=1895
-  _globals['_VALUECOUNT']._serialized_start=1924
-  _globals['_VALUECOUNT']._serialized_end=1984
-  _globals['_AGREEMENT']._serialized_start=1986
-  _globals['_AGREEMENT']._serialized_end=2077
-  _globals['_CLAIMCHECK']._serialized_start=2080
-  _globals['_CLAIMCHECK']._serialized_end=2570
-  _globals['_CLAIMCHECK_LEFTOUTENTRY']._serialized_start=2398
-  _globals['_CLAIMCHECK_LEFTOUTENTRY']._serialized_end=2444
-  _globals['_CLAIMCHECK_COUNTEDASZEROENTRY']._serialized_start=2446
-  _globals['_CLAIMCHECK_COUNTEDASZEROENTRY']._serialized_end=2498
-  _globals['_CLAIMCHECK_COUNTEDASWRITTENENTRY']._serialized_start=2500
-  _globals['_CLAIMCHECK_COUNTEDASWRITTENENTRY']._serialized_end=2555
+  _globals['_PLANNEDSCORE']._serialized_end=395
+  _globals['_SCALE']._serialized_start=398
+  _globals['_SCALE']._serialized_end=533
+  _globals['_SCALE_LABELSENTRY']._serialized_start=488
+  _globals['_SCALE_LABELSENTRY']._serialized_end=533
+  _globals['_GRADEDSOURCE']._serialized_start=535
+  _globals['_GRADEDSOURCE']._serialized_end=596
+  _globals['_STATEDFIGURE']._serialized_start=598
+  _globals['_STATEDFIGURE']._serialized_end=696
+  _globals['_COUNTINGRULE']._serialized_start=699
+  _globals['_COUNTINGRULE']._serialized_end=954
+  _globals['_GRADEDREPORT']._serialized_start=957
+  _globals['_GRADEDREPORT']._serialized_end=1266
+  _globals['_GRADEDREPORT_SCORESENTRY']._serialized_start=1177
+  _globals['_GRADEDREPORT_SCORESENTRY']._serialized_end=1247
+  _globals['_SCOREFIGURES']._serialized_start=1269
+  _globals['_SCOREFIGURES']._serialized_end=1947
+  _globals['_SCOREFIGURES_CAUSESENTRY']._serialized_start=1776
+  _globals['_SCOREFIGURES_CAUSESENTRY']._serialized_end=1821
+  _globals['_SCOREFIGURES_LABELSENTRY']._serialized_start=1823
+  _globals['_SCOREFIGURES_LABELSENTRY']._serialized_end=1868
+  _globals['_SCOREFIGURES_AUTHORITIESENTRY']._serialized_start=1870
+  _globals['_SCOREFIGURES_AUTHORITIESENTRY']._serialized_end=1920
+  _globals['_VALUECOUNT']._serialized_start=1949
+  _globals['_VALUECOUNT']._serialized_end=2009
+  _globals['_AGREEMENT']._serialized_start=2011
+  _globals['_AGREEMENT']._serialized_end=2102
+  _globals['_CLAIMCHECK']._serialized_start=2105
+  _globals['_CLAIMCHECK']._serialized_end=2595
+  _globals['_CLAIMCHECK_LEFTOUTENTRY']._serialized_start=2423
+  _globals['_CLAIMCHECK_LEFTOUTENTRY']._serialized_end=2469
+  _globals['_CLAIMCHECK_COUNTEDASZEROENTRY']._serialized_start=2471
+  _globals['_CLAIMCHECK_COUNTEDASZEROENTRY']._serialized_end=2523
+  _globals['_CLAIMCHECK_COUNTEDASWRITTENENTRY']._serialized_start=2525
+  _globals['_CLAIMCHECK_COUNTEDASWRITTENENTRY']._serialized_end=2580
 # @@protoc_insertion_point(module_scope)

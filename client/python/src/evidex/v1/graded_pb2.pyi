@@ -195,10 +195,13 @@ class PlannedScore(google.protobuf.message.Message):
     SCALE_FIELD_NUMBER: builtins.int
     SAMPLES_FIELD_NUMBER: builtins.int
     GRADERS_FIELD_NUMBER: builtins.int
+    LOWER_IS_BETTER_FIELD_NUMBER: builtins.int
     name: builtins.str
     """Its name as the source writes it. Escaped, that is the id of its invariant."""
     samples: builtins.int
     """The number of samples that have this score, if it covers only some of them. Zero means all."""
+    lower_is_better: builtins.bool
+    """Whether a lower number is the better one, as for a perplexity."""
     @property
     def scale(self) -> global___Scale:
         """What gives its values their numbers. Without one the score gets counts, and no mean."""
@@ -214,9 +217,10 @@ class PlannedScore(google.protobuf.message.Message):
         scale: global___Scale | None = ...,
         samples: builtins.int = ...,
         graders: collections.abc.Iterable[builtins.str] | None = ...,
+        lower_is_better: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["scale", b"scale"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["graders", b"graders", "name", b"name", "samples", b"samples", "scale", b"scale"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["graders", b"graders", "lower_is_better", b"lower_is_better", "name", b"name", "samples", b"samples", "scale", b"scale"]) -> None: ...
 
 global___PlannedScore = PlannedScore
 
@@ -414,7 +418,9 @@ class GradedReport(google.protobuf.message.Message):
     samples: builtins.int
     """The number of distinct samples present."""
     beyond_plan: builtins.int
-    """The number of observations that the plan has no place for. They make every checkable claim differ."""
+    """The number of observations and samples that the plan has no place for. They make every claim that
+    has a rule differ.
+    """
     dataset_digest: builtins.str
     """The SHA-256, in lower-case hex, of the samples' ids and the digests of their inputs. Unset while a
     planned sample is missing.
@@ -534,7 +540,7 @@ class ScoreFigures(google.protobuf.message.Message):
     edited: builtins.int
     """Those that were edited in the source, or that supersede an earlier entry."""
     graders_omitted: builtins.int
-    """The number of graders that `agreement` leaves out, since it takes only so many."""
+    """The number of graders that `agreement` leaves out, since the plan does not list them."""
     @property
     def causes(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
         """The undetermined, by the code of their cause, such as `error` or `missing`."""
