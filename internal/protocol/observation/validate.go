@@ -129,6 +129,9 @@ func checkValueFor(status pb.EpistemicStatus, v *pb.Value) *pb.Rejection {
 	return checkValue(v)
 }
 
+// IsValue reports whether an observation can hold v.
+func IsValue(v *pb.Value) bool { return v != nil && checkValue(v) == nil }
+
 func checkValue(v *pb.Value) *pb.Rejection {
 	if r := checkKnown(v); r != nil {
 		return r
