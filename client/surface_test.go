@@ -2,7 +2,9 @@ package client_test
 
 import (
 	"os"
+	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +12,25 @@ import (
 	evidexv1 "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
+
+func TestImportingTheClientBringsNoScorerDatabaseOrReceiptCode(t *testing.T) {
+	const module = "github.com/evidex-protocol/evidex/"
+	allowed := []string{
+		module + "client", module + "gen/", module + "internal/base/", module + "internal/protocol/", module + "internal/transfer/bundle",
+		"google.golang.org/", "golang.org/x/", "github.com/go-json-experiment/json", "github.com/klauspost/compress",
+		"github.com/transparency-dev/merkle", "github.com/cespare/xxhash",
+	}
+	listed := must(exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output())
+	imports := strings.Fields(string(listed))
+	if !slices.Contains(imports, "google.golang.org/grpc") {
+		t.Fatalf("go list gave %q", listed)
+	}
+	for _, path := range imports {
+		if !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
+			t.Errorf("the client imports %s; put what needs it in the package verify", path)
+		}
+	}
+}
 
 func TestEveryReasonCodeHasAConstant(t *testing.T) {
 	public := strings.Join(strings.Fields(string(must(os.ReadFile("reasons.go")))), " ")

@@ -75,7 +75,7 @@ func TestACopyKeepsItsOriginAndIsReadOnly(t *testing.T) {
 
 	var passedOn bytes.Buffer
 	check(t, alice.Export(t.Context(), &pb.ExportRunRequest{RunId: id}, &passedOn))
-	v, err := bundle.Verify(t.Context(), &passedOn, verify.Options{})
+	v, err := verify.Bundle(t.Context(), &passedOn, verify.Options{})
 	if check(t, err); v.Signer != original.Recorder.Public || v.Head.GetExporterKey() != b.key.Public() || v.Fault != nil {
 		t.Errorf("passed on, it is signed by %s and %s, with the fault %v", v.Signer, v.Head.GetExporterKey(), v.Fault)
 	}

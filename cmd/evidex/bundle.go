@@ -34,7 +34,7 @@ func isBundle(path string) bool {
 }
 
 // verifyFile verifies the bundle at a path, or on standard input for "-".
-func verifyFile(cmd *cobra.Command, path string, options verify.Options) (*bundle.Verified, error) {
+func verifyFile(cmd *cobra.Command, path string, options verify.Options) (*verify.Verified, error) {
 	source := cmd.InOrStdin()
 	if path != "-" {
 		file, err := os.Open(path)
@@ -44,7 +44,7 @@ func verifyFile(cmd *cobra.Command, path string, options verify.Options) (*bundl
 		defer file.Close()
 		source = file
 	}
-	v, err := bundle.Verify(cmd.Context(), source, options)
+	v, err := verify.Bundle(cmd.Context(), source, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -53,7 +53,7 @@ func verifyFile(cmd *cobra.Command, path string, options verify.Options) (*bundl
 
 // soundBundle is verifyFile for a command that builds on the bundle, and so fails unless its
 // integrity and its figures are both in order.
-func soundBundle(cmd *cobra.Command, path string) (*bundle.Verified, error) {
+func soundBundle(cmd *cobra.Command, path string) (*verify.Verified, error) {
 	v, err := verifyFile(cmd, path, verify.Options{})
 	switch {
 	case errors.Is(err, bundle.ErrDamaged):
@@ -98,7 +98,7 @@ func openBundle(cmd *cobra.Command, path string, d depth) (*report.Run, error) {
 	defer file.Close()
 	parts, err := bundle.Open(file)
 	if err == nil {
-		_, err = parts.Suite()
+		_, err = verify.ReadSuite(parts)
 	}
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func openBundle(cmd *cobra.Command, path string, d depth) (*report.Run, error) {
 }
 
 // untrusted returns those of a bundle's keys, the recorder's and the exporter's, that are not trusted.
-func untrusted(v *bundle.Verified, trusted []string) []string {
+func untrusted(v *verify.Verified, trusted []string) []string {
 	return slices.DeleteFunc(slices.Compact([]string{v.Signer, v.Head.GetExporterKey()}), func(key string) bool { return slices.Contains(trusted, key) })
 }
 

@@ -193,7 +193,7 @@ func (d *demo) verify(ctx context.Context) error {
 		return err
 	}
 	d.say("\n3. Alice exports the second run as a bundle, which is checked without the server.")
-	v, err := bundle.Verify(ctx, bytes.NewReader(file.Bytes()), verify.Options{})
+	v, err := verify.Bundle(ctx, bytes.NewReader(file.Bytes()), verify.Options{})
 	if err != nil {
 		return err
 	} else if err := errors.Join(v.Fault, v.Unchecked); err != nil {
@@ -201,7 +201,7 @@ func (d *demo) verify(ctx context.Context) error {
 	}
 	d.say("   Its %d entries are as signed, and judging each raw answer again gives the same report.", v.Checkpoint.Size)
 	file.Bytes()[file.Len()/2] ^= 1
-	_, err = bundle.Verify(ctx, &file, verify.Options{})
+	_, err = verify.Bundle(ctx, &file, verify.Options{})
 	if !errors.Is(err, bundle.ErrDamaged) {
 		return errors.Join(errors.New("a changed bundle went unnoticed"), err)
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/evidex-protocol/evidex/internal/base/credential"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
-	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
@@ -38,7 +37,7 @@ credential is flagged: read those warnings before you pass the file on.`,
 }
 
 func export(cmd *cobra.Command, c *client.Client, args []string) error {
-	var v *bundle.Verified
+	var v *verify.Verified
 	var found secrets
 	path := stringFlag(cmd, "output")
 	err := writeFile(cmd, path, func(file io.Writer) (err error) {
@@ -48,7 +47,7 @@ func export(cmd *cobra.Command, c *client.Client, args []string) error {
 			sent.CloseWithError(c.Export(cmd.Context(), &pb.ExportRunRequest{RunId: args[0], Redact: boolFlag(cmd, "redact")}, sent))
 		}()
 		// What could not be verified is never left where it might be sent.
-		if v, err = bundle.Verify(cmd.Context(), io.TeeReader(received, file), verify.Options{Inspect: found.inEntry}); err == nil {
+		if v, err = verify.Bundle(cmd.Context(), io.TeeReader(received, file), verify.Options{Inspect: found.inEntry}); err == nil {
 			err = v.Fault
 		}
 		return err

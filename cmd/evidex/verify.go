@@ -48,7 +48,7 @@ func verifyBundle(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var older *bundle.Verified
+	var older *verify.Verified
 	var options verify.Options
 	if cmd.Flags().Changed("since") {
 		if older, err = verifyFile(cmd, stringFlag(cmd, "since"), options); errors.Is(err, bundle.ErrDamaged) {
@@ -82,7 +82,7 @@ func verifyBundle(cmd *cobra.Command, args []string) error {
 	return printFindings(cmd, v, findings...)
 }
 
-func provenanceOf(v *bundle.Verified, trusted []string) finding {
+func provenanceOf(v *verify.Verified, trusted []string) finding {
 	who := fmt.Sprintf("recorded for %s at %s", printable(v.Declaration.GetOwner()), printable(v.Checkpoint.Origin))
 	if unknown := untrusted(v, trusted); len(unknown) > 0 {
 		detail := fmt.Sprintf("it claims to be %s; get that lab's key from the lab itself and, if it is this one, run: evidex key trust %s", who, printable(unknown[0]))
@@ -91,7 +91,7 @@ func provenanceOf(v *bundle.Verified, trusted []string) finding {
 	return finding{name: "provenance", state: "established", detail: who}
 }
 
-func figuresOf(v *bundle.Verified) finding {
+func figuresOf(v *verify.Verified) finding {
 	switch {
 	case v.Fault != nil:
 		return finding{"figures", "wrong", v.Fault.Error(), errFailed}
@@ -105,7 +105,7 @@ func figuresOf(v *bundle.Verified) finding {
 }
 
 // printFindings returns the exit status of the worst finding. v is nil for a damaged bundle.
-func printFindings(cmd *cobra.Command, v *bundle.Verified, findings ...finding) error {
+func printFindings(cmd *cobra.Command, v *verify.Verified, findings ...finding) error {
 	var worst error
 	var run *report.Run
 	if v != nil && v.Report != nil {
@@ -128,7 +128,7 @@ func printFindings(cmd *cobra.Command, v *bundle.Verified, findings ...finding) 
 	return worst
 }
 
-func writeFindings(cmd *cobra.Command, _ *bundle.Verified, run *report.Run, findings []finding) error {
+func writeFindings(cmd *cobra.Command, _ *verify.Verified, run *report.Run, findings []finding) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	for _, f := range findings {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", f.name, strings.ReplaceAll(f.state, "_", " "), printable(f.detail))
@@ -140,7 +140,7 @@ func writeFindings(cmd *cobra.Command, _ *bundle.Verified, run *report.Run, find
 	return report.WriteText(cmd.OutOrStdout(), run)
 }
 
-func writeFindingsJSON(cmd *cobra.Command, v *bundle.Verified, run *report.Run, findings []finding) error {
+func writeFindingsJSON(cmd *cobra.Command, v *verify.Verified, run *report.Run, findings []finding) error {
 	details := map[string]string{}
 	fields := map[string]any{"details": details, "report": nil}
 	for _, f := range findings {

@@ -1,3 +1,3 @@
 // Package transfer is the wing that carries a run from one lab to another: the bundle format, its
-// verification, and the keys that a lab trusts.
+// verification, its import into a store, and the keys that a lab trusts.
 package transfer

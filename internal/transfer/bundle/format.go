@@ -1,13 +1,12 @@
-// Package bundle writes, reads and verifies the file that carries a run from one lab to another.
-// docs/protocol/bundles.md is the normative text. A bundle names no path and no address, so reading
-// one touches nothing but the bundle.
+// Package bundle writes and reads the file that carries a run from one lab to another. It checks the
+// framing and the signatures; transfer/verify checks the run. docs/protocol/bundles.md is the normative
+// text. A bundle names no path and no address, so reading one touches nothing but the bundle.
 package bundle
 
 import (
 	"errors"
 	"fmt"
 
-	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 )
 
@@ -21,8 +20,7 @@ const Magic = "evidex.bundle.v"
 const (
 	MaxBlockBytes = 8 << 20
 	// MaxRatio bounds how much a block may grow when it is decompressed.
-	MaxRatio      = 100
-	MaxSuiteBytes = suite.MaxBytes
+	MaxRatio = 100
 
 	maxReportBytes   = 16 << 20
 	maxManifestBytes = 4 << 10

@@ -9,7 +9,6 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/chunks"
 	"github.com/evidex-protocol/evidex/internal/base/wiresize"
-	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 )
 
@@ -18,7 +17,7 @@ import (
 type Reader struct {
 	Head *pb.BundleHead
 	// Checkpoint is the head's, and Signer the public key that signed it, whose name is the log's.
-	// Whether to believe that key is the caller's affair.
+	// The caller decides whether to trust that key.
 	Checkpoint checkpoint.Checkpoint
 	Signer     string
 
@@ -71,7 +70,7 @@ func (r *Reader) failed() error {
 	return r.err
 }
 
-// fault prefers the source's error, which would explain any other.
+// fault returns the source's error if it failed, since a part may be missing for that reason alone.
 func (r *Reader) fault(format string, args ...any) error {
 	if err := r.failed(); err != nil {
 		return err
@@ -97,19 +96,17 @@ func (r *Reader) chunks(what string, limit int, get func(*pb.BundlePart) []byte)
 	})
 }
 
-// Suite returns nil if there is none.
-func (r *Reader) Suite() (*suite.Suite, error) {
+// Suite calls read with the suite's document, of at most limit bytes, if the bundle has one. read must
+// consume all of it.
+func (r *Reader) Suite(limit int, read func(document io.Reader) error) error {
 	if len(r.part.GetSuiteChunk()) == 0 {
-		return nil, r.failed()
+		return r.failed()
 	}
-	document := r.chunks("suite", MaxSuiteBytes, (*pb.BundlePart).GetSuiteChunk)
-	s, err := suite.Read(document)
-	if document.Err() != nil {
-		return nil, document.Err()
-	} else if err != nil {
-		return nil, damaged("its suite is not valid: %v", err)
+	document := r.chunks("suite", limit, (*pb.BundlePart).GetSuiteChunk)
+	if err := read(document); err != nil && document.Err() == nil {
+		return damaged("its suite is not valid: %v", err)
 	}
-	return s, nil
+	return document.Err()
 }
 
 // Peek returns the entry that Entries will yield first, or nil if there is none.

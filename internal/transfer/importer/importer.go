@@ -143,7 +143,7 @@ func (a *arrival) verify(ctx context.Context, answered *suite.Suite, fresh *spoo
 
 // suite returns the suite that was sent, or else the principal's own of the digest that the run declares.
 func (a *arrival) suite(ctx context.Context) (*suite.Suite, error) {
-	if sent, err := a.parts.Suite(); sent != nil || err != nil {
+	if sent, err := verify.ReadSuite(a.parts); sent != nil || err != nil {
 		return sent, err
 	}
 	first := a.parts.Peek()

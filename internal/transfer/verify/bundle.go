@@ -1,21 +1,22 @@
-package bundle
+package verify
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
-	"github.com/evidex-protocol/evidex/internal/transfer/verify"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 )
 
 // Verified is a bundle whose bytes are those that its own keys signed. That says nothing of whose
 // keys they are, and its figures may be wrong: see Signer and Fault.
 type Verified struct {
-	*verify.Result
+	*Result
 	Head       *pb.BundleHead
 	Checkpoint checkpoint.Checkpoint
 	// Signer is the public key that signed the checkpoint.
@@ -23,20 +24,20 @@ type Verified struct {
 	Suite  *suite.Suite
 }
 
-// Verify reads a whole bundle, in memory that depends on its slots and not on its text. The result's
+// Bundle reads a whole bundle, in memory that depends on its slots and not on its text. The result's
 // Report is recomputed, and its Fault is also set if the bundle states another. An error that wraps
-// ErrDamaged means that the bundle lacks integrity; any other, that it could not be read.
-func Verify(ctx context.Context, file io.Reader, options verify.Options) (*Verified, error) {
-	r, err := Open(file)
+// bundle.ErrDamaged means that the bundle lacks integrity; any other, that it could not be read.
+func Bundle(ctx context.Context, file io.Reader, options Options) (*Verified, error) {
+	r, err := bundle.Open(file)
 	if err != nil {
 		return nil, err
 	}
 	v := &Verified{Head: r.Head, Checkpoint: r.Checkpoint, Signer: r.Signer}
-	if v.Suite, err = r.Suite(); err != nil {
+	if v.Suite, err = ReadSuite(r); err != nil {
 		return nil, err
 	}
-	if v.Result, err = verify.Run(ctx, r.Checkpoint, v.Suite, r.Entries(), options); errors.Is(err, verify.ErrAltered) {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	if v.Result, err = Run(ctx, r.Checkpoint, v.Suite, r.Entries(), options); errors.Is(err, ErrAltered) {
+		return nil, fmt.Errorf("%w: %w", bundle.ErrDamaged, err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -45,15 +46,32 @@ func Verify(ctx context.Context, file io.Reader, options verify.Options) (*Verif
 	case err != nil:
 		return nil, err
 	case stated == nil:
-		return nil, damaged("it states no report")
+		return nil, fmt.Errorf("%w: it states no report", bundle.ErrDamaged)
 	case v.Report != nil:
 		v.Fault = compareReports(stated, v.Report)
 	}
 	return v, nil
 }
 
+// ReadSuite takes the suite from a bundle or an import, or returns nil if there is none.
+func ReadSuite(r *bundle.Reader) (s *suite.Suite, err error) {
+	err = r.Suite(suite.MaxBytes, func(document io.Reader) (err error) {
+		s, err = suite.Read(document)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Untrusted returns those of the bundle's keys, the recorder's and the exporter's, that are not trusted.
+func (v *Verified) Untrusted(trusted []string) []string {
+	return slices.DeleteFunc(slices.Compact([]string{v.Signer, v.Head.GetExporterKey()}), func(key string) bool { return slices.Contains(trusted, key) })
+}
+
 // Extends returns nil if the run is an older bundle's with nothing changed, and perhaps entries
-// added. Verify must have been given the older one's size as Earlier.
+// added. Bundle must have been given the older one's size as Earlier.
 func (v *Verified) Extends(older *Verified) error {
 	switch was, now := older.Checkpoint, v.Checkpoint; {
 	case was.Origin != now.Origin:

@@ -1,4 +1,4 @@
-package bundle_test
+package verify_test
 
 import (
 	"bytes"
@@ -43,7 +43,7 @@ func runOf(n int) *forge.Run {
 
 func wantDamaged(t *testing.T, file []byte, what string) {
 	t.Helper()
-	if _, err := bundle.Verify(t.Context(), bytes.NewReader(file), verify.Options{}); !errors.Is(err, bundle.ErrDamaged) && !errors.Is(err, bundle.ErrNewer) {
+	if _, err := verify.Bundle(t.Context(), bytes.NewReader(file), verify.Options{}); !errors.Is(err, bundle.ErrDamaged) && !errors.Is(err, bundle.ErrNewer) {
 		t.Fatalf("%s: got %v, want a damaged bundle", what, err)
 	}
 }
@@ -81,7 +81,7 @@ func TestEveryDroppedRepeatedOrSwappedBlockIsDetected(t *testing.T) {
 	if len(pieces) != 8 { // line, head, suite, three of entries, report, manifest
 		t.Fatalf("the bundle has %d pieces", len(pieces))
 	}
-	if v, err := bundle.Verify(t.Context(), bytes.NewReader(bytes.Join(pieces, nil)), verify.Options{}); err != nil || v.Fault != nil {
+	if v, err := verify.Bundle(t.Context(), bytes.NewReader(bytes.Join(pieces, nil)), verify.Options{}); err != nil || v.Fault != nil {
 		t.Fatalf("the untouched bundle: %v, %+v", err, v)
 	}
 	for i := range pieces {
@@ -99,7 +99,7 @@ func TestTextThatCompressesPastTheRatioIsStoredPlain(t *testing.T) {
 	run := forge.New(nil, 0)
 	run.Submit(observed("k", strings.Repeat(" ", 200_000)))
 	file := run.Bundle()
-	if v, err := bundle.Verify(t.Context(), bytes.NewReader(file), verify.Options{}); err != nil || v.Fault != nil || len(file) < 200_000 {
+	if v, err := verify.Bundle(t.Context(), bytes.NewReader(file), verify.Options{}); err != nil || v.Fault != nil || len(file) < 200_000 {
 		t.Fatalf("a bundle of %d bytes: %v", len(file), err)
 	}
 }
@@ -107,7 +107,7 @@ func TestTextThatCompressesPastTheRatioIsStoredPlain(t *testing.T) {
 func TestAFailingDiskIsNotADamagedBundle(t *testing.T) {
 	file, failure := runOf(3).Bundle(), errors.New("input/output error")
 	for _, at := range []int{0, 20, len(file) / 2, len(file)} {
-		_, err := bundle.Verify(t.Context(), io.MultiReader(bytes.NewReader(file[:at]), iotest.ErrReader(failure)), verify.Options{})
+		_, err := verify.Bundle(t.Context(), io.MultiReader(bytes.NewReader(file[:at]), iotest.ErrReader(failure)), verify.Options{})
 		if !errors.Is(err, failure) || errors.Is(err, bundle.ErrDamaged) {
 			t.Errorf("failing after %d bytes: %v", at, err)
 		}
@@ -127,11 +127,11 @@ func TestExtends(t *testing.T) {
 		"equal": {runOf(3), ""}, "longer": {runOf(5), ""}, "redacted": {redacted, ""},
 		"shorter": {runOf(2), "rollback"}, "forked": {forked, "forked"}, "another run": {other, "another run"},
 	} {
-		older, err := bundle.Verify(t.Context(), bytes.NewReader(runOf(3).Bundle()), verify.Options{})
+		older, err := verify.Bundle(t.Context(), bytes.NewReader(runOf(3).Bundle()), verify.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		newer, err := bundle.Verify(t.Context(), bytes.NewReader(test.newer.Bundle()), verify.Options{Earlier: older.Checkpoint.Size})
+		newer, err := verify.Bundle(t.Context(), bytes.NewReader(test.newer.Bundle()), verify.Options{Earlier: older.Checkpoint.Size})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -147,7 +147,7 @@ func FuzzVerify(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		_, err := bundle.Verify(t.Context(), bytes.NewReader(file), verify.Options{})
+		_, err := verify.Bundle(t.Context(), bytes.NewReader(file), verify.Options{})
 		if signed := slices.ContainsFunc(seeds, func(seed []byte) bool { return bytes.Equal(seed, file) }); signed != (err == nil) {
 			t.Fatalf("signed: %t, error: %v", signed, err)
 		}
@@ -174,7 +174,7 @@ func FuzzSignedEntry(f *testing.F) {
 		}
 		run := forge.New(s, 1)
 		run.Entries, run.Redact = []forge.Entry{{Judged: j}}, redact
-		v, err := bundle.Verify(t.Context(), bytes.NewReader(run.Bundle()), verify.Options{})
+		v, err := verify.Bundle(t.Context(), bytes.NewReader(run.Bundle()), verify.Options{})
 		if err != nil {
 			t.Fatalf("a correctly signed bundle lacks integrity: %v", err)
 		}
