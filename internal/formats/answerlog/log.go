@@ -116,8 +116,10 @@ func (l *Log) Failure(slot *pb.Slot, why Fault) {
 // Row decodes one row and hands it on, or records why it cannot.
 func Row[T any](l *Log, data []byte, use func(*T)) error {
 	var decoded T
-	err := json.Unmarshal(data, &decoded, logfile.Tolerant)
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+	err := logfile.Unmarshal(data, &decoded)
+	if errors.Is(err, logfile.ErrTooManyElements) {
+		l.Reject(reason.Reject(reason.TooLarge, "", "%s", err))
+	} else if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		l.Reject(reason.Reject(reason.WrongType, fieldpath.Of(wrong.JSONPointer), "the harness writes another type here; give its log unedited"))
 	} else if err != nil {
 		l.Reject(reason.Reject(reason.InvalidJSON, "", "the row is not JSON, and may have been cut off; have the harness write it again"))
@@ -129,7 +131,7 @@ func Row[T any](l *Log, data []byte, use func(*T)) error {
 
 // Lines reads a format of JSON Lines, in which a broken row spoils no other.
 func Lines[T any](l *Log, r io.Reader, use func(*T)) error {
-	for value, err := range jsonfile.Values(logfile.Lenient(r)) {
+	for value, err := range jsonfile.Values(r) {
 		if l.Line = value.Line; value.TooLarge {
 			l.Reject(reason.Reject(reason.TooLarge, "", "the row has more than %d bytes; shorten it", jsonfile.MaxValueBytes))
 		} else if err == nil {
@@ -143,13 +145,13 @@ func Lines[T any](l *Log, r io.Reader, use func(*T)) error {
 }
 
 // Rows decodes each element of an array.
-func Rows[T any](l *Log, d *logfile.Document, use func(*T)) error {
-	return logfile.Within(d.Decoder, '[', ']', func() error {
-		value, err := d.ReadValue()
+func Rows[T any](l *Log, s *logfile.Stream, use func(*T)) error {
+	return s.Elements(func() error {
+		value, err := s.Value()
 		if err != nil {
 			return err
 		}
-		l.Line = d.Line() - bytes.Count(value, []byte("\n"))
+		l.Line = s.Line() - bytes.Count(value, []byte("\n"))
 		return Row(l, value, use)
 	})
 }

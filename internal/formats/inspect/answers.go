@@ -1,13 +1,13 @@
 package inspect
 
 import (
-	"archive/zip"
+	"bytes"
 	"cmp"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"github.com/klauspost/compress/zip"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/answerlog"
@@ -21,7 +21,16 @@ func ReadAnswers(l *answerlog.Log, r io.Reader) error { return (&answers{Log: l}
 // ReadArchivedAnswers reads the answers in an .eval log: in place if source is a file, and otherwise
 // from a copy of whole.
 func ReadArchivedAnswers(l *answerlog.Log, source, whole io.Reader) error {
-	return withArchive(source, whole, (&answers{Log: l}).archive)
+	file, err := logfile.Keep(l.Name, logfile.InspectArchive, source, whole)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	a, err := openArchive(file)
+	if err != nil {
+		return err
+	}
+	return (&answers{Log: l}).archive(a)
 }
 
 type answers struct {
@@ -53,7 +62,7 @@ type answerSample struct {
 }
 
 type answerEvent struct {
-	Cache any `json:"cache"`
+	Cache answerlog.Content `json:"cache"`
 }
 
 // distinct refuses an id that reads like an earlier one of the other type, as 1 and "1" do.
@@ -101,21 +110,21 @@ func (l *answers) sample(s *answerSample) {
 
 // document reads a .json log, or the header of an archive.
 func (l *answers) document(r io.Reader) error {
-	d := logfile.NewDocument(r)
-	return d.Explain(logfile.Members(d.Decoder, func(name string) error {
+	s := logfile.NewDocument(r)
+	return s.Members(func(name string) error {
 		switch name {
 		case "eval":
-			return logfile.Members(d.Decoder, func(name string) error {
+			return s.Members(func(name string) error {
 				if name == "model" {
-					return json.UnmarshalDecode(d.Decoder, &l.Model)
+					return s.Decode(&l.Model)
 				}
-				return d.SkipValue()
+				return nil
 			})
 		case "samples":
-			return answerlog.Rows(l.Log, d, l.sample)
+			return answerlog.Rows(l.Log, s, l.sample)
 		}
-		return d.SkipValue()
-	}))
+		return nil
+	})
 }
 
 func (l *answers) archive(a *archive) error {
@@ -129,11 +138,11 @@ func (l *answers) archive(a *archive) error {
 			use = func(s *answerSample) { l.distinct(s.ID) }
 		}
 		err = l.member(f, func(r io.Reader) error {
-			data, err := io.ReadAll(logfile.Lenient(r))
-			if err != nil {
+			data := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
+			if _, err := data.ReadFrom(r); err != nil {
 				return err
 			}
-			return answerlog.Row(l.Log, data, use)
+			return answerlog.Row(l.Log, data.Bytes(), use)
 		})
 	}
 	return err

@@ -2,16 +2,22 @@
 package inspect
 
 import (
-	"archive/zip"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path"
+	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/zip"
+
+	"github.com/evidex-protocol/evidex/internal/formats/logfile"
+)
+
+// The errors of an archive that is something else.
+var (
+	ErrOtherArchive = errors.New("this archive is not an Inspect log; unpack it, and give the files in it")
+	ErrWorkbook     = errors.New("this is a spreadsheet's workbook; save the sheet as CSV in UTF-8, and give that")
 )
 
 // archive is an open .eval log.
@@ -24,40 +30,25 @@ type archive struct {
 // superseded reports whether a later member has the name of f, as when a sample was queued again.
 func (a *archive) superseded(f *zip.File) bool { return a.latest[f.Name] != f }
 
-// withArchive opens an .eval log: in place if source is a file, and otherwise from a copy of whole.
-func withArchive(source, whole io.Reader, use func(*archive) error) error {
-	file, _ := source.(*os.File)
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		if file, err = os.CreateTemp("", "evidex-log-"); err != nil {
-			return err
-		}
-		defer os.Remove(file.Name())
-		defer file.Close()
-		if _, err := io.Copy(file, whole); err != nil {
-			return err
-		}
-		if info, err = file.Stat(); err != nil {
-			return err
-		}
-	}
-	members, err := zip.NewReader(file, info.Size())
+func openArchive(file *logfile.File) (*archive, error) {
+	members, err := file.Archive()
 	if err != nil {
-		return fmt.Errorf("the archive is broken or still being written (%w); wait for Inspect, or try 'inspect log recover'", err)
+		return nil, fmt.Errorf("the archive is broken or still being written (%w); wait for Inspect, or try 'inspect log recover'", err)
 	}
-	members.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	a := &archive{latest: map[string]*zip.File{}}
 	for _, f := range members.File {
-		if a.latest[f.Name] = f; !strings.HasPrefix(f.Name, "samples/") || !strings.HasSuffix(f.Name, ".json") {
-			continue
-		}
-		if a.samples = append(a.samples, f); path.Base(f.Name) == "sample.json" {
-			return errors.New("this log stores its samples in chunks, which evidex does not read; give the log that it was converted from")
+		if a.latest[f.Name] = f; strings.HasPrefix(f.Name, "samples/") && strings.HasSuffix(f.Name, ".json") {
+			a.samples = append(a.samples, f)
 		}
 	}
-	// An unfinished log has only the second.
-	if a.header = cmp.Or(a.latest["header.json"], a.latest["_journal/start.json"]); a.header == nil {
-		return errors.New("this archive is not an Inspect log; unpack it, and give the files of answers")
+	a.header = cmp.Or(a.latest["header.json"], a.latest["_journal/start.json"]) // An unfinished log has only the second.
+	switch {
+	case a.latest["xl/workbook.xml"] != nil || a.latest["content.xml"] != nil:
+		return nil, ErrWorkbook
+	case a.header == nil:
+		return nil, ErrOtherArchive
+	case slices.ContainsFunc(a.samples, func(f *zip.File) bool { return path.Base(f.Name) == "sample.json" }):
+		return nil, errors.New("this log stores its samples in chunks, which evidex does not read; give the log that it was converted from")
 	}
-	return use(a)
+	return a, nil
 }

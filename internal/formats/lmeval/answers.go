@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/answerlog"
 	"github.com/evidex-protocol/evidex/internal/formats/logfile"
@@ -62,6 +60,6 @@ func modelBeside(samples string) string {
 	var results struct {
 		Model string `json:"model_name"`
 	}
-	_ = json.UnmarshalRead(logfile.Lenient(file), &results, logfile.Tolerant)
+	_ = logfile.NewDocument(file).Decode(&results)
 	return results.Model
 }

@@ -5,8 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"slices"
 
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
@@ -14,68 +13,98 @@ import (
 // Format is what a file holds, as told by its content.
 type Format int
 
-// The formats. Other is any file that is none of the rest, such as one of observations.
+// The formats.
 const (
+	// Other is a file that does not start with a whole JSON object, such as CSV.
 	Other Format = iota
+	// Objects starts with a JSON object that is of none of the formats below.
+	Objects
+	// Submissions are evidex's own: observations, or answers that name their trials.
+	Submissions
+	// InspectArchive is any zip archive, since its members are listed only at its end.
 	InspectArchive
 	InspectDocument
 	PromptfooDocument
 	PromptfooLines
 	LMEvalSamples
 	LMEvalResults
+	EEEAggregate
+	EEESamples
 	BatchResults
 	BatchRequests
 )
 
-// Tell returns the format of r, and a reader of all that r held.
+const zipMagic = "PK\x03\x04"
+
+// Tell returns the format of r, and a reader of all that r held. Both are of what is left once gzip or
+// zstd is undone.
 func Tell(r io.Reader) (Format, io.Reader) {
+	r = unpack(r)
 	var head bytes.Buffer
 	source := bufio.NewReader(io.TeeReader(io.LimitReader(r, jsonfile.MaxValueBytes), &head))
 	format := InspectArchive
-	if magic, _ := source.Peek(4); string(magic) != "PK\x03\x04" {
-		format = recognize(Lenient(source))
+	if magic, _ := source.Peek(len(zipMagic)); string(magic) != zipMagic {
+		format = recognize(NewDocument(source))
 	}
 	return format, io.MultiReader(&head, r)
 }
 
-// signatures tell a format by members of its first object. The first to be complete wins.
+// signatures tell a format by members of its first object, and the first to be complete wins. A name that
+// ends in { or [ asks for an object or an array.
 var signatures = []struct {
 	members []string
 	format  Format
 }{
-	{[]string{"trial_id"}, Other},
-	{[]string{"observation"}, Other},
-	{[]string{"invariants"}, Other},
-	{[]string{"eval", "status"}, InspectDocument},
-	{[]string{"eval", "plan"}, InspectDocument},
+	{[]string{"trial_id"}, Submissions},
+	{[]string{"observation"}, Submissions},
+	{[]string{"invariants"}, Submissions},
+	{[]string{"eval{", "status"}, InspectDocument},
+	{[]string{"eval{", "plan"}, InspectDocument},
 	{[]string{"evalId"}, PromptfooDocument},
-	{[]string{"results", "shareableUrl"}, PromptfooDocument},
+	{[]string{"results.results["}, PromptfooDocument},
+	{[]string{"results[", "version"}, PromptfooDocument},
+	{[]string{"results[", "stats{"}, PromptfooDocument},
 	{[]string{"promptIdx", "testIdx"}, PromptfooLines},
 	{[]string{"doc_id", "resps"}, LMEvalSamples},
+	{[]string{"results{", "configs"}, LMEvalResults},
+	{[]string{"evaluation_results["}, EEEAggregate},
+	{[]string{"evaluation_id", "sample_id", "input{"}, EEESamples},
+	{[]string{"evaluation_id", "sample_id", "evaluation{"}, EEESamples},
 	{[]string{"custom_id", "response"}, BatchResults},
 	{[]string{"custom_id", "error"}, BatchResults},
 	{[]string{"custom_id", "result"}, BatchResults},
 	{[]string{"custom_id", "body"}, BatchRequests},
-	{[]string{"requests"}, BatchRequests},
-	{[]string{"results", "configs"}, LMEvalResults},
+	{[]string{"requests["}, BatchRequests},
 }
 
-func recognize(r io.Reader) Format {
-	dec := jsontext.NewDecoder(r, Tolerant)
-	if dec.PeekKind() == '[' {
-		_, _ = dec.ReadToken()
+func recognize(s *Stream) Format {
+	if s.Kind() == '[' {
+		s.at++
 	}
-	var found Format
-	has := map[string]bool{}
-	_ = Members(dec, func(member string) error {
-		has[member] = true
-		for _, s := range signatures {
-			if has[s.members[0]] && has[s.members[len(s.members)-1]] {
-				found = s.format
+	if s.Kind() != '{' {
+		return Other
+	}
+	found, has := Other, map[string]bool{}
+	note := func(name string) error {
+		withKind := name + string(rune(s.Kind()))
+		for _, signature := range signatures {
+			for _, member := range signature.members {
+				has[member] = has[member] || member == name || member == withKind
+			}
+			if !slices.ContainsFunc(signature.members, func(member string) bool { return !has[member] }) {
+				found = signature.format
 				return io.EOF
 			}
 		}
-		return dec.SkipValue()
-	})
+		return nil
+	}
+	if s.Members(func(name string) error {
+		if err := note(name); err != nil || name != "results" {
+			return err
+		}
+		return s.Members(func(name string) error { return note("results." + name) })
+	}) == nil {
+		return Objects
+	}
 	return found
 }

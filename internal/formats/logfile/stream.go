@@ -5,124 +5,276 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/transform"
 
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
 
-// Tolerant lets through what a log may hold in parts that are not ours, such as half a surrogate pair
-// in a model's output. An answer's own JSON is inside a string, and is judged strictly later.
-var Tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
-// Lenient returns r as UTF-8, with null in place of the NaN and Infinity that Python writes.
-func Lenient(r io.Reader) io.Reader { return transform.NewReader(jsonfile.Text(r), &finite{}) }
-
-type finite struct{ inString, escaped bool }
-
-var nonFinite = [][]byte{[]byte("NaN"), []byte("Infinity"), []byte("-Infinity")}
-
-func (f *finite) Reset() { *f = finite{} }
-
-func (f *finite) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-next:
-	for read < len(src) {
-		if len(dst)-written < len("null") {
-			return written, read, transform.ErrShortDst
-		}
-		switch c := src[read]; {
-		case c == '\n': // No string spans lines, so a broken one spoils only its own.
-			f.Reset()
-		case f.escaped:
-			f.escaped = false
-		case c == '\\':
-			f.escaped = f.inString
-		case c == '"':
-			f.inString = !f.inString
-		case !f.inString && (c == 'N' || c == 'I' || c == '-'):
-			for _, word := range nonFinite {
-				if bytes.HasPrefix(src[read:], word) {
-					written, read = written+copy(dst[written:], "null"), read+len(word)
-					continue next
-				}
-				if !atEOF && bytes.HasPrefix(word, src[read:]) {
-					return written, read, transform.ErrShortSrc
-				}
-			}
-		}
-		dst[written] = src[read]
-		written, read = written+1, read+1
-	}
-	return written, read, nil
-}
-
-// MaxSampleBytes bounds one sample of a log, which is all that is ever held in memory.
+// MaxSampleBytes bounds the part of a log that is held in memory at once, which is one sample at most.
 const MaxSampleBytes = 64 << 20
 
 // ErrTooLarge reports a sample of more than MaxSampleBytes.
 var ErrTooLarge = fmt.Errorf("a sample has more than %d bytes; have the harness log less", MaxSampleBytes)
 
-// Document walks one large JSON value.
-type Document struct {
-	*jsontext.Decoder
-	source   io.Reader
-	newlines int
+const (
+	windowBytes  = 64 << 10
+	maxNameBytes = 64 << 10
+)
+
+// A Stream walks a JSON document of any size. It checks the syntax of what is walked or decoded. Of what
+// is skipped, which is most of a log, it only matches quotes and brackets: that takes no memory, is
+// several times as fast as a decoder, and lets Python's bare NaN through.
+type Stream struct {
+	source io.Reader
+	buf    []byte
+	at     int   // buf[at:] is unread
+	held   int   // where in buf the value that is being read starts, or -1
+	limit  int   // how long that value may be
+	lines  int   // the line ends that have left buf
+	unread bool  // whether a visitor has left its value alone so far
+	err    error // why nothing follows buf
 }
 
-// NewDocument returns a Document that reads r leniently.
-func NewDocument(r io.Reader) *Document {
-	d := &Document{source: Lenient(r)}
-	d.Decoder = jsontext.NewDecoder(d, Tolerant)
-	return d
+// NewStream returns a Stream of r, which is UTF-8 without a byte order mark.
+func NewStream(r io.Reader) *Stream {
+	s := new(Stream)
+	s.Reset(r)
+	return s
 }
 
-// Read feeds the decoder, which asks for twice as much whenever one value outgrows its buffer.
-func (d *Document) Read(p []byte) (int, error) {
-	if len(p) > MaxSampleBytes {
-		return 0, ErrTooLarge
+// NewDocument returns a Stream of a file as it was saved.
+func NewDocument(r io.Reader) *Stream { return NewStream(jsonfile.Text(r)) }
+
+// Reset makes s a Stream of r, and keeps its buffer unless that has grown.
+func (s *Stream) Reset(r io.Reader) {
+	if cap(s.buf) != windowBytes {
+		s.buf = make([]byte, 0, windowBytes)
 	}
-	n, err := io.ReadFull(d.source, p)
-	if d.newlines += bytes.Count(p[:n], []byte("\n")); errors.Is(err, io.ErrUnexpectedEOF) && n > 0 {
-		err = nil
-	}
-	return n, err
+	*s = Stream{source: r, buf: s.buf[:0], held: -1}
 }
 
-// Line returns the line that the decoder has reached.
-func (d *Document) Line() int { return 1 + d.newlines - bytes.Count(d.UnreadBuffer(), []byte("\n")) }
+// Line returns the line that s has reached.
+func (s *Stream) Line() int { return 1 + s.lines + bytes.Count(s.buf[:s.at], []byte("\n")) }
 
-// Explain places an error of the decoder's.
-func (d *Document) Explain(err error) error {
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("the log is broken or cut off after line %d: %w; have the harness write it again", d.Line(), syntax.Err)
+// Kind returns the first byte of the next value, or 0 if the input has ended.
+func (s *Stream) Kind() byte {
+	for {
+		for ; s.at < len(s.buf); s.at++ {
+			if c := s.buf[s.at]; classes[c] != space {
+				return c
+			}
+		}
+		if !s.fill() {
+			return 0
+		}
 	}
-	return err
 }
 
-// Members calls visit with each name of an object. It must read or skip the value.
-func Members(dec *jsontext.Decoder, visit func(name string) error) error {
-	return Within(dec, '{', '}', func() error {
-		name, err := dec.ReadToken()
+// Members calls visit with the name of each member of an object, and skips the value unless visit reads
+// it. A value that is no object is skipped.
+func (s *Stream) Members(visit func(name string) error) error {
+	return s.within('{', '}', func() error {
+		if s.Kind() != '"' {
+			return s.unexpected()
+		}
+		quoted, err := s.value(maxNameBytes)
 		if err != nil {
 			return err
 		}
-		return visit(name.String())
+		name := quoted[1 : len(quoted)-1]
+		if bytes.IndexByte(name, '\\') >= 0 {
+			name, _ = jsontext.AppendUnquote(nil, quoted) // What is not Unicode becomes U+FFFD.
+		}
+		text := string(name)
+		if s.Kind() != ':' {
+			return s.unexpected()
+		}
+		s.at++
+		s.unread = true
+		return visit(text)
 	})
 }
 
-// Within repeats step inside an object or array, and skips a value of any other kind.
-func Within(dec *jsontext.Decoder, open, end jsontext.Kind, step func() error) error {
-	if dec.PeekKind() != open {
-		return dec.SkipValue()
+// Elements is Members for an array.
+func (s *Stream) Elements(visit func() error) error {
+	return s.within('[', ']', func() error {
+		s.unread = true
+		return visit()
+	})
+}
+
+func (s *Stream) within(open, end byte, step func() error) error {
+	if s.Kind() != open {
+		return s.skip()
 	}
-	_, err := dec.ReadToken()
-	for err == nil && dec.PeekKind() != end {
-		err = step()
+	s.at++
+	for more := s.Kind() != end; more; {
+		err := step()
+		if err == nil && s.unread {
+			err = s.skip()
+		}
+		if err != nil {
+			return err
+		}
+		if more = s.Kind() == ','; more {
+			s.at++
+		}
 	}
-	if err == nil {
-		_, err = dec.ReadToken()
+	if s.Kind() != end {
+		return s.unexpected()
 	}
-	return err
+	s.at++
+	s.unread = false
+	return nil
+}
+
+// Value returns the next value unchecked. It is valid until s is used again.
+func (s *Stream) Value() ([]byte, error) { return s.value(MaxSampleBytes) }
+
+// Decode is Unmarshal of the next value. Its errors name the line.
+func (s *Stream) Decode(v any) error {
+	data, err := s.Value()
+	if err != nil {
+		return err
+	}
+	if err := Unmarshal(data, v); err != nil {
+		return fmt.Errorf("line %d: %w", s.Line()-bytes.Count(data, []byte("\n")), Explain(err))
+	}
+	return nil
+}
+
+// End checks that nothing follows the document, and that its source reports no damage at the end.
+func (s *Stream) End() error {
+	if s.Kind() == 0 && errors.Is(s.err, io.EOF) && s.at == len(s.buf) {
+		return nil
+	}
+	return s.unexpected()
+}
+
+func (s *Stream) value(limit int) ([]byte, error) {
+	s.Kind()
+	s.held, s.limit = s.at, limit
+	err := s.skip()
+	data := s.buf[s.held:s.at]
+	s.held = -1
+	return data, err
+}
+
+// The classes of bytes outside strings.
+const (
+	plain = iota
+	space
+	comma
+	quote
+	opening
+	closing
+)
+
+var classes = [256]uint8{' ': space, '\t': space, '\r': space, '\n': space, ',': comma, '"': quote, '{': opening, '[': opening, '}': closing, ']': closing}
+
+func (s *Stream) skip() error {
+	s.unread = false
+	switch first := s.Kind(); {
+	case first == 0, classes[first] == comma, classes[first] == closing:
+		return s.unexpected()
+	case classes[first] == plain:
+		for (s.at < len(s.buf) || s.fill()) && classes[s.buf[s.at]] == plain {
+			s.at++
+		}
+		return nil
+	}
+	for depth := 0; ; {
+		buf, i := s.buf, s.at
+		for i < len(buf) && classes[buf[i]] < quote {
+			i++
+		}
+		if s.at = i; i == len(buf) {
+			if !s.fill() {
+				return s.unexpected()
+			}
+			continue
+		}
+		s.at++
+		switch classes[buf[i]] {
+		case opening:
+			depth++
+		case closing:
+			depth--
+		default:
+			if !s.skipString() {
+				s.at = len(s.buf)
+				return s.unexpected()
+			}
+		}
+		if depth == 0 {
+			return nil
+		}
+	}
+}
+
+// skipString moves past the end of the string that s is in, and reports whether there is one.
+func (s *Stream) skipString() bool {
+	for {
+		rest := s.buf[s.at:]
+		if i := bytes.IndexByte(rest, '"'); i >= 0 {
+			if s.at += i + 1; !endsInEscape(rest[:i]) {
+				return true
+			}
+			continue
+		}
+		if s.at = len(s.buf); endsInEscape(rest) {
+			s.at--
+		}
+		if !s.fill() {
+			return false
+		}
+	}
+}
+
+// endsInEscape reports whether text ends in an odd number of backslashes.
+func endsInEscape(text []byte) (odd bool) {
+	for i := len(text) - 1; i >= 0 && text[i] == '\\'; i-- {
+		odd = !odd
+	}
+	return odd
+}
+
+// fill drops what is no longer needed, and reports whether it could read more.
+func (s *Stream) fill() bool {
+	if s.err != nil {
+		return false
+	}
+	done := s.at
+	if s.held >= 0 {
+		if done, s.held = s.held, 0; len(s.buf)-done > s.limit {
+			s.held, s.err = done, ErrTooLarge
+			return false
+		}
+	}
+	if done > 0 {
+		s.lines += bytes.Count(s.buf[:done], []byte("\n"))
+		s.buf, s.at = s.buf[:copy(s.buf, s.buf[done:])], s.at-done
+	}
+	if len(s.buf) == cap(s.buf) {
+		s.buf = slices.Grow(s.buf, min(len(s.buf), s.limit+1-len(s.buf)))
+	}
+	n := 0
+	for n == 0 && s.err == nil {
+		n, s.err = s.source.Read(s.buf[len(s.buf):min(cap(s.buf), len(s.buf)+windowBytes)])
+	}
+	s.buf = s.buf[:len(s.buf)+n]
+	return n > 0
+}
+
+// unexpected explains why s cannot go on from where it is.
+func (s *Stream) unexpected() error {
+	cause := "unexpected EOF"
+	if s.at < len(s.buf) {
+		cause = fmt.Sprintf("unexpected %q", s.buf[s.at:s.at+1])
+	} else if !errors.Is(s.err, io.EOF) {
+		return s.err
+	}
+	return fmt.Errorf("the log is broken or cut off after line %d: %s; have the harness write it again", s.Line(), cause)
 }

@@ -54,18 +54,13 @@ type slot struct {
 }
 
 func (l *answers) document(r io.Reader) error {
-	d := logfile.NewDocument(r)
-	var visit func(name string) error
-	visit = func(name string) error {
-		switch {
-		case name != "results":
-			return d.SkipValue()
-		case d.StackDepth() == 1:
-			return logfile.Members(d.Decoder, visit)
+	s := logfile.NewDocument(r)
+	return summary(s, func(name string) error {
+		if name != "results" {
+			return nil
 		}
-		return answerlog.Rows(l.Log, d, l.row)
-	}
-	return d.Explain(logfile.Members(d.Decoder, visit))
+		return answerlog.Rows(l.Log, s, l.row)
+	})
 }
 
 func (l *answers) row(row *answerRow) {

@@ -5,10 +5,21 @@ package results
 
 import (
 	"crypto/sha256"
+	"errors"
+	"fmt"
 	"iter"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
+
+// ErrNoSamples reports a log that yields nothing.
+var ErrNoSamples = errors.New("it holds no sample, so there is nothing to check its figures against; have the tool log its samples too")
+
+// MaxRuns bounds the runs that one file makes.
+const MaxRuns = 1000
+
+// ErrTooManyRuns reports a file with more.
+var ErrTooManyRuns = fmt.Errorf("it holds more than %d systems or tasks, each of which would be a run; split it", MaxRuns)
 
 // A Run is the results of one system on one task.
 type Run struct {
@@ -36,6 +47,9 @@ type Sample struct {
 	Passed *bool
 	// Scores has each of the plan's scores that covers this sample, known or not.
 	Scores []Score
+	// Rest is for a Builder: the cause of each score that the sample lacks. If it is empty, those scores
+	// do not cover the sample.
+	Rest Cause
 }
 
 // A Digest is the SHA-256 of a text that stays in the lab's log.

@@ -1,0 +1,156 @@
+package logfile
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// A File is a log that can be read more than once.
+type File struct {
+	// Name is its path, for messages.
+	Name   string
+	Format Format
+
+	file   *os.File
+	size   int64
+	closes bool
+}
+
+// Open opens a regular file, and tells its format.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	format, whole := Tell(file)
+	f, err := Keep(path, format, file, whole)
+	if err != nil || f.file != file {
+		return f, errors.Join(err, file.Close())
+	}
+	f.closes = true
+	return f, nil
+}
+
+// Keep makes a File of what Tell returned for source. It reads a regular file in place, and copies
+// anything else to a temporary one.
+func Keep(name string, format Format, source, whole io.Reader) (*File, error) {
+	file, _ := source.(*os.File)
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		magic := make([]byte, len(zipMagic))
+		if _, _ = file.ReadAt(magic, 0); format != InspectArchive || string(magic) == zipMagic {
+			return &File{Name: name, Format: format, file: file, size: info.Size()}, nil
+		}
+	}
+	file, err := Temp()
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(file, whole)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return &File{Name: name, Format: format, file: file, size: size, closes: true}, nil
+}
+
+// Close releases what Open or Keep opened.
+func (f *File) Close() {
+	if f.closes {
+		_ = f.file.Close() // Nothing is lost: a copy is no longer wanted, and any other file was only read.
+	}
+}
+
+// Content returns a new reader of all that f holds, with gzip or zstd undone.
+func (f *File) Content() io.Reader { return unpack(io.NewSectionReader(f.file, 0, f.size)) }
+
+// Read hands f's content to use, and returns its SHA-256 in hex. It covers what use leaves unread too.
+func (f *File) Read(use func(io.Reader) error) (string, error) {
+	hash := sha256.New()
+	r := bufio.NewReaderSize(io.TeeReader(f.Content(), hash), windowBytes)
+	if err := use(r); err != nil {
+		return "", err
+	}
+	_, err := io.Copy(io.Discard, r)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// Archive opens f as a zip archive, whose members may be compressed with deflate or zstd.
+func (f *File) Archive() (*zip.Reader, error) {
+	archive, err := zip.NewReader(f.file, f.size)
+	if err != nil {
+		return nil, err
+	}
+	archive.RegisterDecompressor(zstd.ZipMethodWinZip, memberDecompressor)
+	return archive, nil
+}
+
+// A zstd frame says how much memory its reader must set aside. These are the most that the zstd command
+// allows by default, and the most that any level but the "ultra" ones takes.
+const (
+	maxWindow       = 128 << 20
+	maxMemberWindow = 8 << 20
+)
+
+var memberDecompressor = zstd.ZipDecompressor(zstd.WithDecoderMaxWindow(maxMemberWindow))
+
+// unpack undoes gzip or zstd, if r starts like either.
+func unpack(r io.Reader) io.Reader {
+	source := bufio.NewReader(r)
+	var u unpacked
+	switch magic, _ := source.Peek(4); {
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		u.Reader, u.err = gzip.NewReader(source)
+	case string(magic) == "\x28\xb5\x2f\xfd":
+		// With a concurrency of 1 it starts no goroutine, and so needs no closing.
+		u.Reader, u.err = zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	default:
+		return source
+	}
+	return &u
+}
+
+type unpacked struct {
+	io.Reader
+	err error
+}
+
+func (u *unpacked) Read(p []byte) (n int, err error) {
+	if u.err == nil {
+		if n, u.err = u.Reader.Read(p); n > 0 || u.err == nil {
+			return n, nil
+		}
+	}
+	if errors.Is(u.err, io.EOF) {
+		return 0, io.EOF
+	}
+	return 0, fmt.Errorf("the compressed file is broken or cut off (%s); copy it again", u.err.Error())
+}
+
+// Temp returns a private file that goes when it is closed, or when the process ends in any way.
+func Temp() (*os.File, error) {
+	path, flags := filepath.Join(os.TempDir(), "evidex-log-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL
+	if runtime.GOOS == "windows" {
+		const deleteOnClose = 0x04000000
+		return os.OpenFile(path, flags|deleteOnClose, 0o600)
+	}
+	file, err := os.OpenFile(path, flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(path); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}

@@ -1,0 +1,186 @@
+// Package logs reads a lab's own results from files and folders, and tells by their content which tool wrote them.
+package logs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/formats/inspect"
+	"github.com/evidex-protocol/evidex/internal/formats/logfile"
+	"github.com/evidex-protocol/evidex/internal/formats/results"
+	"github.com/evidex-protocol/evidex/internal/formats/table"
+)
+
+// Options say how to read.
+type Options struct {
+	// Table is for the files that are tables. A tool's log is read as it is.
+	Table table.Options
+	// Stdin is what the path "-" reads.
+	Stdin io.Reader
+}
+
+// Read returns the runs in the given files and folders, each once. It reads them to their ends, so that
+// every fault is found before any run is opened. Their samples can be drawn until cleanup is called, which
+// is never nil. A table without options gives an error that wraps a *table.FlagsError.
+func Read(paths []string, o Options) (runs []*results.Run, cleanup func(), err error) {
+	r := &reader{Options: o, spool: new(results.Spool), done: map[string]bool{}}
+	for _, path := range paths {
+		if info, statErr := os.Stat(path); path != "-" && statErr == nil && info.IsDir() {
+			err = r.folder(path)
+		} else {
+			err = r.file(path, false)
+		}
+		if err != nil {
+			r.spool.Close()
+			return nil, func() {}, err
+		}
+	}
+	return r.runs, r.spool.Close, nil
+}
+
+// Are reports whether a path is a folder or a file of a lab's own results. It is not if it holds evidex's
+// observations or answers, JSON that is meant to be those, or a provider's batch, or if it is not a regular
+// file that can be opened. A harness's log counts, even if it holds answers to a suite.
+func Are(path string, o Options) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return err == nil && info.IsDir()
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	are, _ := Peek(file, o)
+	return are
+}
+
+// Peek is Are for a stream. It also returns a reader of all that r held, with gzip or zstd undone.
+func Peek(r io.Reader, o Options) (bool, io.Reader) {
+	format, whole := logfile.Tell(r)
+	switch format {
+	case logfile.BatchRequests, logfile.BatchResults, logfile.Submissions, logfile.Objects:
+		return o.Table.Given(), whole
+	case logfile.Other:
+		var head bytes.Buffer
+		text, _ := io.ReadAll(jsonfile.Text(io.TeeReader(io.LimitReader(whole, 4<<10), &head)))
+		return o.Table.Given() || looksDelimited(string(text)), io.MultiReader(&head, whole)
+	}
+	return true, whole
+}
+
+func looksDelimited(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "{") || strings.HasPrefix(line, "[{") {
+			return false
+		}
+	}
+	return strings.ContainsAny(text, ",;\t|")
+}
+
+type reader struct {
+	Options
+	spool *results.Spool
+	runs  []*results.Run
+	// done has the files that have been read, if only as another's companion, and the runs that they gave.
+	done map[string]bool
+}
+
+// errNoLog reports a file of a folder that is not results.
+var errNoLog = errors.New("no log")
+
+// folder reads the logs at any depth, and the tables if there are options for them. It passes over other files.
+func (r *reader) folder(root string) error {
+	found := false
+	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		hidden := strings.HasPrefix(filepath.Base(path), ".") && filepath.Clean(path) != filepath.Clean(root)
+		switch {
+		case err != nil:
+			return err
+		case hidden && entry.IsDir():
+			return filepath.SkipDir
+		case hidden || !isRegular(path):
+			return nil
+		}
+		if err = r.file(path, true); errors.Is(err, errNoLog) {
+			return nil
+		}
+		found = true
+		return err
+	})
+	if err == nil && !found {
+		err = fmt.Errorf("%s: the folder holds no log of Inspect, lm-eval, promptfoo or Every Eval Ever with samples; for tables, give --score or --graders", root)
+	}
+	return err
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (r *reader) file(path string, inFolder bool) error {
+	if r.done[filepath.Clean(path)] {
+		return nil
+	}
+	file, err := r.open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	runs, err := r.read(file, inFolder)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
+	}
+	for _, run := range runs {
+		r.done[filepath.Clean(run.Files[0])] = true
+		// A copy of a log, packed or not, is the same run.
+		system, _ := proto.MarshalOptions{Deterministic: true}.Marshal(run.System)
+		plan, _ := proto.MarshalOptions{Deterministic: true}.Marshal(run.Plan)
+		if same := "\x00" + string(system) + string(plan); !inFolder || !r.done[same] {
+			r.done[same], r.runs = true, append(r.runs, run)
+		}
+	}
+	return nil
+}
+
+func (r *reader) open(path string) (*logfile.File, error) {
+	if path != "-" {
+		return logfile.Open(path)
+	}
+	format, whole := logfile.Tell(r.Stdin)
+	return logfile.Keep("standard input", format, nil, whole)
+}
+
+var tableEndings = []string{".csv", ".tsv", ".tab", ".jsonl", ".ndjson"}
+
+func (r *reader) read(file *logfile.File, inFolder bool) ([]*results.Run, error) {
+	switch file.Format {
+	case logfile.InspectArchive, logfile.InspectDocument:
+		run, err := inspect.ReadResults(file, r.spool)
+		if inFolder && (errors.Is(err, inspect.ErrOtherArchive) || errors.Is(err, inspect.ErrWorkbook)) {
+			return nil, errNoLog
+		}
+		return []*results.Run{run}, err
+	}
+	ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(file.Name), ".gz"), ".zst"))
+	switch {
+	case inFolder && !(r.Table.Given() && slices.Contains(tableEndings, ending)):
+		return nil, errNoLog
+	case r.Table.Given(), file.Format == logfile.Other, file.Format == logfile.Objects:
+		return table.Read(file, &r.Table, r.spool)
+	case file.Format == logfile.Submissions:
+		return nil, errors.New("these are evidex's own observations or answers; give them apart from logs and tables")
+	}
+	return nil, errors.New("this is a provider's batch, which holds no grades; give the suite that it answers")
+}
