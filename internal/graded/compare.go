@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/metric/interval"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
@@ -289,7 +290,7 @@ func (s *contrastSum) contrast() *Contrast {
 	if c.Samples < 2 {
 		return c
 	}
-	c.Interval, c.Finding = new(pb.Bounds), "unclear"
+	c.Interval = new(pb.Bounds)
 	if bounds := s.scale[0].GetBounds(); bounds != nil && proto.Equal(bounds, s.scale[1].GetBounds()) {
 		width := bounds.GetUpper() - bounds.GetLower()
 		lower, upper := s.differences.Student(width)
@@ -297,10 +298,10 @@ func (s *contrastSum) contrast() *Contrast {
 	} else {
 		c.Interval.Lower, c.Interval.Upper = s.differences.Student(0)
 	}
-	if rose := c.Interval.GetLower() > 0; rose || c.Interval.GetUpper() < 0 {
-		if c.Finding = "better"; rose == (s.A.GetLowerIsBetter() || s.B.GetLowerIsBetter()) {
-			c.Finding = "worse"
-		}
+	better := metric.Higher
+	if s.A.GetLowerIsBetter() || s.B.GetLowerIsBetter() {
+		better = metric.Lower
 	}
+	c.Finding = metric.Finding(better, c.Interval)
 	return c
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
-// maxOverridesListed bounds the list of overrides in a report, which must fit in one message.
-const maxOverridesListed = 1000
+// MaxOverridesListed bounds the list of overrides in a report, which must fit in one message.
+const MaxOverridesListed = 1000
 
 // A Run folds a run's entries, in ledger order, into the observations that stand. It keeps them encoded
 // and without their text, so it takes about as much memory as the run's leaves. A run without a plan is
@@ -65,7 +65,7 @@ func (r *Run) Prepare(record *pb.SubmissionRecord) func(index uint64) error {
 		overrides := record.GetReason() == reason.TextOverridesField
 		return func(index uint64) error {
 			if r.Count(index, verdict); overrides {
-				if r.overrides++; r.overrides <= maxOverridesListed {
+				if r.overrides++; r.overrides <= MaxOverridesListed {
 					r.overrideEntries = append(r.overrideEntries, index)
 				}
 			}

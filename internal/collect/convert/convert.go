@@ -15,13 +15,14 @@ import (
 	"github.com/evidex-protocol/evidex/internal/formats/results"
 	"github.com/evidex-protocol/evidex/internal/graded"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // A Run is the results of one system on one task, ready to be sent.
 type Run struct {
 	// Name is the file that they were read from.
 	Name string
-	// Request opens the run. Its id is a digest of the rest of it.
+	// Request declares the run. It has no id until Identify gives it one.
 	Request *pb.OpenRunRequest
 
 	samples iter.Seq2[*results.Sample, error]
@@ -44,12 +45,6 @@ func New(r *results.Run) (*Run, error) {
 	for _, score := range plan.GetScores() {
 		run.scores[score.GetName()] = &graded.Score{PlannedScore: score, ID: graded.Escape(score.GetName())}
 	}
-	// Numbered fields in order, and sorted maps, encode alike in every release.
-	fields, err := proto.MarshalOptions{Deterministic: true}.Marshal(run.Request)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", run.Name, err)
-	}
-	run.Request.RequestId = fmt.Sprintf("graded-%x", sha256.Sum256(fields))
 	return run, nil
 }
 
@@ -99,14 +94,26 @@ func (r *Run) Submissions(yield func(*pb.Submission, error) bool) {
 
 var errNoSamples = errors.New("it holds no sample, so there is nothing to check its figures against; log the samples too")
 
-// Check reads all samples, and returns what Submissions would end with. Call it before opening a run,
-// since a run is never deleted.
-func (r *Run) Check() error {
-	for _, err := range r.Submissions {
+// Identify reads all samples, and makes the request's id a digest of all that will be sent. So the same
+// results find their run again, while a table that is read with other flags gets its own. Since a run is
+// never deleted, this is also where a fault in the last sample comes to light before one is opened.
+func (r *Run) Identify() error {
+	// Numbered fields in order, and sorted maps, encode alike in every release.
+	r.Request.RequestId = ""
+	fields, err := proto.MarshalOptions{Deterministic: true}.Marshal(r.Request)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.Name, err)
+	}
+	digest := sha256.New()
+	digest.Write(fields)
+	for s, err := range r.Submissions {
 		if err != nil {
 			return err
 		}
+		fingerprint := submission.Fingerprint(s)
+		digest.Write(fingerprint[:])
 	}
+	r.Request.RequestId = fmt.Sprintf("graded-%x", digest.Sum(nil))
 	return nil
 }
 
