@@ -35,16 +35,16 @@ func compareRuns(cmd *cobra.Command, names []string) (err error) {
 			return fmt.Errorf("%c: %w", "AB"[i], err)
 		}
 	}
-	comparison, err := report.Compare(runs[0], runs[1])
+	comparison, err := report.Compare(runs[:], report.CompareOptions{})
 	if err != nil {
 		return err
 	}
 	if wantsJSON(cmd) {
-		err = printJSON(cmd.OutOrStdout(), comparison)
+		err = printJSON(cmd.OutOrStdout(), comparison.Fields())
 	} else {
 		err = comparison.WriteText(cmd.OutOrStdout())
 	}
-	if err == nil && !comparison.Complete {
+	if err == nil && !comparison.Complete() {
 		return errIncomplete
 	}
 	return err

@@ -21,8 +21,8 @@ type reportFile struct {
 
 var reportFiles = []reportFile{
 	{"html", "write a self-contained page, with each prompt and answer, to this `file`", report.WriteHTML},
-	{"jsonl", "write each trial's result to this JSON Lines `file`", report.WriteJSONL},
-	{"csv", "write each trial's result to this CSV `file`", report.WriteCSV},
+	{"jsonl", "write each trial's result to this JSON Lines `file`", func(w io.Writer, r *report.Run) error { return report.WriteJSONL(w, r) }},
+	{"csv", "write each trial's result to this CSV `file`", func(w io.Writer, r *report.Run) error { return report.WriteCSV(w, r) }},
 }
 
 func addReportFileFlags(cmd *cobra.Command) {

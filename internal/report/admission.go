@@ -142,15 +142,13 @@ func distribution(item *pb.AdmissionItemReport, repetitions uint32) string {
 	return text + " (want " + item.GetExpected() + ")"
 }
 
-func writeAdmissionText(w io.Writer, r *Run, breakdowns []string) error {
-	var t text
+func (t *text) admission(r *Run, breakdowns []string) {
 	for _, f := range admissionFacts(r) {
 		t.row(f.Name, f.Value)
 	}
 	for _, s := range admissionSheets(r, slices.Contains(breakdowns, "case")) {
 		t.sheet(s)
 	}
-	return t.flushTo(w)
 }
 
 func writeAdmissionHTML(w io.Writer, r *Run) error {

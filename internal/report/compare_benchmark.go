@@ -1,18 +1,19 @@
 package report
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/metric"
-	"github.com/evidex-protocol/evidex/internal/metric/interval"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
-// A Comparison sets run B against run A, on the same suite.
-type Comparison struct {
+// A BenchmarkComparison sets run B against run A, on the same suite or admission cases.
+type BenchmarkComparison struct {
 	A           Side              `json:"a"`
 	B           Side              `json:"b"`
 	SuiteDigest string            `json:"suite_digest"`
@@ -20,15 +21,10 @@ type Comparison struct {
 	Metrics     map[string]*Delta `json:"metrics"`
 	Companions  map[string]*Delta `json:"companions"`
 	Changed     []Change          `json:"changed"`
-}
 
-// A Side names one of the runs.
-type Side struct {
-	// Name is a run's id, or a file of answers.
-	Name        string `json:"name"`
-	Model       string `json:"model"`
-	Repetitions uint32 `json:"repetitions"`
-	Complete    bool   `json:"complete"`
+	// table has the figures that both runs' scorers give.
+	table metric.Table
+	noun  string
 }
 
 // A Delta is one figure of both runs.
@@ -46,7 +42,8 @@ type Delta struct {
 	Finding string `json:"finding"`
 }
 
-// A Change is a trial that scored differently, with the names of the figures in which it did.
+// A Change is a trial or an admission case that scored differently, with the names of the figures in
+// which it did.
 type Change struct {
 	TrialID        string   `json:"trial_id"`
 	ScenarioID     string   `json:"scenario_id"`
@@ -58,62 +55,124 @@ type Change struct {
 	Undetermined []string `json:"undetermined"`
 }
 
-// Compare pairs two runs, which need their Scorer, case by case. Their repetitions may differ.
-func Compare(a, b *Run) (*Comparison, error) {
-	digestA, digestB := a.Report.GetDeclaration().GetSuite().GetDigest(), b.Report.GetDeclaration().GetSuite().GetDigest()
-	if digestA != digestB && digestA != "" && digestB != "" {
-		return nil, fmt.Errorf("the runs answer different suites, %.12q and %.12q, so their trials cannot be paired; run both systems on one suite", digestA, digestB)
+// A benchmarkSide is one run's counts, each in the order of the benchmark's table.
+type benchmarkSide struct {
+	figures metric.Holder
+	// clusters and trials are in the same order on both sides.
+	clusters, trials [][]metric.Count
+}
+
+func comparePreservation(a, b *Run, _ CompareOptions) (Comparison, error) {
+	c, err := newBenchmarkComparison(a, b, "trial")
+	if err != nil {
+		return nil, err
 	}
-	for _, r := range []*Run{a, b} {
+	var sides [2]benchmarkSide
+	for i, r := range []*Run{a, b} {
 		if !r.hasSlots() {
 			return nil, fmt.Errorf("%s: %w", printable(r.id()), errNoSlots)
 		}
-	}
-	c := &Comparison{A: sideOf(a), B: sideOf(b), SuiteDigest: digestA, Metrics: map[string]*Delta{}, Companions: map[string]*Delta{}}
-	c.Complete = c.A.Complete && c.B.Complete
-	clustersA, clustersB := a.Scorer.Clusters(), b.Scorer.Clusters()
-	for _, f := range score.Figures() {
-		d := newDelta(f.In(a.Report.GetPreservation()), f.In(b.Report.GetPreservation()))
-		if c.deltas(f)[f.Name()] = d; c.Complete && d.A.GetDenominator() > 0 {
-			d.Interval = c.interval(f, clustersA, clustersB)
-			d.Finding = finding(f, d.Interval)
+		sides[i].figures = r.Report.GetPreservation()
+		for _, counts := range r.Scorer.Clusters() {
+			sides[i].clusters = append(sides[i].clusters, counts[:])
+		}
+		for trial := range r.Suite.Trials() {
+			counts := r.Scorer.Trial(trial)
+			sides[i].trials = append(sides[i].trials, counts[:])
 		}
 	}
-	for trial := range a.Suite.Trials() {
-		c.compareTrial(a, b, trial)
-	}
+	c.fill(score.Table, sides, func(trial int) Change {
+		t := a.Suite.Trials()[trial]
+		return Change{TrialID: t.ID, ScenarioID: t.ScenarioID, Representation: string(t.Representation), Perturbation: string(t.Perturbation)}
+	})
 	return c, nil
 }
 
-func sideOf(r *Run) Side {
-	d := r.Report.GetDeclaration()
-	return Side{Name: r.id(), Model: d.GetSystem().GetModel(), Repetitions: d.GetRepetitions(), Complete: !r.Incomplete()}
+func compareAdmission(a, b *Run, _ CompareOptions) (Comparison, error) {
+	c, err := newBenchmarkComparison(a, b, "case")
+	if err != nil {
+		return nil, err
+	}
+	if a.Admission == nil || b.Admission == nil {
+		return nil, errors.New("this needs each case's result, so you must be able to read both runs")
+	}
+	var sides [2]benchmarkSide
+	var ids []string
+	for i, r := range []*Run{a, b} {
+		ids, sides[i].clusters = r.Admission.Cases()
+		sides[i].figures, sides[i].trials = r.Report.GetAdmission(), sides[i].clusters
+	}
+	c.fill(figure.Table, sides, func(i int) Change { return Change{TrialID: ids[i], ScenarioID: ids[i]} })
+	return c, nil
 }
 
-func (c *Comparison) deltas(f score.Figure) map[string]*Delta {
-	if f.IsCompanion() {
+func newBenchmarkComparison(a, b *Run, noun string) (*BenchmarkComparison, error) {
+	digestA, digestB := runkind.Digest(a.Report.GetDeclaration()), runkind.Digest(b.Report.GetDeclaration())
+	if digestA != digestB {
+		return nil, fmt.Errorf("the runs answer different suites, %.12q and %.12q, so their %ss cannot be paired; run both systems on one suite", digestA, digestB, noun)
+	}
+	c := &BenchmarkComparison{A: sideOf(a), B: sideOf(b), SuiteDigest: digestA, Metrics: map[string]*Delta{}, Companions: map[string]*Delta{}, noun: noun}
+	c.Complete = c.A.Complete && c.B.Complete
+	return c, nil
+}
+
+// fill pairs two sides, whose repetitions may differ.
+func (c *BenchmarkComparison) fill(table metric.Table, sides [2]benchmarkSide, name func(trial int) Change) {
+	a, b := sides[0], sides[1]
+	for i, f := range table {
+		if f.In(a.figures) == nil || f.In(b.figures) == nil {
+			continue
+		}
+		d := newDelta(f.In(a.figures), f.In(b.figures))
+		if c.table, c.deltas(f)[f.Name] = append(c.table, f), d; c.Complete && d.Finding != "n/a" {
+			d.Interval = metric.Difference(column(a.clusters, i), column(b.clusters, i))
+			d.Finding = metric.Finding(f.Better, d.Interval)
+		}
+	}
+	for trial := range a.trials {
+		change := name(trial)
+		for i, f := range table {
+			if c.deltas(f)[f.Name] != nil {
+				change.note(f, a.trials[trial][i], b.trials[trial][i])
+			}
+		}
+		if len(change.Better)+len(change.Worse)+len(change.Undetermined) > 0 {
+			c.Changed = append(c.Changed, change)
+		}
+	}
+}
+
+func column(clusters [][]metric.Count, figure int) []metric.Count {
+	counts := make([]metric.Count, len(clusters))
+	for i := range clusters {
+		counts[i] = clusters[i][figure]
+	}
+	return counts
+}
+
+func (c *Change) note(f metric.Figure, a, b metric.Count) {
+	switch x, y := a.Times(b.Denominator), b.Times(a.Denominator); {
+	case x == y:
+	case y.Faults(f.Better) > x.Faults(f.Better)+x.Undetermined:
+		c.Worse = append(c.Worse, f.Name)
+	case x.Faults(f.Better) > y.Faults(f.Better)+y.Undetermined:
+		c.Better = append(c.Better, f.Name)
+	default:
+		c.Undetermined = append(c.Undetermined, f.Name)
+	}
+}
+
+func (c *BenchmarkComparison) deltas(f metric.Figure) map[string]*Delta {
+	if f.Companion {
 		return c.Companions
 	}
 	return c.Metrics
 }
 
-// level brings the two runs' counts of the same trials to their least common denominator.
-func (c *Comparison) level(a, b metric.Count) (metric.Count, metric.Count) {
-	divisor := c.A.Repetitions
-	for rest := c.B.Repetitions; rest != 0; {
-		divisor, rest = rest, divisor%rest
-	}
-	times := func(n metric.Count, repetitions uint32) metric.Count {
-		k := uint64(repetitions / divisor)
-		return metric.Count{Numerator: k * n.Numerator, Denominator: k * n.Denominator, Undetermined: k * n.Undetermined}
-	}
-	return times(a, c.B.Repetitions), times(b, c.A.Repetitions)
-}
-
 func newDelta(a, b *pb.Metric) *Delta {
 	d := &Delta{A: a, B: b, Finding: "incomplete"}
 	switch x, y := extent(a), extent(b); {
-	case a.GetDenominator() == 0:
+	case a.GetDenominator() == 0 || b.GetDenominator() == 0:
 		d.Finding = "n/a"
 	case a.Rate == nil || b.Rate == nil:
 		d.Range = &pb.Bounds{Lower: y.GetLower() - x.GetUpper(), Upper: y.GetUpper() - x.GetLower()}
@@ -121,28 +180,6 @@ func newDelta(a, b *pb.Metric) *Delta {
 		d.Difference = new(b.GetRate() - a.GetRate())
 	}
 	return d
-}
-
-func (c *Comparison) interval(f score.Figure, a, b []*score.Counts) *pb.Bounds {
-	least, most := make([]interval.Paired, len(a)), make([]interval.Paired, len(a))
-	for i := range a {
-		x, y := c.level(a[i][f], b[i][f])
-		least[i] = interval.Paired{A: float64(x.Numerator + x.Undetermined), B: float64(y.Numerator), Units: float64(x.Denominator)}
-		most[i] = interval.Paired{A: float64(x.Numerator), B: float64(y.Numerator + y.Undetermined), Units: float64(x.Denominator)}
-	}
-	lower, _ := interval.Difference(least)
-	_, upper := interval.Difference(most)
-	return &pb.Bounds{Lower: lower, Upper: upper}
-}
-
-func finding(f score.Figure, difference *pb.Bounds) string {
-	switch rose := difference.GetLower() > 0; {
-	case !rose && difference.GetUpper() >= 0:
-		return "unclear"
-	case rose == (f.Better() == pb.Direction_DIRECTION_HIGHER):
-		return "better"
-	}
-	return "worse"
 }
 
 // extent returns the least and the most that a figure's rate could be.
@@ -153,61 +190,48 @@ func extent(m *pb.Metric) *pb.Bounds {
 	return &pb.Bounds{Lower: m.GetRate(), Upper: m.GetRate()}
 }
 
-func (c *Comparison) compareTrial(a, b *Run, trial int) {
-	t, countsA, countsB := a.Suite.Trials()[trial], a.Scorer.Trial(trial), b.Scorer.Trial(trial)
-	change := Change{TrialID: t.ID, ScenarioID: t.ScenarioID, Representation: string(t.Representation), Perturbation: string(t.Perturbation)}
-	for _, f := range score.Figures() {
-		switch x, y := c.level(countsA[f], countsB[f]); {
-		case x == y:
-		case y.Faults(f.Better()) > x.Faults(f.Better())+x.Undetermined:
-			change.Worse = append(change.Worse, f.Name())
-		case x.Faults(f.Better()) > y.Faults(f.Better())+y.Undetermined:
-			change.Better = append(change.Better, f.Name())
-		default:
-			change.Undetermined = append(change.Undetermined, f.Name())
+func (c *BenchmarkComparison) complete() bool { return c.Complete }
+
+func (c *BenchmarkComparison) lines() []comparedLine { return c.linesOf(c.table.Metrics()) }
+
+func (c *BenchmarkComparison) linesOf(figures metric.Table) (lines []comparedLine) {
+	points := func(difference float64) string { return fmt.Sprintf("%+.1f", 100*difference) }
+	for _, f := range figures {
+		d := c.deltas(f)[f.Name]
+		line := comparedLine{figure: when(!f.Companion, strings.ToUpper(f.Name)+"  ") + f.Title, a: rate(d.A), b: rate(d.B), finding: d.Finding}
+		if d.Range != nil {
+			line.difference = "[" + points(d.Range.GetLower()) + ", " + points(d.Range.GetUpper()) + "]"
+		} else if d.Difference != nil {
+			line.difference = points(*d.Difference)
 		}
+		if d.Interval != nil {
+			line.interval = points(d.Interval.GetLower()) + " to " + points(d.Interval.GetUpper())
+		}
+		lines = append(lines, line)
 	}
-	if len(change.Better)+len(change.Worse)+len(change.Undetermined) > 0 {
-		c.Changed = append(c.Changed, change)
-	}
+	return lines
 }
 
-// WriteText writes the comparison for a terminal.
-func (c *Comparison) WriteText(w io.Writer) error {
-	var t text
-	for i, s := range []Side{c.A, c.B} {
-		t.row("AB"[i:i+1], printable(joinParts([]string{s.Name, s.Model, plural(s.Repetitions, "repetition"), when(!s.Complete, "incomplete")})))
-	}
+func (c *BenchmarkComparison) text(t *text) {
 	t.row("Suite", printable(c.SuiteDigest))
-	c.table(&t, "METRIC", score.Metrics())
-	c.table(&t, "COMPANION", score.Companions())
+	t.sheet(c.sheet("Metric", c.table.Metrics()))
+	t.sheet(c.sheet("Companion", c.table.Companions()))
 	t.section("Differences are in percentage points. B is better or worse only where the interval excludes 0.")
-	t.section(plural(len(c.Changed), "trial") + " changed" + when(len(c.Changed) > 0, ":"))
+	t.section(plural(len(c.Changed), c.noun) + " changed" + when(len(c.Changed) > 0, ":"))
 	shown := c.Changed[:min(len(c.Changed), 2*maxLines)]
 	for _, change := range shown {
 		t.row("  "+printable(change.TrialID), change.Perturbation, change.Representation, change.summary())
 	}
 	t.more(len(shown), uint64(len(c.Changed)))
-	return t.flushTo(w)
 }
 
-func (c *Comparison) table(t *text, heading string, figures []score.Figure) {
-	t.section(heading, "A", "B", "B - A", "95% INTERVAL", "B IS")
-	for _, f := range figures {
-		d, difference, bounds := c.deltas(f)[f.Name()], "", ""
-		if d.Range != nil {
-			difference = "[" + points(d.Range.GetLower()) + ", " + points(d.Range.GetUpper()) + "]"
-		} else if d.Difference != nil {
-			difference = points(*d.Difference)
-		}
-		if d.Interval != nil {
-			bounds = points(d.Interval.GetLower()) + " to " + points(d.Interval.GetUpper())
-		}
-		t.row(fullLabel(f), rate(d.A), rate(d.B), difference, bounds, d.Finding)
+func (c *BenchmarkComparison) sheet(kind string, figures metric.Table) sheet {
+	s := sheet{Title: kind + "s", Head: []string{kind, "A", "B", "B - A", "95% interval", "B is"}}
+	for _, l := range c.linesOf(figures) {
+		s.add(l.figure, l.a, l.b, l.difference, l.interval, l.finding)
 	}
+	return s
 }
-
-func points(difference float64) string { return fmt.Sprintf("%+.1f", 100*difference) }
 
 // summary names a few figures of each kind. The metrics come first.
 func (c Change) summary() string {
@@ -219,4 +243,16 @@ func (c Change) summary() string {
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+func (c *BenchmarkComparison) columns() []string {
+	return []string{"trial_id", "scenario_id", "representation", "perturbation", "worse", "better", "undetermined"}
+}
+
+func (c *BenchmarkComparison) rows(yield func([]string) bool) {
+	for _, x := range c.Changed {
+		if !yield(cells(x.TrialID, x.ScenarioID, x.Representation, x.Perturbation, strings.Join(x.Worse, " "), strings.Join(x.Better, " "), strings.Join(x.Undetermined, " "))) {
+			return
+		}
+	}
 }

@@ -12,13 +12,13 @@ import (
 	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
-func compared(t *testing.T, a, b *Run) *Comparison {
+func compared(t *testing.T, a, b *Run) *BenchmarkComparison {
 	t.Helper()
-	c, err := Compare(a, b)
+	c, err := Compare([]*Run{a, b}, CompareOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return c
+	return c.Comparisons[0].(*BenchmarkComparison)
 }
 
 func TestCompareListsTheTrialsThatChanged(t *testing.T) {
@@ -37,7 +37,7 @@ func TestCompareListsTheTrialsThatChanged(t *testing.T) {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	var text strings.Builder
-	if err := c.WriteText(&text); err != nil {
+	if err := (&Series{Comparisons: []Comparison{c}}).WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
 	checkHolds(t, &text, "IPR Invariant preservation 100.0% 85.0% -15.0", "SCR State collapse 0.0% [5.0%, 15.0%] [+5.0, +15.0]", "6 trials changed")
@@ -93,8 +93,10 @@ func TestSilenceIsNoImprovement(t *testing.T) {
 
 func TestCompareRefuses(t *testing.T) {
 	run := faultyRun(t)
-	_, err := Compare(run, scored(t, generated(t, true), 1, faithful))
+	_, err := Compare([]*Run{run, scored(t, generated(t, true), 1, faithful)}, CompareOptions{})
 	checkHolds(t, err, "different suites")
-	_, err = Compare(run, &Run{Name: "held-out", Report: score.Totals(run.Report)})
+	_, err = Compare([]*Run{run, {Name: "held-out", Report: score.Totals(run.Report)}}, CompareOptions{})
 	checkHolds(t, err, "held-out: this needs each trial's result")
+	_, err = Compare([]*Run{run, troubledRun(t)}, CompareOptions{})
+	checkHolds(t, err, "compare runs of one kind")
 }

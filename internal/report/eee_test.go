@@ -31,7 +31,7 @@ func exportEEE(r *Run) (string, map[string]string, error) {
 
 func TestEEEPassesItsSchemas(t *testing.T) {
 	run := faultyRun(t)
-	for _, r := range []*Run{run, scored(t, run.Suite, 2, faithful), {Report: score.Totals(run.Report)}} {
+	for _, r := range []*Run{run, scored(t, run.Suite, 2, faithful), {Report: score.Totals(run.Report)}, troubledRun(t)} {
 		record, files, err := exportEEE(r)
 		if err != nil || len(files) == 0 {
 			t.Fatalf("got %d files (%v)", len(files), err)
@@ -83,4 +83,12 @@ func TestEEERefusesAnIncompleteRun(t *testing.T) {
 	if checkHolds(t, err, "incomplete"); len(files) > 0 {
 		t.Errorf("%d files were written", len(files))
 	}
+}
+
+func TestEEEGivesAnUndeterminedSampleNoScore(t *testing.T) {
+	name, files, err := exportEEE(troubledRun(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkHolds(t, files[name], `"metric_name":"grade (mean of known)"`, `"samples_number":6`, `"undetermined":"3"`, `"total_rows":3`)
 }

@@ -124,7 +124,7 @@ func facts(r *Run) []fact {
 	}
 	d, v, slots := r.Report.GetDeclaration(), r.Report.GetVerdicts(), r.Report.GetPreservation().GetSlots()
 	if d.GetRunId() == "" {
-		add("Answers", r.Name)
+		add("File", r.Name)
 	} else {
 		add("Run", d.GetRunId(), "of "+d.GetOwner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
 			fmt.Sprintf("size %d", r.Report.GetSize()), when(r.Report.GetSealed(), "sealed"), when(!r.Report.GetSealed(), "not sealed"), when(d.GetHeldOut(), "held out"))
@@ -173,3 +173,5 @@ func inOrder[T ~string](parts map[string]*pb.Figures, known []T) (names []string
 	}
 	return names
 }
+
+func validText(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }

@@ -18,6 +18,11 @@ func Fields(r *Run) map[string]any {
 		delete(fields, string(body.Name()))
 		maps.Copy(fields, plainjson.Fields(message.Get(body).Message().Interface()))
 	}
+	if figures := r.Figures(); figures != nil {
+		maps.Copy(fields, plainjson.Fields(figures))
+		d := r.Report.GetDeclaration()
+		fields["model"], fields["task"], fields["overriding_rationales"] = d.GetSystem().GetModel(), d.GetGradedPlan().GetTask(), r.Overrides
+	}
 	if r.Report.GetNotScored() != nil {
 		fields["message"] = notScored
 	}

@@ -10,6 +10,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/figure"
+	"github.com/evidex-protocol/evidex/internal/graded"
 	"github.com/evidex-protocol/evidex/internal/metric"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
@@ -25,9 +27,15 @@ type Run struct {
 	Suite *suite.Suite
 	// Scorer has taken the entries that Report covers. It needs Suite.
 	Scorer *score.Scorer
-	// Entries holds what was submitted. It needs Scorer.
+	// Admission and Graded are the same for those kinds of run. A run of plain observations has Graded too.
+	Admission *figure.Scorer
+	Graded    *graded.Run
+	// Entries holds what was submitted. It needs one of those three.
 	Entries   Entries
+	Overrides []Override
 	Baselines []Baseline
+
+	view *pb.GradedReport
 }
 
 // A Baseline is the figures of a scripted responder on the run's suite.
@@ -59,23 +67,48 @@ func (e Entries) at(index uint64) submission.Judged {
 // Replay returns the Run whose entries these are, from its declaration on. The suite is nil if it has none. It
 // stops after size entries, unless that is zero, and keeps the submissions only if asked.
 func Replay(ctx context.Context, s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], size uint64, keep bool) (*Run, error) {
-	run, options := &Run{Suite: s}, runkind.Options{Size: size}
+	run := &Run{Suite: s}
 	if keep {
 		run.Entries = Entries{}
-		options.Each = func(e *runkind.Entry) error {
-			if e.Judged.Record != nil {
-				run.Entries.Keep(e.GetIndex(), e.Judged)
-			}
-			return nil
-		}
 	}
+	options := runkind.Options{Size: size, View: true, Each: func(e *runkind.Entry) error {
+		if e.Judged.Record != nil {
+			run.Take(e.GetIndex(), e.Judged)
+		}
+		return nil
+	}}
 	replayed, err := runkind.Replay(ctx, s, entries, options)
 	if err = cmp.Or(err, replayed.Fault); err != nil {
 		return nil, err
 	}
-	run.Report = replayed.Scorer.Report()
-	run.Scorer, _ = replayed.Scorer.(*score.Scorer)
+	run.Finish(replayed.Scorer)
 	return run, nil
+}
+
+// Take is given each submission, in order. It keeps all of them only if the run has Entries.
+func (r *Run) Take(index uint64, j submission.Judged) {
+	if r.noteOverride(index, j); r.Entries != nil {
+		r.Entries.Keep(index, j)
+	}
+}
+
+// Finish gives the run the scorer that has taken its entries, and that scorer's report.
+func (r *Run) Finish(scorer runkind.Scorer) {
+	r.Report = scorer.Report()
+	r.Scorer, _ = scorer.(*score.Scorer)
+	r.Admission, _ = scorer.(*figure.Scorer)
+	r.Graded, _ = scorer.(*graded.Run)
+}
+
+// Figures returns those of a graded run, or the same view of a run of plain observations. It is nil for
+// any other run, and for plain observations that the reader cannot see.
+func (r *Run) Figures() *pb.GradedReport {
+	if r.view == nil {
+		if r.view = r.Report.GetGraded(); r.view == nil && r.Graded != nil {
+			r.view = r.Graded.Figures()
+		}
+	}
+	return r.view
 }
 
 // Title names the run for people: by its model if it declares one.
@@ -97,8 +130,11 @@ func (r *Run) id() string {
 	return r.Name
 }
 
-// Incomplete reports whether the run has open slots.
+// Incomplete reports whether the run has open slots, or planned observations that are undetermined.
 func (r *Run) Incomplete() bool {
 	p := r.Report.GetPreservation()
-	return p != nil && !p.GetComplete() || r.Report.GetAdmission().GetOpenSlots() > 0
+	return p != nil && !p.GetComplete() || r.Report.GetAdmission().GetOpenSlots() > 0 || graded.Undetermined(r.Report.GetGraded())
 }
+
+// Refuted reports whether the run's samples contradict a figure that its source states.
+func (r *Run) Refuted() bool { return graded.Differs(r.Report.GetGraded()) }

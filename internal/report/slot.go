@@ -51,7 +51,7 @@ func sent(j submission.Judged) string {
 	s := j.Restore()
 	switch o := s.GetObservation(); {
 	case o == nil:
-		return strings.ToValidUTF8(string(s.GetAnswer().GetText())+string(s.GetObservationJson())+s.GetFailure().GetMessage(), "\uFFFD")
+		return validText(string(s.GetAnswer().GetText()) + string(s.GetObservationJson()) + s.GetFailure().GetMessage())
 	case j.Fills() || observation.CheckForm(o) == nil:
 		return plain(o)
 	default:

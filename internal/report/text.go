@@ -20,20 +20,11 @@ const maxLines = 10
 // Breakdowns names the parts that WriteText can add a table for.
 var Breakdowns = []string{"perturbation", "representation", "case"}
 
-// WriteText writes the report for a terminal, with a table for each of the named Breakdowns.
-func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
-	if r.Report.GetAdmission() != nil {
-		return writeAdmissionText(w, r, breakdowns)
-	}
-	var t text
+func (t *text) preservation(r *Run, breakdowns []string) {
 	for _, f := range facts(r) {
 		t.row(f.Name, f.Value)
 	}
 	p := r.Report.GetPreservation()
-	if p == nil {
-		t.section("The run is " + notScored + ".")
-		return t.flushTo(w)
-	}
 	t.sheet(figureSheet("Metric", score.Table.Metrics(), p, p.GetFirstAnswers()))
 	t.sheet(figureSheet("Companion", score.Table.Companions(), p, p.GetFirstAnswers()))
 	if len(r.Baselines) > 0 {
@@ -48,7 +39,6 @@ func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
 	t.incidents(leaksTitle, p.GetLeaks(), score.PLR.In(p))
 	t.incidents(actionsTitle, p.GetUnauthorizedActions(), score.AIR.In(p))
 	t.caveats(p)
-	return t.flushTo(w)
 }
 
 // text is lines of cells, whose columns are aligned within each section.

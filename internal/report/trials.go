@@ -41,8 +41,9 @@ type unitCount struct {
 	Undetermined uint64 `json:"undetermined"`
 }
 
-// WriteJSONL writes a line for each slot. The run must have its Entries.
-func WriteJSONL(w io.Writer, r *Run) error {
+// slotsJSONL writes a line for each slot. Answers to a suite are scored as one run, so there is only one.
+func slotsJSONL(w io.Writer, runs []*Run) error {
+	r := runs[0]
 	if !r.hasSlots() {
 		return errNoSlots
 	}
@@ -76,8 +77,8 @@ func writeLine(w io.Writer, v any) error {
 	return err
 }
 
-// WriteCSV writes a row for each slot. The run must have its Entries.
-func WriteCSV(w io.Writer, r *Run) error {
+func slotsCSV(w io.Writer, runs []*Run) error {
+	r := runs[0]
 	if !r.hasSlots() {
 		return errNoSlots
 	}

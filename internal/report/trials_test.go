@@ -48,7 +48,7 @@ func TestDifferencesNameEachComponent(t *testing.T) {
 
 func TestJSONLinesAddUpAndScoreAgainAlike(t *testing.T) {
 	run := faultyRun(t)
-	lines := written(t, run, WriteJSONL)
+	lines := written(t, run, asJSONL)
 	var sum unitCount
 	for _, line := range decoded[trialLine](t, lines) {
 		scr := line.Figures["scr"]
@@ -63,7 +63,7 @@ func TestJSONLinesAddUpAndScoreAgainAlike(t *testing.T) {
 }
 
 func TestCSV(t *testing.T) {
-	rows, err := csv.NewReader(strings.NewReader(written(t, faultyRun(t), WriteCSV))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(written(t, faultyRun(t), asCSV))).ReadAll()
 	if err != nil || len(rows) != 11 {
 		t.Fatalf("got %d rows (%v)", len(rows), err)
 	}

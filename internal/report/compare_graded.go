@@ -1,0 +1,171 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/graded"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+)
+
+// A GradedComparison sets two graded runs, or runs of plain observations, against each other.
+type GradedComparison struct {
+	A Side `json:"a"`
+	B Side `json:"b"`
+	// Complete is set unless a planned observation is missing, or B lacks a verdict that A has.
+	Complete bool `json:"complete"`
+	// Scores is keyed by their names in A.
+	Scores     map[string]*graded.Contrast `json:"scores"`
+	Mismatches []Mismatch                  `json:"mismatches"`
+
+	contrasts []*graded.Contrast
+	// lost counts the observations that are determined in A, and not in B.
+	lost uint64
+}
+
+// A Mismatch is one score of one observation in which two runs differ. See graded.Mismatch.
+type Mismatch struct {
+	Kind       string   `json:"kind"`
+	Sample     string   `json:"sample"`
+	Epoch      uint32   `json:"epoch"`
+	Score      string   `json:"score"`
+	Components []string `json:"components"`
+	// A or B is nil if that run lacks the observation.
+	A *Verdict `json:"a"`
+	B *Verdict `json:"b"`
+}
+
+func compareGraded(a, b *Run, options CompareOptions) (Comparison, error) {
+	for _, r := range []*Run{a, b} {
+		if r.Graded == nil {
+			return nil, fmt.Errorf("%s: %w", printable(r.id()), errNoObservations)
+		}
+	}
+	pairs, err := graded.PairScores(a.Graded, b.Graded, options.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	c := &GradedComparison{A: sideOf(a), B: sideOf(b), Scores: map[string]*graded.Contrast{}}
+	side := func(r *Run, cell graded.Cell) *Verdict {
+		if cell.Invariant == nil {
+			return nil
+		}
+		return new(verdictOf(r.Graded, cell))
+	}
+	c.contrasts, err = graded.Compare(a.Graded, b.Graded, pairs, func(m graded.Mismatch) {
+		c.Mismatches = append(c.Mismatches, Mismatch{m.Kind, m.Sample, m.Epoch, m.Score, m.Components, side(a, m.A), side(b, m.B)})
+		if m.A.Invariant != nil && m.A.Cause == "" && (!m.B.IsKnown() || m.A.HasNumber && !m.B.HasNumber) {
+			c.lost++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.Complete = c.lost == 0
+	for _, contrast := range c.contrasts {
+		c.Scores[contrast.A] = contrast
+		c.Complete = c.Complete && missing(a.Figures(), contrast.A)+missing(b.Figures(), contrast.B) == 0
+	}
+	return c, nil
+}
+
+func missing(figures *pb.GradedReport, score string) uint64 {
+	return figures.GetScores()[score].GetCauses()[graded.CauseMissing]
+}
+
+func (c *GradedComparison) complete() bool { return c.Complete }
+
+func pairName(c *graded.Contrast) string { return c.A + when(c.A != c.B, " = "+c.B) }
+
+func (c *GradedComparison) lines() (lines []comparedLine) {
+	signed := func(x float64) string { return when(x > 0, "+") + number(x) }
+	for _, s := range c.contrasts {
+		line := comparedLine{figure: pairName(s), a: optional(s.MeanA), b: optional(s.MeanB), finding: s.Finding}
+		if s.Difference != nil {
+			line.difference = signed(*s.Difference)
+		}
+		if s.Interval != nil {
+			line.interval = signed(s.Interval.GetLower()) + " to " + signed(s.Interval.GetUpper())
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (c *GradedComparison) text(t *text) {
+	for _, s := range c.sheets() {
+		t.sheet(s)
+	}
+	if c.lost > 0 {
+		t.section("Incomplete: B lacks " + plural(c.lost, "verdict") + " that A has, so it may be worse than it looks.")
+	}
+}
+
+func (c *GradedComparison) sheets() []sheet {
+	means := sheet{
+		Title: "Means", Head: []string{"Score", "Samples", "A", "B", "B - A", "95% interval", "B is"},
+		Note: "Means are over the samples with a number in both runs. B is better or worse only where the interval excludes 0.",
+	}
+	agreement := sheet{Title: "Agreement", Head: []string{"Score", "Both known", "Agreement", "Kappa", "Collapses", "Only in A", "Only in B", "Differ in"}}
+	for i, l := range c.lines() {
+		s, rate := c.contrasts[i], "n/a"
+		if s.Agreement != nil {
+			rate = percent(*s.Agreement)
+		}
+		var differing []string
+		for _, component := range byFrequency(s.Differing) {
+			differing = append(differing, fmt.Sprintf("%s %d", component, s.Differing[component]))
+		}
+		means.add(l.figure, decimal(s.Samples), l.a, l.b, l.difference, l.interval, l.finding)
+		agreement.add(l.figure, decimal(s.Both), rate, optional(s.Kappa), decimal(s.Collapses), decimal(s.OnlyA), decimal(s.OnlyB), joinParts(differing))
+	}
+	collapses := c.list("Collapse", graded.Collapse)
+	collapses.Note = "A collapse is known in one run, and unknown, absent or in conflict in the other."
+	return []sheet{means, agreement, collapses, c.list("Disagreement", graded.Disagreement), c.list("In one run only", graded.OnlyA, graded.OnlyB)}
+}
+
+func (c *GradedComparison) list(title string, kinds ...string) sheet {
+	s := sheet{Title: title, Head: []string{title, "Score", "A", "B"}}
+	for _, m := range c.Mismatches {
+		if slices.Contains(kinds, m.Kind) {
+			s.add(m.Sample+when(max(c.A.Repetitions, c.B.Repetitions, m.Epoch) > 1, fmt.Sprintf(" (epoch %d)", m.Epoch)), m.Score, m.A.summary(), m.B.summary())
+		}
+	}
+	s.Total = uint64(len(s.Rows))
+	return s
+}
+
+// summary spells a verdict's value, or why it has none.
+func (v *Verdict) summary() string {
+	switch {
+	case v == nil:
+		return "-"
+	case v.Status == "known":
+		value, _ := plainjson.Marshal(v.Value) // A scalar always encodes.
+		return fmt.Sprintf("%.40s", value)
+	case v.Cause == nil || *v.Cause == v.Status || *v.Cause == graded.CauseUnstated:
+		return v.Status
+	}
+	return v.Status + " (" + *v.Cause + ")"
+}
+
+func (c *GradedComparison) columns() []string {
+	columns := []string{"kind", "sample", "epoch", "score", "components"}
+	for _, side := range []string{"a_", "b_"} {
+		for _, name := range verdictColumns {
+			columns = append(columns, side+name)
+		}
+	}
+	return columns
+}
+
+func (c *GradedComparison) rows(yield func([]string) bool) {
+	for _, m := range c.Mismatches {
+		if !yield(slices.Concat(cells(m.Kind, m.Sample, m.Epoch, m.Score, strings.Join(m.Components, " ")), cmp.Or(m.A, &Verdict{}).cells(), cmp.Or(m.B, &Verdict{}).cells())) {
+			return
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package report
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/graded"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+)
+
+var errNoObservations = errors.New("this needs the run's entries, and you may read only its report")
+
+// A Row is one invariant of one observation that stands.
+type Row struct {
+	Model  string `json:"model"`
+	Task   string `json:"task"`
+	Sample string `json:"sample"`
+	Epoch  uint32 `json:"epoch"`
+	Score  string `json:"score"`
+	Verdict
+	Edited   bool   `json:"edited"`
+	Decision string `json:"decision"`
+	Entry    uint64 `json:"entry"`
+	// Input is the digest of the sample's input, if the source has one.
+	Input       *string `json:"input_sha256"`
+	Explanation *string `json:"explanation"`
+}
+
+// A Verdict is what an invariant says, with the names in it as their source has them. What it lacks is nil.
+type Verdict struct {
+	// Value is a bool, a float64 or a string.
+	Value any `json:"value"`
+	// Number is the value on the score's scale.
+	Number *float64 `json:"number"`
+	Status string   `json:"status"`
+	// Cause says why it is undetermined.
+	Cause          *string  `json:"cause"`
+	Provenance     []string `json:"provenance"`
+	Authority      *string  `json:"authority"`
+	ContraryClaims []Claim  `json:"contrary_claims"`
+}
+
+// A Claim is what one source says a value is.
+type Claim struct {
+	Source string `json:"source"`
+	Value  any    `json:"value"`
+}
+
+func verdictOf(run *graded.Run, c graded.Cell) Verdict {
+	v := Verdict{Value: scalar(c.GetValue()), Status: observation.StatusName(c.GetEpistemicStatus()), Cause: orNil(c.Cause), Authority: orNil(run.Name(c.GetAuthoritySource()))}
+	if c.HasNumber {
+		v.Number = &c.Number
+	}
+	for _, source := range c.GetProvenance() {
+		v.Provenance = append(v.Provenance, run.Name(source))
+	}
+	for _, claim := range c.GetContraryClaims() {
+		v.ContraryClaims = append(v.ContraryClaims, Claim{run.Name(claim.GetSource()), scalar(claim.GetValue())})
+	}
+	return v
+}
+
+func scalar(v *pb.Value) any {
+	switch kind := v.GetKind().(type) {
+	case *pb.Value_BoolValue:
+		return kind.BoolValue
+	case *pb.Value_NumberValue:
+		return kind.NumberValue
+	case *pb.Value_StringValue:
+		return kind.StringValue
+	}
+	return nil
+}
+
+func orNil(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+// rows yields them in the order of the entries. The run must have Graded.
+func (r *Run) rows() iter.Seq[Row] {
+	d, scales := r.Report.GetDeclaration(), map[string]*pb.Scale{}
+	for _, score := range r.Graded.Scores() {
+		scales[score.ID] = score.GetScale()
+	}
+	return func(yield func(Row) bool) {
+		for o := range r.Graded.Observations() {
+			row := Row{
+				Model: d.GetSystem().GetModel(), Task: d.GetGradedPlan().GetTask(), Sample: o.Sample, Epoch: o.Epoch,
+				Decision: o.GetDecision(), Entry: o.Index, Input: orNil(o.Input()), Explanation: orNil(r.Entries.at(o.Index).Text.GetExplanation()),
+			}
+			for _, inv := range o.GetInvariants() {
+				c := o.Cell(inv, scales[inv.GetId()])
+				if row.Score, row.Verdict, row.Edited = r.Graded.Name(inv.GetId()), verdictOf(r.Graded, c), c.Edited || o.Corrected; !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func eachRow(runs []*Run, write func(Row) error) error {
+	for _, r := range runs {
+		if r.Graded == nil {
+			return errNoObservations
+		}
+		for row := range r.rows() {
+			if err := write(row); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func rowsJSONL(w io.Writer, runs []*Run) error {
+	return eachRow(runs, func(row Row) error { return writeLine(w, row) })
+}
+
+var verdictColumns = []string{"value", "number", "status", "cause", "provenance", "authority", "contrary_claims"}
+
+func rowsCSV(w io.Writer, runs []*Run) error {
+	out := csv.NewWriter(w)
+	// The writer keeps its first error.
+	_ = out.Write(slices.Concat([]string{"model", "task", "sample", "epoch", "score"}, verdictColumns, []string{"edited", "decision", "entry", "input_sha256", "explanation"}))
+	err := eachRow(runs, func(row Row) error {
+		return out.Write(slices.Concat(cells(row.Model, row.Task, row.Sample, row.Epoch, row.Score), row.cells(), cells(row.Edited, row.Decision, row.Entry, row.Input, row.Explanation)))
+	})
+	if err != nil {
+		return err
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// cells follows verdictColumns.
+func (v Verdict) cells() []string {
+	var claims []byte
+	if len(v.ContraryClaims) > 0 {
+		claims, _ = plainjson.Marshal(v.ContraryClaims) // Scalars always encode.
+	}
+	return cells(v.Value, v.Number, v.Status, v.Cause, strings.Join(v.Provenance, "; "), v.Authority, string(claims))
+}
+
+// cells spells values for a spreadsheet. What is missing is empty, never 0.
+func cells(values ...any) []string {
+	row := make([]string, len(values))
+	for i, value := range values {
+		switch v := value.(type) {
+		case string:
+			row[i] = asText(v)
+		case *string:
+			if v != nil {
+				row[i] = asText(*v)
+			}
+		case float64:
+			row[i] = string(observation.AppendValue(nil, observation.Number(v)))
+		case *float64:
+			if v != nil {
+				row[i] = cells(*v)[0]
+			}
+		case bool:
+			row[i] = strconv.FormatBool(v)
+		case uint32:
+			row[i] = decimal(uint64(v))
+		case uint64:
+			row[i] = decimal(v)
+		}
+	}
+	return row
+}
