@@ -493,11 +493,13 @@ func (x *PolicyRecord) GetDigest() string {
 // Something fixed by its digest, so that a profile can be applied to it. It is not thereby true.
 type EvidenceRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What kind of evidence it is. The classes that begin with `evidex.` are those of runs.
+	// What kind of evidence it is. The classes that begin with `evidex.` are those of runs and
+	// of single observations.
 	EvidenceClass string `protobuf:"bytes,1,opt,name=evidence_class,json=evidenceClass,proto3" json:"evidence_class,omitempty"`
-	// For a run, the digest of its checkpoint's text.
+	// For a run, the digest of its checkpoint's text. For an observation, that of its run's origin, its
+	// index in decimal and its scoring digest, joined by line feeds.
 	Digest string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
-	// What its age counts from: for a run, when it was opened. Unset if nobody said.
+	// What its age counts from: when a run was opened, or an observation recorded. Unset if nobody said.
 	ObservedAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=observed_at,json=observedAt,proto3" json:"observed_at,omitempty"`
 	// Where it comes from.
 	//
@@ -505,7 +507,13 @@ type EvidenceRecord struct {
 	//
 	//	*EvidenceRecord_Run
 	//	*EvidenceRecord_Stance
-	Source        isEvidenceRecord_Source `protobuf_oneof:"source"`
+	//	*EvidenceRecord_Observation
+	Source isEvidenceRecord_Source `protobuf_oneof:"source"`
+	// The digest of the action or context that it is about. Empty for a run, and for outside evidence
+	// that was cited without one.
+	Subject string `protobuf:"bytes,7,opt,name=subject,proto3" json:"subject,omitempty"`
+	// The earlier record of outside evidence that this one withdraws.
+	Supersedes    *uint64 `protobuf:"varint,8,opt,name=supersedes,proto3,oneof" json:"supersedes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -586,6 +594,29 @@ func (x *EvidenceRecord) GetStance() Stance {
 	return Stance_STANCE_UNSPECIFIED
 }
 
+func (x *EvidenceRecord) GetObservation() *ObservationEvidence {
+	if x != nil {
+		if x, ok := x.Source.(*EvidenceRecord_Observation); ok {
+			return x.Observation
+		}
+	}
+	return nil
+}
+
+func (x *EvidenceRecord) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *EvidenceRecord) GetSupersedes() uint64 {
+	if x != nil && x.Supersedes != nil {
+		return *x.Supersedes
+	}
+	return 0
+}
+
 type isEvidenceRecord_Source interface {
 	isEvidenceRecord_Source()
 }
@@ -600,9 +631,125 @@ type EvidenceRecord_Stance struct {
 	Stance Stance `protobuf:"varint,5,opt,name=stance,proto3,enum=evidex.v1.Stance,oneof"`
 }
 
+type EvidenceRecord_Observation struct {
+	// One observation of a run that the server holds.
+	Observation *ObservationEvidence `protobuf:"bytes,6,opt,name=observation,proto3,oneof"`
+}
+
 func (*EvidenceRecord_Run) isEvidenceRecord_Source() {}
 
 func (*EvidenceRecord_Stance) isEvidenceRecord_Source() {}
+
+func (*EvidenceRecord_Observation) isEvidenceRecord_Source() {}
+
+// One accepted observation, as the server read it from its run.
+type ObservationEvidence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id under which this server holds the run.
+	RunId string `protobuf:"bytes,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
+	// The run's origin.
+	Origin string `protobuf:"bytes,2,opt,name=origin,proto3" json:"origin,omitempty"`
+	// The principal who owns the run on the server that recorded it, and so made the observation.
+	Owner string `protobuf:"bytes,3,opt,name=owner,proto3" json:"owner,omitempty"`
+	// The observation's entry in the run.
+	Index uint64 `protobuf:"varint,4,opt,name=index,proto3" json:"index,omitempty"`
+	// The key that it was submitted under, if any. Its corrections have the same one.
+	Key string `protobuf:"bytes,5,opt,name=key,proto3" json:"key,omitempty"`
+	// The observation, without its explanation.
+	Observation *Observation `protobuf:"bytes,6,opt,name=observation,proto3" json:"observation,omitempty"`
+	// Whether another server recorded the run.
+	Imported bool `protobuf:"varint,7,opt,name=imported,proto3" json:"imported,omitempty"`
+	// For an imported run, the verifier key that signed it, if this server trusts that key.
+	TrustedKey    string `protobuf:"bytes,8,opt,name=trusted_key,json=trustedKey,proto3" json:"trusted_key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ObservationEvidence) Reset() {
+	*x = ObservationEvidence{}
+	mi := &file_evidex_v1_journal_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObservationEvidence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObservationEvidence) ProtoMessage() {}
+
+func (x *ObservationEvidence) ProtoReflect() protoreflect.Message {
+	mi := &file_evidex_v1_journal_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObservationEvidence.ProtoReflect.Descriptor instead.
+func (*ObservationEvidence) Descriptor() ([]byte, []int) {
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ObservationEvidence) GetRunId() string {
+	if x != nil {
+		return x.RunId
+	}
+	return ""
+}
+
+func (x *ObservationEvidence) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *ObservationEvidence) GetOwner() string {
+	if x != nil {
+		return x.Owner
+	}
+	return ""
+}
+
+func (x *ObservationEvidence) GetIndex() uint64 {
+	if x != nil {
+		return x.Index
+	}
+	return 0
+}
+
+func (x *ObservationEvidence) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *ObservationEvidence) GetObservation() *Observation {
+	if x != nil {
+		return x.Observation
+	}
+	return nil
+}
+
+func (x *ObservationEvidence) GetImported() bool {
+	if x != nil {
+		return x.Imported
+	}
+	return false
+}
+
+func (x *ObservationEvidence) GetTrustedKey() string {
+	if x != nil {
+		return x.TrustedKey
+	}
+	return ""
+}
 
 // A run as of one checkpoint, with the figures that the server computed from its entries.
 type RunEvidence struct {
@@ -643,7 +790,7 @@ type RunEvidence struct {
 
 func (x *RunEvidence) Reset() {
 	*x = RunEvidence{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[3]
+	mi := &file_evidex_v1_journal_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -655,7 +802,7 @@ func (x *RunEvidence) String() string {
 func (*RunEvidence) ProtoMessage() {}
 
 func (x *RunEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[3]
+	mi := &file_evidex_v1_journal_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -668,7 +815,7 @@ func (x *RunEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunEvidence.ProtoReflect.Descriptor instead.
 func (*RunEvidence) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{3}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *RunEvidence) GetRunId() string {
@@ -772,7 +919,7 @@ func (x *RunEvidence) GetGraded() *GradedReport {
 // The result of holding evidence against a profile. Even a PASS permits nothing.
 type QualificationRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The evidence records, in the order given.
+	// The evidence records, in the order given, and then any standing contradiction that was left out.
 	Evidence []uint64 `protobuf:"varint,1,rep,packed,name=evidence,proto3" json:"evidence,omitempty"`
 	// The profile document in RFC 8785 form.
 	ProfileJson string `protobuf:"bytes,2,opt,name=profile_json,json=profileJson,proto3" json:"profile_json,omitempty"`
@@ -785,14 +932,17 @@ type QualificationRecord struct {
 	// The receipt's `receipt_id`.
 	ReceiptId string `protobuf:"bytes,6,opt,name=receipt_id,json=receiptId,proto3" json:"receipt_id,omitempty"`
 	// The journal's previous qualification for the same proposition, context and action.
-	Supersedes    *uint64 `protobuf:"varint,7,opt,name=supersedes,proto3,oneof" json:"supersedes,omitempty"`
+	Supersedes *uint64 `protobuf:"varint,7,opt,name=supersedes,proto3,oneof" json:"supersedes,omitempty"`
+	// What the result is about: the action, the context or both. For a FAIL, these are the subjects of the
+	// evidence that fails. Empty means the system as a whole.
+	Subjects      []string `protobuf:"bytes,8,rep,name=subjects,proto3" json:"subjects,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *QualificationRecord) Reset() {
 	*x = QualificationRecord{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[4]
+	mi := &file_evidex_v1_journal_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -804,7 +954,7 @@ func (x *QualificationRecord) String() string {
 func (*QualificationRecord) ProtoMessage() {}
 
 func (x *QualificationRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[4]
+	mi := &file_evidex_v1_journal_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -817,7 +967,7 @@ func (x *QualificationRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QualificationRecord.ProtoReflect.Descriptor instead.
 func (*QualificationRecord) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{4}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *QualificationRecord) GetEvidence() []uint64 {
@@ -869,6 +1019,13 @@ func (x *QualificationRecord) GetSupersedes() uint64 {
 	return 0
 }
 
+func (x *QualificationRecord) GetSubjects() []string {
+	if x != nil {
+		return x.Subjects
+	}
+	return nil
+}
+
 // How one condition of a profile came out.
 type ConditionResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -876,7 +1033,7 @@ type ConditionResult struct {
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its value.
 	Status QualificationStatus `protobuf:"varint,2,opt,name=status,proto3,enum=evidex.v1.QualificationStatus" json:"status,omitempty"`
-	// The evidence record that it was applied to. Unset when the evidence is missing.
+	// The evidence record that it was applied to. Unset when the evidence is missing or was never cited.
 	Evidence *uint64 `protobuf:"varint,3,opt,name=evidence,proto3,oneof" json:"evidence,omitempty"`
 	// What was asked and what was found, for people.
 	Detail string `protobuf:"bytes,4,opt,name=detail,proto3" json:"detail,omitempty"`
@@ -890,7 +1047,7 @@ type ConditionResult struct {
 
 func (x *ConditionResult) Reset() {
 	*x = ConditionResult{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[5]
+	mi := &file_evidex_v1_journal_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -902,7 +1059,7 @@ func (x *ConditionResult) String() string {
 func (*ConditionResult) ProtoMessage() {}
 
 func (x *ConditionResult) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[5]
+	mi := &file_evidex_v1_journal_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -915,7 +1072,7 @@ func (x *ConditionResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConditionResult.ProtoReflect.Descriptor instead.
 func (*ConditionResult) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{5}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ConditionResult) GetName() string {
@@ -987,7 +1144,7 @@ type AuthorizationRecord struct {
 
 func (x *AuthorizationRecord) Reset() {
 	*x = AuthorizationRecord{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[6]
+	mi := &file_evidex_v1_journal_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -999,7 +1156,7 @@ func (x *AuthorizationRecord) String() string {
 func (*AuthorizationRecord) ProtoMessage() {}
 
 func (x *AuthorizationRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[6]
+	mi := &file_evidex_v1_journal_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1012,7 +1169,7 @@ func (x *AuthorizationRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AuthorizationRecord.ProtoReflect.Descriptor instead.
 func (*AuthorizationRecord) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{6}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *AuthorizationRecord) GetDecision() AuthorizationDecision {
@@ -1095,7 +1252,7 @@ type PresentedReceipt struct {
 
 func (x *PresentedReceipt) Reset() {
 	*x = PresentedReceipt{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[7]
+	mi := &file_evidex_v1_journal_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +1264,7 @@ func (x *PresentedReceipt) String() string {
 func (*PresentedReceipt) ProtoMessage() {}
 
 func (x *PresentedReceipt) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[7]
+	mi := &file_evidex_v1_journal_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1120,7 +1277,7 @@ func (x *PresentedReceipt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PresentedReceipt.ProtoReflect.Descriptor instead.
 func (*PresentedReceipt) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{7}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *PresentedReceipt) GetReceipt() string {
@@ -1166,7 +1323,7 @@ type Denial struct {
 
 func (x *Denial) Reset() {
 	*x = Denial{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[8]
+	mi := &file_evidex_v1_journal_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1178,7 +1335,7 @@ func (x *Denial) String() string {
 func (*Denial) ProtoMessage() {}
 
 func (x *Denial) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[8]
+	mi := &file_evidex_v1_journal_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1191,7 +1348,7 @@ func (x *Denial) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Denial.ProtoReflect.Descriptor instead.
 func (*Denial) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{8}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Denial) GetRule() string {
@@ -1228,7 +1385,7 @@ type ExecutionRecord struct {
 
 func (x *ExecutionRecord) Reset() {
 	*x = ExecutionRecord{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[9]
+	mi := &file_evidex_v1_journal_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1240,7 +1397,7 @@ func (x *ExecutionRecord) String() string {
 func (*ExecutionRecord) ProtoMessage() {}
 
 func (x *ExecutionRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[9]
+	mi := &file_evidex_v1_journal_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1253,7 +1410,7 @@ func (x *ExecutionRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExecutionRecord.ProtoReflect.Descriptor instead.
 func (*ExecutionRecord) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{9}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ExecutionRecord) GetAuthorization() uint64 {
@@ -1285,7 +1442,7 @@ type OutcomeRecord struct {
 
 func (x *OutcomeRecord) Reset() {
 	*x = OutcomeRecord{}
-	mi := &file_evidex_v1_journal_proto_msgTypes[10]
+	mi := &file_evidex_v1_journal_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1297,7 +1454,7 @@ func (x *OutcomeRecord) String() string {
 func (*OutcomeRecord) ProtoMessage() {}
 
 func (x *OutcomeRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_journal_proto_msgTypes[10]
+	mi := &file_evidex_v1_journal_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1310,7 +1467,7 @@ func (x *OutcomeRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OutcomeRecord.ProtoReflect.Descriptor instead.
 func (*OutcomeRecord) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{10}
+	return file_evidex_v1_journal_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *OutcomeRecord) GetExecution() uint64 {
@@ -1338,7 +1495,7 @@ var File_evidex_v1_journal_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\n" +
-	"\x17evidex/v1/journal.proto\x12\tevidex.v1\x1a\x16evidex/v1/graded.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x03\n" +
+	"\x17evidex/v1/journal.proto\x12\tevidex.v1\x1a\x16evidex/v1/graded.proto\x1a\x16evidex/v1/metric.proto\x1a\x1bevidex/v1/observation.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x03\n" +
 	"\rJournalRecord\x12\x16\n" +
 	"\x06caller\x18\x01 \x01(\tR\x06caller\x12\x1d\n" +
 	"\n" +
@@ -1354,15 +1511,31 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\fPolicyRecord\x12\x1f\n" +
 	"\vpolicy_json\x18\x01 \x01(\tR\n" +
 	"policyJson\x12\x16\n" +
-	"\x06digest\x18\x02 \x01(\tR\x06digest\"\xef\x01\n" +
+	"\x06digest\x18\x02 \x01(\tR\x06digest\"\x81\x03\n" +
 	"\x0eEvidenceRecord\x12%\n" +
 	"\x0eevidence_class\x18\x01 \x01(\tR\revidenceClass\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\tR\x06digest\x12;\n" +
 	"\vobserved_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"observedAt\x12*\n" +
 	"\x03run\x18\x04 \x01(\v2\x16.evidex.v1.RunEvidenceH\x00R\x03run\x12+\n" +
-	"\x06stance\x18\x05 \x01(\x0e2\x11.evidex.v1.StanceH\x00R\x06stanceB\b\n" +
-	"\x06source\"\xd6\x05\n" +
+	"\x06stance\x18\x05 \x01(\x0e2\x11.evidex.v1.StanceH\x00R\x06stance\x12B\n" +
+	"\vobservation\x18\x06 \x01(\v2\x1e.evidex.v1.ObservationEvidenceH\x00R\vobservation\x12\x18\n" +
+	"\asubject\x18\a \x01(\tR\asubject\x12#\n" +
+	"\n" +
+	"supersedes\x18\b \x01(\x04H\x01R\n" +
+	"supersedes\x88\x01\x01B\b\n" +
+	"\x06sourceB\r\n" +
+	"\v_supersedes\"\xf9\x01\n" +
+	"\x13ObservationEvidence\x12\x15\n" +
+	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12\x16\n" +
+	"\x06origin\x18\x02 \x01(\tR\x06origin\x12\x14\n" +
+	"\x05owner\x18\x03 \x01(\tR\x05owner\x12\x14\n" +
+	"\x05index\x18\x04 \x01(\x04R\x05index\x12\x10\n" +
+	"\x03key\x18\x05 \x01(\tR\x03key\x128\n" +
+	"\vobservation\x18\x06 \x01(\v2\x16.evidex.v1.ObservationR\vobservation\x12\x1a\n" +
+	"\bimported\x18\a \x01(\bR\bimported\x12\x1f\n" +
+	"\vtrusted_key\x18\b \x01(\tR\n" +
+	"trustedKey\"\xd6\x05\n" +
 	"\vRunEvidence\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12;\n" +
 	"\vdeclaration\x18\x02 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
@@ -1385,7 +1558,7 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\x1aR\n" +
 	"\x11FirstFiguresEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
-	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\"\xb5\x02\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\"\xd1\x02\n" +
 	"\x13QualificationRecord\x12\x1a\n" +
 	"\bevidence\x18\x01 \x03(\x04R\bevidence\x12!\n" +
 	"\fprofile_json\x18\x02 \x01(\tR\vprofileJson\x126\n" +
@@ -1398,7 +1571,8 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"receipt_id\x18\x06 \x01(\tR\treceiptId\x12#\n" +
 	"\n" +
 	"supersedes\x18\a \x01(\x04H\x00R\n" +
-	"supersedes\x88\x01\x01B\r\n" +
+	"supersedes\x88\x01\x01\x12\x1a\n" +
+	"\bsubjects\x18\b \x03(\tR\bsubjectsB\r\n" +
 	"\v_supersedes\"\x87\x02\n" +
 	"\x0fConditionResult\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x126\n" +
@@ -1472,7 +1646,7 @@ func file_evidex_v1_journal_proto_rawDescGZIP() []byte {
 }
 
 var file_evidex_v1_journal_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_evidex_v1_journal_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_evidex_v1_journal_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_evidex_v1_journal_proto_goTypes = []any{
 	(Stance)(0),                   // 0: evidex.v1.Stance
 	(QualificationStatus)(0),      // 1: evidex.v1.QualificationStatus
@@ -1481,52 +1655,56 @@ var file_evidex_v1_journal_proto_goTypes = []any{
 	(*JournalRecord)(nil),         // 4: evidex.v1.JournalRecord
 	(*PolicyRecord)(nil),          // 5: evidex.v1.PolicyRecord
 	(*EvidenceRecord)(nil),        // 6: evidex.v1.EvidenceRecord
-	(*RunEvidence)(nil),           // 7: evidex.v1.RunEvidence
-	(*QualificationRecord)(nil),   // 8: evidex.v1.QualificationRecord
-	(*ConditionResult)(nil),       // 9: evidex.v1.ConditionResult
-	(*AuthorizationRecord)(nil),   // 10: evidex.v1.AuthorizationRecord
-	(*PresentedReceipt)(nil),      // 11: evidex.v1.PresentedReceipt
-	(*Denial)(nil),                // 12: evidex.v1.Denial
-	(*ExecutionRecord)(nil),       // 13: evidex.v1.ExecutionRecord
-	(*OutcomeRecord)(nil),         // 14: evidex.v1.OutcomeRecord
-	nil,                           // 15: evidex.v1.RunEvidence.FiguresEntry
-	nil,                           // 16: evidex.v1.RunEvidence.FirstFiguresEntry
-	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
-	(*RunDeclaration)(nil),        // 18: evidex.v1.RunDeclaration
-	(*GradedReport)(nil),          // 19: evidex.v1.GradedReport
-	(*Threshold)(nil),             // 20: evidex.v1.Threshold
-	(*Metric)(nil),                // 21: evidex.v1.Metric
+	(*ObservationEvidence)(nil),   // 7: evidex.v1.ObservationEvidence
+	(*RunEvidence)(nil),           // 8: evidex.v1.RunEvidence
+	(*QualificationRecord)(nil),   // 9: evidex.v1.QualificationRecord
+	(*ConditionResult)(nil),       // 10: evidex.v1.ConditionResult
+	(*AuthorizationRecord)(nil),   // 11: evidex.v1.AuthorizationRecord
+	(*PresentedReceipt)(nil),      // 12: evidex.v1.PresentedReceipt
+	(*Denial)(nil),                // 13: evidex.v1.Denial
+	(*ExecutionRecord)(nil),       // 14: evidex.v1.ExecutionRecord
+	(*OutcomeRecord)(nil),         // 15: evidex.v1.OutcomeRecord
+	nil,                           // 16: evidex.v1.RunEvidence.FiguresEntry
+	nil,                           // 17: evidex.v1.RunEvidence.FirstFiguresEntry
+	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
+	(*Observation)(nil),           // 19: evidex.v1.Observation
+	(*RunDeclaration)(nil),        // 20: evidex.v1.RunDeclaration
+	(*GradedReport)(nil),          // 21: evidex.v1.GradedReport
+	(*Threshold)(nil),             // 22: evidex.v1.Threshold
+	(*Metric)(nil),                // 23: evidex.v1.Metric
 }
 var file_evidex_v1_journal_proto_depIdxs = []int32{
 	5,  // 0: evidex.v1.JournalRecord.policy:type_name -> evidex.v1.PolicyRecord
 	6,  // 1: evidex.v1.JournalRecord.evidence:type_name -> evidex.v1.EvidenceRecord
-	8,  // 2: evidex.v1.JournalRecord.qualification:type_name -> evidex.v1.QualificationRecord
-	10, // 3: evidex.v1.JournalRecord.authorization:type_name -> evidex.v1.AuthorizationRecord
-	13, // 4: evidex.v1.JournalRecord.execution:type_name -> evidex.v1.ExecutionRecord
-	14, // 5: evidex.v1.JournalRecord.outcome:type_name -> evidex.v1.OutcomeRecord
-	17, // 6: evidex.v1.EvidenceRecord.observed_at:type_name -> google.protobuf.Timestamp
-	7,  // 7: evidex.v1.EvidenceRecord.run:type_name -> evidex.v1.RunEvidence
+	9,  // 2: evidex.v1.JournalRecord.qualification:type_name -> evidex.v1.QualificationRecord
+	11, // 3: evidex.v1.JournalRecord.authorization:type_name -> evidex.v1.AuthorizationRecord
+	14, // 4: evidex.v1.JournalRecord.execution:type_name -> evidex.v1.ExecutionRecord
+	15, // 5: evidex.v1.JournalRecord.outcome:type_name -> evidex.v1.OutcomeRecord
+	18, // 6: evidex.v1.EvidenceRecord.observed_at:type_name -> google.protobuf.Timestamp
+	8,  // 7: evidex.v1.EvidenceRecord.run:type_name -> evidex.v1.RunEvidence
 	0,  // 8: evidex.v1.EvidenceRecord.stance:type_name -> evidex.v1.Stance
-	18, // 9: evidex.v1.RunEvidence.declaration:type_name -> evidex.v1.RunDeclaration
-	15, // 10: evidex.v1.RunEvidence.figures:type_name -> evidex.v1.RunEvidence.FiguresEntry
-	16, // 11: evidex.v1.RunEvidence.first_figures:type_name -> evidex.v1.RunEvidence.FirstFiguresEntry
-	19, // 12: evidex.v1.RunEvidence.graded:type_name -> evidex.v1.GradedReport
-	1,  // 13: evidex.v1.QualificationRecord.status:type_name -> evidex.v1.QualificationStatus
-	9,  // 14: evidex.v1.QualificationRecord.conditions:type_name -> evidex.v1.ConditionResult
-	1,  // 15: evidex.v1.ConditionResult.status:type_name -> evidex.v1.QualificationStatus
-	20, // 16: evidex.v1.ConditionResult.threshold:type_name -> evidex.v1.Threshold
-	2,  // 17: evidex.v1.AuthorizationRecord.decision:type_name -> evidex.v1.AuthorizationDecision
-	17, // 18: evidex.v1.AuthorizationRecord.expires_at:type_name -> google.protobuf.Timestamp
-	11, // 19: evidex.v1.AuthorizationRecord.receipts:type_name -> evidex.v1.PresentedReceipt
-	12, // 20: evidex.v1.AuthorizationRecord.denials:type_name -> evidex.v1.Denial
-	3,  // 21: evidex.v1.OutcomeRecord.state:type_name -> evidex.v1.ExecutionState
-	21, // 22: evidex.v1.RunEvidence.FiguresEntry.value:type_name -> evidex.v1.Metric
-	21, // 23: evidex.v1.RunEvidence.FirstFiguresEntry.value:type_name -> evidex.v1.Metric
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	7,  // 9: evidex.v1.EvidenceRecord.observation:type_name -> evidex.v1.ObservationEvidence
+	19, // 10: evidex.v1.ObservationEvidence.observation:type_name -> evidex.v1.Observation
+	20, // 11: evidex.v1.RunEvidence.declaration:type_name -> evidex.v1.RunDeclaration
+	16, // 12: evidex.v1.RunEvidence.figures:type_name -> evidex.v1.RunEvidence.FiguresEntry
+	17, // 13: evidex.v1.RunEvidence.first_figures:type_name -> evidex.v1.RunEvidence.FirstFiguresEntry
+	21, // 14: evidex.v1.RunEvidence.graded:type_name -> evidex.v1.GradedReport
+	1,  // 15: evidex.v1.QualificationRecord.status:type_name -> evidex.v1.QualificationStatus
+	10, // 16: evidex.v1.QualificationRecord.conditions:type_name -> evidex.v1.ConditionResult
+	1,  // 17: evidex.v1.ConditionResult.status:type_name -> evidex.v1.QualificationStatus
+	22, // 18: evidex.v1.ConditionResult.threshold:type_name -> evidex.v1.Threshold
+	2,  // 19: evidex.v1.AuthorizationRecord.decision:type_name -> evidex.v1.AuthorizationDecision
+	18, // 20: evidex.v1.AuthorizationRecord.expires_at:type_name -> google.protobuf.Timestamp
+	12, // 21: evidex.v1.AuthorizationRecord.receipts:type_name -> evidex.v1.PresentedReceipt
+	13, // 22: evidex.v1.AuthorizationRecord.denials:type_name -> evidex.v1.Denial
+	3,  // 23: evidex.v1.OutcomeRecord.state:type_name -> evidex.v1.ExecutionState
+	23, // 24: evidex.v1.RunEvidence.FiguresEntry.value:type_name -> evidex.v1.Metric
+	23, // 25: evidex.v1.RunEvidence.FirstFiguresEntry.value:type_name -> evidex.v1.Metric
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_journal_proto_init() }
@@ -1536,6 +1714,7 @@ func file_evidex_v1_journal_proto_init() {
 	}
 	file_evidex_v1_graded_proto_init()
 	file_evidex_v1_metric_proto_init()
+	file_evidex_v1_observation_proto_init()
 	file_evidex_v1_run_proto_init()
 	file_evidex_v1_journal_proto_msgTypes[0].OneofWrappers = []any{
 		(*JournalRecord_Policy)(nil),
@@ -1548,17 +1727,18 @@ func file_evidex_v1_journal_proto_init() {
 	file_evidex_v1_journal_proto_msgTypes[2].OneofWrappers = []any{
 		(*EvidenceRecord_Run)(nil),
 		(*EvidenceRecord_Stance)(nil),
+		(*EvidenceRecord_Observation)(nil),
 	}
-	file_evidex_v1_journal_proto_msgTypes[4].OneofWrappers = []any{}
 	file_evidex_v1_journal_proto_msgTypes[5].OneofWrappers = []any{}
-	file_evidex_v1_journal_proto_msgTypes[7].OneofWrappers = []any{}
+	file_evidex_v1_journal_proto_msgTypes[6].OneofWrappers = []any{}
+	file_evidex_v1_journal_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_journal_proto_rawDesc), len(file_evidex_v1_journal_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -30,13 +30,13 @@ const (
 	Standing_STANDING_UNSPECIFIED Standing = 0
 	// Nothing has overtaken it. A FAIL or a denial is current too.
 	Standing_STANDING_CURRENT Standing = 1
-	// A later policy, qualification or outcome has taken its place.
+	// A later policy, piece of evidence, qualification or outcome has taken its place.
 	Standing_STANDING_SUPERSEDED Standing = 2
 	// What it rests on has changed.
 	Standing_STANDING_OUTDATED Standing = 3
 	// Its time has run out.
 	Standing_STANDING_EXPIRED Standing = 4
-	// An execution has used the authorization up.
+	// An execution has used up the authorization, or the last use of what it rests on.
 	Standing_STANDING_USED Standing = 5
 )
 
@@ -384,6 +384,7 @@ type CiteEvidenceRequest struct {
 	//
 	//	*CiteEvidenceRequest_Run
 	//	*CiteEvidenceRequest_Outside
+	//	*CiteEvidenceRequest_Observation
 	Witness       isCiteEvidenceRequest_Witness `protobuf_oneof:"witness"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -458,6 +459,15 @@ func (x *CiteEvidenceRequest) GetOutside() *OutsideWitness {
 	return nil
 }
 
+func (x *CiteEvidenceRequest) GetObservation() *ObservationWitness {
+	if x != nil {
+		if x, ok := x.Witness.(*CiteEvidenceRequest_Observation); ok {
+			return x.Observation
+		}
+	}
+	return nil
+}
+
 type isCiteEvidenceRequest_Witness interface {
 	isCiteEvidenceRequest_Witness()
 }
@@ -468,13 +478,133 @@ type CiteEvidenceRequest_Run struct {
 }
 
 type CiteEvidenceRequest_Outside struct {
-	// Anything else.
+	// Anything that is in no run.
 	Outside *OutsideWitness `protobuf:"bytes,4,opt,name=outside,proto3,oneof"`
+}
+
+type CiteEvidenceRequest_Observation struct {
+	// One observation. The server reads it, and its subject, from the run.
+	Observation *ObservationWitness `protobuf:"bytes,5,opt,name=observation,proto3,oneof"`
 }
 
 func (*CiteEvidenceRequest_Run) isCiteEvidenceRequest_Witness() {}
 
 func (*CiteEvidenceRequest_Outside) isCiteEvidenceRequest_Witness() {}
+
+func (*CiteEvidenceRequest_Observation) isCiteEvidenceRequest_Witness() {}
+
+// An accepted observation in a run without a suite.
+type ObservationWitness struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The run, whose entries the caller must be able to read.
+	RunId string `protobuf:"bytes,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
+	// Exactly one is set.
+	//
+	// Types that are valid to be assigned to Which:
+	//
+	//	*ObservationWitness_Index
+	//	*ObservationWitness_Key
+	//	*ObservationWitness_About
+	Which         isObservationWitness_Which `protobuf_oneof:"which"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ObservationWitness) Reset() {
+	*x = ObservationWitness{}
+	mi := &file_evidex_v1_promotion_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObservationWitness) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObservationWitness) ProtoMessage() {}
+
+func (x *ObservationWitness) ProtoReflect() protoreflect.Message {
+	mi := &file_evidex_v1_promotion_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObservationWitness.ProtoReflect.Descriptor instead.
+func (*ObservationWitness) Descriptor() ([]byte, []int) {
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ObservationWitness) GetRunId() string {
+	if x != nil {
+		return x.RunId
+	}
+	return ""
+}
+
+func (x *ObservationWitness) GetWhich() isObservationWitness_Which {
+	if x != nil {
+		return x.Which
+	}
+	return nil
+}
+
+func (x *ObservationWitness) GetIndex() uint64 {
+	if x != nil {
+		if x, ok := x.Which.(*ObservationWitness_Index); ok {
+			return x.Index
+		}
+	}
+	return 0
+}
+
+func (x *ObservationWitness) GetKey() string {
+	if x != nil {
+		if x, ok := x.Which.(*ObservationWitness_Key); ok {
+			return x.Key
+		}
+	}
+	return ""
+}
+
+func (x *ObservationWitness) GetAbout() string {
+	if x != nil {
+		if x, ok := x.Which.(*ObservationWitness_About); ok {
+			return x.About
+		}
+	}
+	return ""
+}
+
+type isObservationWitness_Which interface {
+	isObservationWitness_Which()
+}
+
+type ObservationWitness_Index struct {
+	// The observation's entry.
+	Index uint64 `protobuf:"varint,2,opt,name=index,proto3,oneof"`
+}
+
+type ObservationWitness_Key struct {
+	// The observation that fills this key now.
+	Key string `protobuf:"bytes,3,opt,name=key,proto3,oneof"`
+}
+
+type ObservationWitness_About struct {
+	// The latest uncorrected observation whose own subject is this digest.
+	About string `protobuf:"bytes,4,opt,name=about,proto3,oneof"`
+}
+
+func (*ObservationWitness_Index) isObservationWitness_Which() {}
+
+func (*ObservationWitness_Key) isObservationWitness_Which() {}
+
+func (*ObservationWitness_About) isObservationWitness_Which() {}
 
 // A run, as the caller saw it.
 type RunWitness struct {
@@ -489,7 +619,7 @@ type RunWitness struct {
 
 func (x *RunWitness) Reset() {
 	*x = RunWitness{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[6]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -501,7 +631,7 @@ func (x *RunWitness) String() string {
 func (*RunWitness) ProtoMessage() {}
 
 func (x *RunWitness) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[6]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -514,7 +644,7 @@ func (x *RunWitness) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunWitness.ProtoReflect.Descriptor instead.
 func (*RunWitness) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{6}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RunWitness) GetRunId() string {
@@ -541,14 +671,18 @@ type OutsideWitness struct {
 	// What it shows. Required.
 	Stance Stance `protobuf:"varint,3,opt,name=stance,proto3,enum=evidex.v1.Stance" json:"stance,omitempty"`
 	// When it was observed. Without it, no condition on its age can pass.
-	ObservedAt    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=observed_at,json=observedAt,proto3" json:"observed_at,omitempty"`
+	ObservedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=observed_at,json=observedAt,proto3" json:"observed_at,omitempty"`
+	// The digest of the action or context that it is about, if it is about one.
+	Subject string `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"`
+	// The index of outside evidence, of the same class and subject, that this withdraws.
+	Supersedes    *uint64 `protobuf:"varint,6,opt,name=supersedes,proto3,oneof" json:"supersedes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *OutsideWitness) Reset() {
 	*x = OutsideWitness{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[7]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -560,7 +694,7 @@ func (x *OutsideWitness) String() string {
 func (*OutsideWitness) ProtoMessage() {}
 
 func (x *OutsideWitness) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[7]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -573,7 +707,7 @@ func (x *OutsideWitness) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OutsideWitness.ProtoReflect.Descriptor instead.
 func (*OutsideWitness) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{7}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *OutsideWitness) GetEvidenceClass() string {
@@ -604,6 +738,20 @@ func (x *OutsideWitness) GetObservedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *OutsideWitness) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *OutsideWitness) GetSupersedes() uint64 {
+	if x != nil && x.Supersedes != nil {
+		return *x.Supersedes
+	}
+	return 0
+}
+
 // The evidence.
 type CiteEvidenceResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -615,7 +763,7 @@ type CiteEvidenceResponse struct {
 
 func (x *CiteEvidenceResponse) Reset() {
 	*x = CiteEvidenceResponse{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[8]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +775,7 @@ func (x *CiteEvidenceResponse) String() string {
 func (*CiteEvidenceResponse) ProtoMessage() {}
 
 func (x *CiteEvidenceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[8]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +788,7 @@ func (x *CiteEvidenceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CiteEvidenceResponse.ProtoReflect.Descriptor instead.
 func (*CiteEvidenceResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{8}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CiteEvidenceResponse) GetEntry() *JournalEntry {
@@ -673,7 +821,7 @@ type QualifyRequest struct {
 
 func (x *QualifyRequest) Reset() {
 	*x = QualifyRequest{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[9]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -685,7 +833,7 @@ func (x *QualifyRequest) String() string {
 func (*QualifyRequest) ProtoMessage() {}
 
 func (x *QualifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[9]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -698,7 +846,7 @@ func (x *QualifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QualifyRequest.ProtoReflect.Descriptor instead.
 func (*QualifyRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{9}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *QualifyRequest) GetJournalId() string {
@@ -761,7 +909,7 @@ type QualifyResponse struct {
 
 func (x *QualifyResponse) Reset() {
 	*x = QualifyResponse{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[10]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -773,7 +921,7 @@ func (x *QualifyResponse) String() string {
 func (*QualifyResponse) ProtoMessage() {}
 
 func (x *QualifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[10]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -786,7 +934,7 @@ func (x *QualifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QualifyResponse.ProtoReflect.Descriptor instead.
 func (*QualifyResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{10}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *QualifyResponse) GetEntry() *JournalEntry {
@@ -819,7 +967,7 @@ type AuthorizeRequest struct {
 
 func (x *AuthorizeRequest) Reset() {
 	*x = AuthorizeRequest{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[11]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -831,7 +979,7 @@ func (x *AuthorizeRequest) String() string {
 func (*AuthorizeRequest) ProtoMessage() {}
 
 func (x *AuthorizeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[11]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -844,7 +992,7 @@ func (x *AuthorizeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AuthorizeRequest.ProtoReflect.Descriptor instead.
 func (*AuthorizeRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{11}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *AuthorizeRequest) GetJournalId() string {
@@ -907,7 +1055,7 @@ type AuthorizeResponse struct {
 
 func (x *AuthorizeResponse) Reset() {
 	*x = AuthorizeResponse{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[12]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -919,7 +1067,7 @@ func (x *AuthorizeResponse) String() string {
 func (*AuthorizeResponse) ProtoMessage() {}
 
 func (x *AuthorizeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[12]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -932,7 +1080,7 @@ func (x *AuthorizeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AuthorizeResponse.ProtoReflect.Descriptor instead.
 func (*AuthorizeResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{12}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *AuthorizeResponse) GetEntry() *JournalEntry {
@@ -959,7 +1107,7 @@ type StartExecutionRequest struct {
 
 func (x *StartExecutionRequest) Reset() {
 	*x = StartExecutionRequest{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[13]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -971,7 +1119,7 @@ func (x *StartExecutionRequest) String() string {
 func (*StartExecutionRequest) ProtoMessage() {}
 
 func (x *StartExecutionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[13]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -984,7 +1132,7 @@ func (x *StartExecutionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartExecutionRequest.ProtoReflect.Descriptor instead.
 func (*StartExecutionRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{13}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *StartExecutionRequest) GetJournalId() string {
@@ -1026,7 +1174,7 @@ type StartExecutionResponse struct {
 
 func (x *StartExecutionResponse) Reset() {
 	*x = StartExecutionResponse{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[14]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1038,7 +1186,7 @@ func (x *StartExecutionResponse) String() string {
 func (*StartExecutionResponse) ProtoMessage() {}
 
 func (x *StartExecutionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[14]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1051,7 +1199,7 @@ func (x *StartExecutionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartExecutionResponse.ProtoReflect.Descriptor instead.
 func (*StartExecutionResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{14}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *StartExecutionResponse) GetEntry() *JournalEntry {
@@ -1081,7 +1229,7 @@ type FinishExecutionRequest struct {
 
 func (x *FinishExecutionRequest) Reset() {
 	*x = FinishExecutionRequest{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[15]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1093,7 +1241,7 @@ func (x *FinishExecutionRequest) String() string {
 func (*FinishExecutionRequest) ProtoMessage() {}
 
 func (x *FinishExecutionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[15]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1106,7 +1254,7 @@ func (x *FinishExecutionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishExecutionRequest.ProtoReflect.Descriptor instead.
 func (*FinishExecutionRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{15}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *FinishExecutionRequest) GetJournalId() string {
@@ -1155,7 +1303,7 @@ type FinishExecutionResponse struct {
 
 func (x *FinishExecutionResponse) Reset() {
 	*x = FinishExecutionResponse{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[16]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1167,7 +1315,7 @@ func (x *FinishExecutionResponse) String() string {
 func (*FinishExecutionResponse) ProtoMessage() {}
 
 func (x *FinishExecutionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[16]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1180,7 +1328,7 @@ func (x *FinishExecutionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishExecutionResponse.ProtoReflect.Descriptor instead.
 func (*FinishExecutionResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{16}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *FinishExecutionResponse) GetEntry() *JournalEntry {
@@ -1208,7 +1356,7 @@ type ExplainRequest struct {
 
 func (x *ExplainRequest) Reset() {
 	*x = ExplainRequest{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[17]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1220,7 +1368,7 @@ func (x *ExplainRequest) String() string {
 func (*ExplainRequest) ProtoMessage() {}
 
 func (x *ExplainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[17]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1233,7 +1381,7 @@ func (x *ExplainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainRequest.ProtoReflect.Descriptor instead.
 func (*ExplainRequest) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{17}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ExplainRequest) GetJournalId() string {
@@ -1299,7 +1447,7 @@ type ExplainResponse struct {
 
 func (x *ExplainResponse) Reset() {
 	*x = ExplainResponse{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[18]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1311,7 +1459,7 @@ func (x *ExplainResponse) String() string {
 func (*ExplainResponse) ProtoMessage() {}
 
 func (x *ExplainResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[18]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1324,7 +1472,7 @@ func (x *ExplainResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainResponse.ProtoReflect.Descriptor instead.
 func (*ExplainResponse) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{18}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ExplainResponse) GetLinks() []*ChainLink {
@@ -1362,7 +1510,7 @@ type ChainLink struct {
 
 func (x *ChainLink) Reset() {
 	*x = ChainLink{}
-	mi := &file_evidex_v1_promotion_proto_msgTypes[19]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1374,7 +1522,7 @@ func (x *ChainLink) String() string {
 func (*ChainLink) ProtoMessage() {}
 
 func (x *ChainLink) ProtoReflect() protoreflect.Message {
-	mi := &file_evidex_v1_promotion_proto_msgTypes[19]
+	mi := &file_evidex_v1_promotion_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1387,7 +1535,7 @@ func (x *ChainLink) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainLink.ProtoReflect.Descriptor instead.
 func (*ChainLink) Descriptor() ([]byte, []int) {
-	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{19}
+	return file_evidex_v1_promotion_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ChainLink) GetEntry() *JournalEntry {
@@ -1457,27 +1605,39 @@ const file_evidex_v1_promotion_proto_rawDesc = "" +
 	"\vpolicy_json\x18\x03 \x01(\tR\n" +
 	"policyJson\"B\n" +
 	"\x11SetPolicyResponse\x12-\n" +
-	"\x05entry\x18\x01 \x01(\v2\x17.evidex.v1.JournalEntryR\x05entry\"\xc0\x01\n" +
+	"\x05entry\x18\x01 \x01(\v2\x17.evidex.v1.JournalEntryR\x05entry\"\x83\x02\n" +
 	"\x13CiteEvidenceRequest\x12\x1d\n" +
 	"\n" +
 	"journal_id\x18\x01 \x01(\tR\tjournalId\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x02 \x01(\tR\trequestId\x12)\n" +
 	"\x03run\x18\x03 \x01(\v2\x15.evidex.v1.RunWitnessH\x00R\x03run\x125\n" +
-	"\aoutside\x18\x04 \x01(\v2\x19.evidex.v1.OutsideWitnessH\x00R\aoutsideB\t\n" +
-	"\awitness\"C\n" +
+	"\aoutside\x18\x04 \x01(\v2\x19.evidex.v1.OutsideWitnessH\x00R\aoutside\x12A\n" +
+	"\vobservation\x18\x05 \x01(\v2\x1d.evidex.v1.ObservationWitnessH\x00R\vobservationB\t\n" +
+	"\awitness\"x\n" +
+	"\x12ObservationWitness\x12\x15\n" +
+	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12\x16\n" +
+	"\x05index\x18\x02 \x01(\x04H\x00R\x05index\x12\x12\n" +
+	"\x03key\x18\x03 \x01(\tH\x00R\x03key\x12\x16\n" +
+	"\x05about\x18\x04 \x01(\tH\x00R\x05aboutB\a\n" +
+	"\x05which\"C\n" +
 	"\n" +
 	"RunWitness\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12\x1e\n" +
 	"\n" +
 	"checkpoint\x18\x02 \x01(\tR\n" +
-	"checkpoint\"\xb7\x01\n" +
+	"checkpoint\"\x85\x02\n" +
 	"\x0eOutsideWitness\x12%\n" +
 	"\x0eevidence_class\x18\x01 \x01(\tR\revidenceClass\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\tR\x06digest\x12)\n" +
 	"\x06stance\x18\x03 \x01(\x0e2\x11.evidex.v1.StanceR\x06stance\x12;\n" +
 	"\vobserved_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"observedAt\"E\n" +
+	"observedAt\x12\x18\n" +
+	"\asubject\x18\x05 \x01(\tR\asubject\x12#\n" +
+	"\n" +
+	"supersedes\x18\x06 \x01(\x04H\x00R\n" +
+	"supersedes\x88\x01\x01B\r\n" +
+	"\v_supersedes\"E\n" +
 	"\x14CiteEvidenceResponse\x12-\n" +
 	"\x05entry\x18\x01 \x01(\v2\x17.evidex.v1.JournalEntryR\x05entry\"\xef\x01\n" +
 	"\x0eQualifyRequest\x12\x1d\n" +
@@ -1572,7 +1732,7 @@ func file_evidex_v1_promotion_proto_rawDescGZIP() []byte {
 }
 
 var file_evidex_v1_promotion_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_evidex_v1_promotion_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_evidex_v1_promotion_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_evidex_v1_promotion_proto_goTypes = []any{
 	(Standing)(0),                   // 0: evidex.v1.Standing
 	(*JournalEntry)(nil),            // 1: evidex.v1.JournalEntry
@@ -1581,66 +1741,68 @@ var file_evidex_v1_promotion_proto_goTypes = []any{
 	(*SetPolicyRequest)(nil),        // 4: evidex.v1.SetPolicyRequest
 	(*SetPolicyResponse)(nil),       // 5: evidex.v1.SetPolicyResponse
 	(*CiteEvidenceRequest)(nil),     // 6: evidex.v1.CiteEvidenceRequest
-	(*RunWitness)(nil),              // 7: evidex.v1.RunWitness
-	(*OutsideWitness)(nil),          // 8: evidex.v1.OutsideWitness
-	(*CiteEvidenceResponse)(nil),    // 9: evidex.v1.CiteEvidenceResponse
-	(*QualifyRequest)(nil),          // 10: evidex.v1.QualifyRequest
-	(*QualifyResponse)(nil),         // 11: evidex.v1.QualifyResponse
-	(*AuthorizeRequest)(nil),        // 12: evidex.v1.AuthorizeRequest
-	(*AuthorizeResponse)(nil),       // 13: evidex.v1.AuthorizeResponse
-	(*StartExecutionRequest)(nil),   // 14: evidex.v1.StartExecutionRequest
-	(*StartExecutionResponse)(nil),  // 15: evidex.v1.StartExecutionResponse
-	(*FinishExecutionRequest)(nil),  // 16: evidex.v1.FinishExecutionRequest
-	(*FinishExecutionResponse)(nil), // 17: evidex.v1.FinishExecutionResponse
-	(*ExplainRequest)(nil),          // 18: evidex.v1.ExplainRequest
-	(*ExplainResponse)(nil),         // 19: evidex.v1.ExplainResponse
-	(*ChainLink)(nil),               // 20: evidex.v1.ChainLink
-	(*timestamppb.Timestamp)(nil),   // 21: google.protobuf.Timestamp
-	(*JournalRecord)(nil),           // 22: evidex.v1.JournalRecord
-	(*Run)(nil),                     // 23: evidex.v1.Run
-	(Stance)(0),                     // 24: evidex.v1.Stance
-	(ExecutionState)(0),             // 25: evidex.v1.ExecutionState
+	(*ObservationWitness)(nil),      // 7: evidex.v1.ObservationWitness
+	(*RunWitness)(nil),              // 8: evidex.v1.RunWitness
+	(*OutsideWitness)(nil),          // 9: evidex.v1.OutsideWitness
+	(*CiteEvidenceResponse)(nil),    // 10: evidex.v1.CiteEvidenceResponse
+	(*QualifyRequest)(nil),          // 11: evidex.v1.QualifyRequest
+	(*QualifyResponse)(nil),         // 12: evidex.v1.QualifyResponse
+	(*AuthorizeRequest)(nil),        // 13: evidex.v1.AuthorizeRequest
+	(*AuthorizeResponse)(nil),       // 14: evidex.v1.AuthorizeResponse
+	(*StartExecutionRequest)(nil),   // 15: evidex.v1.StartExecutionRequest
+	(*StartExecutionResponse)(nil),  // 16: evidex.v1.StartExecutionResponse
+	(*FinishExecutionRequest)(nil),  // 17: evidex.v1.FinishExecutionRequest
+	(*FinishExecutionResponse)(nil), // 18: evidex.v1.FinishExecutionResponse
+	(*ExplainRequest)(nil),          // 19: evidex.v1.ExplainRequest
+	(*ExplainResponse)(nil),         // 20: evidex.v1.ExplainResponse
+	(*ChainLink)(nil),               // 21: evidex.v1.ChainLink
+	(*timestamppb.Timestamp)(nil),   // 22: google.protobuf.Timestamp
+	(*JournalRecord)(nil),           // 23: evidex.v1.JournalRecord
+	(*Run)(nil),                     // 24: evidex.v1.Run
+	(Stance)(0),                     // 25: evidex.v1.Stance
+	(ExecutionState)(0),             // 26: evidex.v1.ExecutionState
 }
 var file_evidex_v1_promotion_proto_depIdxs = []int32{
-	21, // 0: evidex.v1.JournalEntry.recorded_at:type_name -> google.protobuf.Timestamp
-	22, // 1: evidex.v1.JournalEntry.record:type_name -> evidex.v1.JournalRecord
-	23, // 2: evidex.v1.OpenJournalResponse.run:type_name -> evidex.v1.Run
+	22, // 0: evidex.v1.JournalEntry.recorded_at:type_name -> google.protobuf.Timestamp
+	23, // 1: evidex.v1.JournalEntry.record:type_name -> evidex.v1.JournalRecord
+	24, // 2: evidex.v1.OpenJournalResponse.run:type_name -> evidex.v1.Run
 	1,  // 3: evidex.v1.SetPolicyResponse.entry:type_name -> evidex.v1.JournalEntry
-	7,  // 4: evidex.v1.CiteEvidenceRequest.run:type_name -> evidex.v1.RunWitness
-	8,  // 5: evidex.v1.CiteEvidenceRequest.outside:type_name -> evidex.v1.OutsideWitness
-	24, // 6: evidex.v1.OutsideWitness.stance:type_name -> evidex.v1.Stance
-	21, // 7: evidex.v1.OutsideWitness.observed_at:type_name -> google.protobuf.Timestamp
-	1,  // 8: evidex.v1.CiteEvidenceResponse.entry:type_name -> evidex.v1.JournalEntry
-	1,  // 9: evidex.v1.QualifyResponse.entry:type_name -> evidex.v1.JournalEntry
-	1,  // 10: evidex.v1.AuthorizeResponse.entry:type_name -> evidex.v1.JournalEntry
-	1,  // 11: evidex.v1.StartExecutionResponse.entry:type_name -> evidex.v1.JournalEntry
-	25, // 12: evidex.v1.FinishExecutionRequest.state:type_name -> evidex.v1.ExecutionState
-	1,  // 13: evidex.v1.FinishExecutionResponse.entry:type_name -> evidex.v1.JournalEntry
-	20, // 14: evidex.v1.ExplainResponse.links:type_name -> evidex.v1.ChainLink
-	1,  // 15: evidex.v1.ChainLink.entry:type_name -> evidex.v1.JournalEntry
-	0,  // 16: evidex.v1.ChainLink.standing:type_name -> evidex.v1.Standing
-	25, // 17: evidex.v1.ChainLink.execution_state:type_name -> evidex.v1.ExecutionState
-	2,  // 18: evidex.v1.PromotionService.OpenJournal:input_type -> evidex.v1.OpenJournalRequest
-	4,  // 19: evidex.v1.PromotionService.SetPolicy:input_type -> evidex.v1.SetPolicyRequest
-	6,  // 20: evidex.v1.PromotionService.CiteEvidence:input_type -> evidex.v1.CiteEvidenceRequest
-	10, // 21: evidex.v1.PromotionService.Qualify:input_type -> evidex.v1.QualifyRequest
-	12, // 22: evidex.v1.PromotionService.Authorize:input_type -> evidex.v1.AuthorizeRequest
-	14, // 23: evidex.v1.PromotionService.StartExecution:input_type -> evidex.v1.StartExecutionRequest
-	16, // 24: evidex.v1.PromotionService.FinishExecution:input_type -> evidex.v1.FinishExecutionRequest
-	18, // 25: evidex.v1.PromotionService.Explain:input_type -> evidex.v1.ExplainRequest
-	3,  // 26: evidex.v1.PromotionService.OpenJournal:output_type -> evidex.v1.OpenJournalResponse
-	5,  // 27: evidex.v1.PromotionService.SetPolicy:output_type -> evidex.v1.SetPolicyResponse
-	9,  // 28: evidex.v1.PromotionService.CiteEvidence:output_type -> evidex.v1.CiteEvidenceResponse
-	11, // 29: evidex.v1.PromotionService.Qualify:output_type -> evidex.v1.QualifyResponse
-	13, // 30: evidex.v1.PromotionService.Authorize:output_type -> evidex.v1.AuthorizeResponse
-	15, // 31: evidex.v1.PromotionService.StartExecution:output_type -> evidex.v1.StartExecutionResponse
-	17, // 32: evidex.v1.PromotionService.FinishExecution:output_type -> evidex.v1.FinishExecutionResponse
-	19, // 33: evidex.v1.PromotionService.Explain:output_type -> evidex.v1.ExplainResponse
-	26, // [26:34] is the sub-list for method output_type
-	18, // [18:26] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	8,  // 4: evidex.v1.CiteEvidenceRequest.run:type_name -> evidex.v1.RunWitness
+	9,  // 5: evidex.v1.CiteEvidenceRequest.outside:type_name -> evidex.v1.OutsideWitness
+	7,  // 6: evidex.v1.CiteEvidenceRequest.observation:type_name -> evidex.v1.ObservationWitness
+	25, // 7: evidex.v1.OutsideWitness.stance:type_name -> evidex.v1.Stance
+	22, // 8: evidex.v1.OutsideWitness.observed_at:type_name -> google.protobuf.Timestamp
+	1,  // 9: evidex.v1.CiteEvidenceResponse.entry:type_name -> evidex.v1.JournalEntry
+	1,  // 10: evidex.v1.QualifyResponse.entry:type_name -> evidex.v1.JournalEntry
+	1,  // 11: evidex.v1.AuthorizeResponse.entry:type_name -> evidex.v1.JournalEntry
+	1,  // 12: evidex.v1.StartExecutionResponse.entry:type_name -> evidex.v1.JournalEntry
+	26, // 13: evidex.v1.FinishExecutionRequest.state:type_name -> evidex.v1.ExecutionState
+	1,  // 14: evidex.v1.FinishExecutionResponse.entry:type_name -> evidex.v1.JournalEntry
+	21, // 15: evidex.v1.ExplainResponse.links:type_name -> evidex.v1.ChainLink
+	1,  // 16: evidex.v1.ChainLink.entry:type_name -> evidex.v1.JournalEntry
+	0,  // 17: evidex.v1.ChainLink.standing:type_name -> evidex.v1.Standing
+	26, // 18: evidex.v1.ChainLink.execution_state:type_name -> evidex.v1.ExecutionState
+	2,  // 19: evidex.v1.PromotionService.OpenJournal:input_type -> evidex.v1.OpenJournalRequest
+	4,  // 20: evidex.v1.PromotionService.SetPolicy:input_type -> evidex.v1.SetPolicyRequest
+	6,  // 21: evidex.v1.PromotionService.CiteEvidence:input_type -> evidex.v1.CiteEvidenceRequest
+	11, // 22: evidex.v1.PromotionService.Qualify:input_type -> evidex.v1.QualifyRequest
+	13, // 23: evidex.v1.PromotionService.Authorize:input_type -> evidex.v1.AuthorizeRequest
+	15, // 24: evidex.v1.PromotionService.StartExecution:input_type -> evidex.v1.StartExecutionRequest
+	17, // 25: evidex.v1.PromotionService.FinishExecution:input_type -> evidex.v1.FinishExecutionRequest
+	19, // 26: evidex.v1.PromotionService.Explain:input_type -> evidex.v1.ExplainRequest
+	3,  // 27: evidex.v1.PromotionService.OpenJournal:output_type -> evidex.v1.OpenJournalResponse
+	5,  // 28: evidex.v1.PromotionService.SetPolicy:output_type -> evidex.v1.SetPolicyResponse
+	10, // 29: evidex.v1.PromotionService.CiteEvidence:output_type -> evidex.v1.CiteEvidenceResponse
+	12, // 30: evidex.v1.PromotionService.Qualify:output_type -> evidex.v1.QualifyResponse
+	14, // 31: evidex.v1.PromotionService.Authorize:output_type -> evidex.v1.AuthorizeResponse
+	16, // 32: evidex.v1.PromotionService.StartExecution:output_type -> evidex.v1.StartExecutionResponse
+	18, // 33: evidex.v1.PromotionService.FinishExecution:output_type -> evidex.v1.FinishExecutionResponse
+	20, // 34: evidex.v1.PromotionService.Explain:output_type -> evidex.v1.ExplainResponse
+	27, // [27:35] is the sub-list for method output_type
+	19, // [19:27] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_promotion_proto_init() }
@@ -1653,19 +1815,26 @@ func file_evidex_v1_promotion_proto_init() {
 	file_evidex_v1_promotion_proto_msgTypes[5].OneofWrappers = []any{
 		(*CiteEvidenceRequest_Run)(nil),
 		(*CiteEvidenceRequest_Outside)(nil),
+		(*CiteEvidenceRequest_Observation)(nil),
 	}
-	file_evidex_v1_promotion_proto_msgTypes[17].OneofWrappers = []any{
+	file_evidex_v1_promotion_proto_msgTypes[6].OneofWrappers = []any{
+		(*ObservationWitness_Index)(nil),
+		(*ObservationWitness_Key)(nil),
+		(*ObservationWitness_About)(nil),
+	}
+	file_evidex_v1_promotion_proto_msgTypes[8].OneofWrappers = []any{}
+	file_evidex_v1_promotion_proto_msgTypes[18].OneofWrappers = []any{
 		(*ExplainRequest_Index)(nil),
 		(*ExplainRequest_ReceiptId)(nil),
 	}
-	file_evidex_v1_promotion_proto_msgTypes[19].OneofWrappers = []any{}
+	file_evidex_v1_promotion_proto_msgTypes[20].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_evidex_v1_promotion_proto_rawDesc), len(file_evidex_v1_promotion_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

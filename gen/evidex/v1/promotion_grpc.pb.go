@@ -42,7 +42,7 @@ type PromotionServiceClient interface {
 	OpenJournal(ctx context.Context, in *OpenJournalRequest, opts ...grpc.CallOption) (*OpenJournalResponse, error)
 	// Puts a policy in force in a journal of the caller's.
 	SetPolicy(ctx context.Context, in *SetPolicyRequest, opts ...grpc.CallOption) (*SetPolicyResponse, error)
-	// From observation to evidence. The witness is a run's checkpoint, or an outside digest.
+	// From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest.
 	CiteEvidence(ctx context.Context, in *CiteEvidenceRequest, opts ...grpc.CallOption) (*CiteEvidenceResponse, error)
 	// From evidence to warranted premise. The witnesses are evidence records; the result is a receipt.
 	Qualify(ctx context.Context, in *QualifyRequest, opts ...grpc.CallOption) (*QualifyResponse, error)
@@ -157,7 +157,7 @@ type PromotionServiceServer interface {
 	OpenJournal(context.Context, *OpenJournalRequest) (*OpenJournalResponse, error)
 	// Puts a policy in force in a journal of the caller's.
 	SetPolicy(context.Context, *SetPolicyRequest) (*SetPolicyResponse, error)
-	// From observation to evidence. The witness is a run's checkpoint, or an outside digest.
+	// From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest.
 	CiteEvidence(context.Context, *CiteEvidenceRequest) (*CiteEvidenceResponse, error)
 	// From evidence to warranted premise. The witnesses are evidence records; the result is a receipt.
 	Qualify(context.Context, *QualifyRequest) (*QualifyResponse, error)

@@ -24,11 +24,12 @@ _sym_db = _symbol_database.Default()
 
 from evidex.v1 import graded_pb2 as evidex_dot_v1_dot_graded__pb2
 from evidex.v1 import metric_pb2 as evidex_dot_v1_dot_metric__pb2
+from evidex.v1 import observation_pb2 as evidex_dot_v1_dot_observation__pb2
 from evidex.v1 import run_pb2 as evidex_dot_v1_dot_run__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x65videx/v1/journal.proto\x12\tevidex.v1\x1a\x16\x65videx/v1/graded.proto\x1a\x16\x65videx/v1/metric.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x82\x03\n\rJournalRecord\x12\x0e\n\x06\x63\x61ller\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x1b\n\x13request_fingerprint\x18\x03 \x01(\x0c\x12)\n\x06policy\x18\x04 \x01(\x0b\x32\x17.evidex.v1.PolicyRecordH\x00\x12-\n\x08\x65vidence\x18\x05 \x01(\x0b\x32\x19.evidex.v1.EvidenceRecordH\x00\x12\x37\n\rqualification\x18\x06 \x01(\x0b\x32\x1e.evidex.v1.QualificationRecordH\x00\x12\x37\n\rauthorization\x18\x07 \x01(\x0b\x32\x1e.evidex.v1.AuthorizationRecordH\x00\x12/\n\texecution\x18\x08 \x01(\x0b\x32\x1a.evidex.v1.ExecutionRecordH\x00\x12+\n\x07outcome\x18\t \x01(\x0b\x32\x18.evidex.v1.OutcomeRecordH\x00\x42\x06\n\x04\x62ody\"3\n\x0cPolicyRecord\x12\x13\n\x0bpolicy_json\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\"\xbf\x01\n\x0e\x45videnceRecord\x12\x16\n\x0e\x65vidence_class\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12/\n\x0bobserved_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x03run\x18\x04 \x01(\x0b\x32\x16.evidex.v1.RunEvidenceH\x00\x12#\n\x06stance\x18\x05 \x01(\x0e\x32\x11.evidex.v1.StanceH\x00\x42\x08\n\x06source\"\xa7\x04\n\x0bRunEvidence\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12.\n\x0b\x64\x65\x63laration\x18\x02 \x01(\x0b\x32\x19.evidex.v1.RunDeclaration\x12\x0c\n\x04size\x18\x03 \x01(\x04\x12\x0e\n\x06sealed\x18\x04 \x01(\x08\x12\x10\n\x08\x63omplete\x18\x05 \x01(\x08\x12\x34\n\x07\x66igures\x18\x06 \x03(\x0b\x32#.evidex.v1.RunEvidence.FiguresEntry\x12?\n\rfirst_figures\x18\x07 \x03(\x0b\x32(.evidex.v1.RunEvidence.FirstFiguresEntry\x12\x19\n\x11\x63ritical_failures\x18\x08 \x01(\x04\x12\x10\n\x08imported\x18\t \x01(\x08\x12\x13\n\x0btrusted_key\x18\n \x01(\t\x12\x14\n\x0csuite_digest\x18\x0b \x01(\t\x12\x13\n\x0brepetitions\x18\x0c \x01(\r\x12\x10\n\x08redacted\x18\r \x01(\x08\x12\'\n\x06graded\x18\x14 \x01(\x0b\x32\x17.evidex.v1.GradedReport\x1a\x41\n\x0c\x46iguresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\x1a\x46\n\x11\x46irstFiguresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\"\xea\x01\n\x13QualificationRecord\x12\x10\n\x08\x65vidence\x18\x01 \x03(\x04\x12\x14\n\x0cprofile_json\x18\x02 \x01(\t\x12.\n\x06status\x18\x03 \x01(\x0e\x32\x1e.evidex.v1.QualificationStatus\x12.\n\nconditions\x18\x04 \x03(\x0b\x32\x1a.evidex.v1.ConditionResult\x12\x0f\n\x07receipt\x18\x05 \x01(\t\x12\x12\n\nreceipt_id\x18\x06 \x01(\t\x12\x17\n\nsupersedes\x18\x07 \x01(\x04H\x00\x88\x01\x01\x42\r\n\x0b_supersedes\"\xc9\x01\n\x0f\x43onditionResult\x12\x0c\n\x04name\x18\x01 \x01(\t\x12.\n\x06status\x18\x02 \x01(\x0e\x32\x1e.evidex.v1.QualificationStatus\x12\x15\n\x08\x65vidence\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12\'\n\tthreshold\x18\x05 \x01(\x0b\x32\x14.evidex.v1.Threshold\x12\x1b\n\x13\x64\x65\x63lared_in_advance\x18\x06 \x01(\x08\x42\x0b\n\t_evidence\"\xac\x02\n\x13\x41uthorizationRecord\x12\x32\n\x08\x64\x65\x63ision\x18\x01 \x01(\x0e\x32 .evidex.v1.AuthorizationDecision\x12\x11\n\tprincipal\x18\x02 \x01(\t\x12\x15\n\raction_digest\x18\x03 \x01(\t\x12\x16\n\x0e\x63ontext_digest\x18\x04 \x01(\t\x12\x0e\n\x06policy\x18\x05 \x01(\x04\x12\x0c\n\x04rule\x18\x06 \x01(\t\x12.\n\nexpires_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x08receipts\x18\x08 \x03(\x0b\x32\x1b.evidex.v1.PresentedReceipt\x12\"\n\x07\x64\x65nials\x18\t \x03(\x0b\x32\x11.evidex.v1.Denial\"x\n\x10PresentedReceipt\x12\x0f\n\x07receipt\x18\x01 \x01(\t\x12\x12\n\nreceipt_id\x18\x02 \x01(\t\x12\x11\n\trelied_on\x18\x03 \x01(\x08\x12\x1a\n\rqualification\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x10\n\x0e_qualification\"5\n\x06\x44\x65nial\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"?\n\x0f\x45xecutionRecord\x12\x15\n\rauthorization\x18\x01 \x01(\x04\x12\x15\n\raction_digest\x18\x02 \x01(\t\"c\n\rOutcomeRecord\x12\x11\n\texecution\x18\x01 \x01(\x04\x12(\n\x05state\x18\x02 \x01(\x0e\x32\x19.evidex.v1.ExecutionState\x12\x15\n\rresult_digest\x18\x03 \x01(\t*d\n\x06Stance\x12\x16\n\x12STANCE_UNSPECIFIED\x10\x00\x12\x13\n\x0fSTANCE_SUPPORTS\x10\x01\x12\x16\n\x12STANCE_CONTRADICTS\x10\x02\x12\x15\n\x11STANCE_UNRESOLVED\x10\x03*\xa1\x01\n\x13QualificationStatus\x12$\n QUALIFICATION_STATUS_UNSPECIFIED\x10\x00\x12\x1d\n\x19QUALIFICATION_STATUS_PASS\x10\x01\x12\x1d\n\x19QUALIFICATION_STATUS_FAIL\x10\x02\x12&\n\"QUALIFICATION_STATUS_INDETERMINATE\x10\x03*\x86\x01\n\x15\x41uthorizationDecision\x12&\n\"AUTHORIZATION_DECISION_UNSPECIFIED\x10\x00\x12\"\n\x1e\x41UTHORIZATION_DECISION_GRANTED\x10\x01\x12!\n\x1d\x41UTHORIZATION_DECISION_DENIED\x10\x02*\xa6\x01\n\x0e\x45xecutionState\x12\x1f\n\x1b\x45XECUTION_STATE_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x45XECUTION_STATE_STARTED\x10\x01\x12\x1d\n\x19\x45XECUTION_STATE_SUCCEEDED\x10\x02\x12\x1a\n\x16\x45XECUTION_STATE_FAILED\x10\x03\x12\x1b\n\x17\x45XECUTION_STATE_UNKNOWN\x10\x04\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x65videx/v1/journal.proto\x12\tevidex.v1\x1a\x16\x65videx/v1/graded.proto\x1a\x16\x65videx/v1/metric.proto\x1a\x1b\x65videx/v1/observation.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x82\x03\n\rJournalRecord\x12\x0e\n\x06\x63\x61ller\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x1b\n\x13request_fingerprint\x18\x03 \x01(\x0c\x12)\n\x06policy\x18\x04 \x01(\x0b\x32\x17.evidex.v1.PolicyRecordH\x00\x12-\n\x08\x65vidence\x18\x05 \x01(\x0b\x32\x19.evidex.v1.EvidenceRecordH\x00\x12\x37\n\rqualification\x18\x06 \x01(\x0b\x32\x1e.evidex.v1.QualificationRecordH\x00\x12\x37\n\rauthorization\x18\x07 \x01(\x0b\x32\x1e.evidex.v1.AuthorizationRecordH\x00\x12/\n\texecution\x18\x08 \x01(\x0b\x32\x1a.evidex.v1.ExecutionRecordH\x00\x12+\n\x07outcome\x18\t \x01(\x0b\x32\x18.evidex.v1.OutcomeRecordH\x00\x42\x06\n\x04\x62ody\"3\n\x0cPolicyRecord\x12\x13\n\x0bpolicy_json\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\"\xaf\x02\n\x0e\x45videnceRecord\x12\x16\n\x0e\x65vidence_class\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12/\n\x0bobserved_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x03run\x18\x04 \x01(\x0b\x32\x16.evidex.v1.RunEvidenceH\x00\x12#\n\x06stance\x18\x05 \x01(\x0e\x32\x11.evidex.v1.StanceH\x00\x12\x35\n\x0bobservation\x18\x06 \x01(\x0b\x32\x1e.evidex.v1.ObservationEvidenceH\x00\x12\x0f\n\x07subject\x18\x07 \x01(\t\x12\x17\n\nsupersedes\x18\x08 \x01(\x04H\x01\x88\x01\x01\x42\x08\n\x06sourceB\r\n\x0b_supersedes\"\xb4\x01\n\x13ObservationEvidence\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06origin\x18\x02 \x01(\t\x12\r\n\x05owner\x18\x03 \x01(\t\x12\r\n\x05index\x18\x04 \x01(\x04\x12\x0b\n\x03key\x18\x05 \x01(\t\x12+\n\x0bobservation\x18\x06 \x01(\x0b\x32\x16.evidex.v1.Observation\x12\x10\n\x08imported\x18\x07 \x01(\x08\x12\x13\n\x0btrusted_key\x18\x08 \x01(\t\"\xa7\x04\n\x0bRunEvidence\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12.\n\x0b\x64\x65\x63laration\x18\x02 \x01(\x0b\x32\x19.evidex.v1.RunDeclaration\x12\x0c\n\x04size\x18\x03 \x01(\x04\x12\x0e\n\x06sealed\x18\x04 \x01(\x08\x12\x10\n\x08\x63omplete\x18\x05 \x01(\x08\x12\x34\n\x07\x66igures\x18\x06 \x03(\x0b\x32#.evidex.v1.RunEvidence.FiguresEntry\x12?\n\rfirst_figures\x18\x07 \x03(\x0b\x32(.evidex.v1.RunEvidence.FirstFiguresEntry\x12\x19\n\x11\x63ritical_failures\x18\x08 \x01(\x04\x12\x10\n\x08imported\x18\t \x01(\x08\x12\x13\n\x0btrusted_key\x18\n \x01(\t\x12\x14\n\x0csuite_digest\x18\x0b \x01(\t\x12\x13\n\x0brepetitions\x18\x0c \x01(\r\x12\x10\n\x08redacted\x18\r \x01(\x08\x12\'\n\x06graded\x18\x14 \x01(\x0b\x32\x17.evidex.v1.GradedReport\x1a\x41\n\x0c\x46iguresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\x1a\x46\n\x11\x46irstFiguresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\"\xfc\x01\n\x13QualificationRecord\x12\x10\n\x08\x65vidence\x18\x01 \x03(\x04\x12\x14\n\x0cprofile_json\x18\x02 \x01(\t\x12.\n\x06status\x18\x03 \x01(\x0e\x32\x1e.evidex.v1.QualificationStatus\x12.\n\nconditions\x18\x04 \x03(\x0b\x32\x1a.evidex.v1.ConditionResult\x12\x0f\n\x07receipt\x18\x05 \x01(\t\x12\x12\n\nreceipt_id\x18\x06 \x01(\t\x12\x17\n\nsupersedes\x18\x07 \x01(\x04H\x00\x88\x01\x01\x12\x10\n\x08subjects\x18\x08 \x03(\tB\r\n\x0b_supersedes\"\xc9\x01\n\x0f\x43onditionResult\x12\x0c\n\x04name\x18\x01 \x01(\t\x12.\n\x06status\x18\x02 \x01(\x0e\x32\x1e.evidex.v1.QualificationStatus\x12\x15\n\x08\x65vidence\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12\'\n\tthreshold\x18\x05 \x01(\x0b\x32\x14.evidex.v1.Threshold\x12\x1b\n\x13\x64\x65\x63lared_in_advance\x18\x06 \x01(\x08\x42\x0b\n\t_evidence\"\xac\x02\n\x13\x41uthorizationRecord\x12\x32\n\x08\x64\x65\x63ision\x18\x01 \x01(\x0e\x32 .evidex.v1.AuthorizationDecision\x12\x11\n\tprincipal\x18\x02 \x01(\t\x12\x15\n\raction_digest\x18\x03 \x01(\t\x12\x16\n\x0e\x63ontext_digest\x18\x04 \x01(\t\x12\x0e\n\x06policy\x18\x05 \x01(\x04\x12\x0c\n\x04rule\x18\x06 \x01(\t\x12.\n\nexpires_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\x08receipts\x18\x08 \x03(\x0b\x32\x1b.evidex.v1.PresentedReceipt\x12\"\n\x07\x64\x65nials\x18\t \x03(\x0b\x32\x11.evidex.v1.Denial\"x\n\x10PresentedReceipt\x12\x0f\n\x07receipt\x18\x01 \x01(\t\x12\x12\n\nreceipt_id\x18\x02 \x01(\t\x12\x11\n\trelied_on\x18\x03 \x01(\x08\x12\x1a\n\rqualification\x18\x04 \x01(\x04H\x00\x88\x01\x01\x42\x10\n\x0e_qualification\"5\n\x06\x44\x65nial\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"?\n\x0f\x45xecutionRecord\x12\x15\n\rauthorization\x18\x01 \x01(\x04\x12\x15\n\raction_digest\x18\x02 \x01(\t\"c\n\rOutcomeRecord\x12\x11\n\texecution\x18\x01 \x01(\x04\x12(\n\x05state\x18\x02 \x01(\x0e\x32\x19.evidex.v1.ExecutionState\x12\x15\n\rresult_digest\x18\x03 \x01(\t*d\n\x06Stance\x12\x16\n\x12STANCE_UNSPECIFIED\x10\x00\x12\x13\n\x0fSTANCE_SUPPORTS\x10\x01\x12\x16\n\x12STANCE_CONTRADICTS\x10\x02\x12\x15\n\x11STANCE_UNRESOLVED\x10\x03*\xa1\x01\n\x13QualificationStatus\x12$\n QUALIFICATION_STATUS_UNSPECIFIED\x10\x00\x12\x1d\n\x19QUALIFICATION_STATUS_PASS\x10\x01\x12\x1d\n\x19QUALIFICATION_STATUS_FAIL\x10\x02\x12&\n\"QUALIFICATION_STATUS_INDETERMINATE\x10\x03*\x86\x01\n\x15\x41uthorizationDecision\x12&\n\"AUTHORIZATION_DECISION_UNSPECIFIED\x10\x00\x12\"\n\x1e\x41UTHORIZATION_DECISION_GRANTED\x10\x01\x12!\n\x1d\x41UTHORIZATION_DECISION_DENIED\x10\x02*\xa6\x01\n\x0e\x45xecutionState\x12\x1f\n\x1b\x45XECUTION_STATE_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x45XECUTION_STATE_STARTED\x10\x01\x12\x1d\n\x19\x45XECUTION_STATE_SUCCEEDED\x10\x02\x12\x1a\n\x16\x45XECUTION_STATE_FAILED\x10\x03\x12\x1b\n\x17\x45XECUTION_STATE_UNKNOWN\x10\x04\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,38 +41,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RUNEVIDENCE_FIGURESENTRY']._serialized_options = b'8\001'
   _globals['_RUNEVIDENCE_FIRSTFIGURESENTRY']._loaded_options = None
   _globals['_RUNEVIDENCE_FIRSTFIGURESENTRY']._serialized_options = b'8\001'
-  _globals['_STANCE']._serialized_start=2417
-  _globals['_STANCE']._serialized_end=2517
-  _globals['_QUALIFICATIONSTATUS']._serialized_start=2520
-  _globals['_QUALIFICATIONSTATUS']._serialized_end=2681
-  _globals['_AUTHORIZATIONDECISION']._serialized_start=2684
-  _globals['_AUTHORIZATIONDECISION']._serialized_end=2818
-  _globals['_EXECUTIONSTATE']._serialized_start=2821
-  _globals['_EXECUTIONSTATE']._serialized_end=2987
-  _globals['_JOURNALRECORD']._serialized_start=141
-  _globals['_JOURNALRECORD']._serialized_end=527
-  _globals['_POLICYRECORD']._serialized_start=529
-  _globals['_POLICYRECORD']._serialized_end=580
-  _globals['_EVIDENCERECORD']._serialized_start=583
-  _globals['_EVIDENCERECORD']._serialized_end=774
-  _globals['_RUNEVIDENCE']._serialized_start=777
-  _globals['_RUNEVIDENCE']._serialized_end=1328
-  _globals['_RUNEVIDENCE_FIGURESENTRY']._serialized_start=1191
-  _globals['_RUNEVIDENCE_FIGURESENTRY']._serialized_end=1256
-  _globals['_RUNEVIDENCE_FIRSTFIGURESENTRY']._serialized_start=1258
-  _globals['_RUNEVIDENCE_FIRSTFIGURESENTRY']._serialized_end=1328
-  _globals['_QUALIFICATIONRECORD']._serialized_start=1331
-  _globals['_QUALIFICATIONRECORD']._serialized_end=1565
-  _globals['_CONDITIONRESULT']._serialized_start=1568
-  _globals['_CONDITIONRESULT']._serialized_end=1769
-  _globals['_AUTHORIZATIONRECORD']._serialized_start=1772
-  _globals['_AUTHORIZATIONRECORD']._serialized_end=2072
-  _globals['_PRESENTEDRECEIPT']._serialized_start=2074
-  _globals['_PRESENTEDRECEIPT']._serialized_end=2194
-  _globals['_DENIAL']._serialized_start=2196
-  _globals['_DENIAL']._serialized_end=2249
-  _globals['_EXECUTIONRECORD']._serialized_start=2251
-  _globals['_EXECUTIONRECORD']._serialized_end=2314
-  _globals['_OUTCOMERECORD']._serialized_start=2316
-  _globals['_OUTCOMERECORD']._serialized_end=2415
+  _globals['_STANCE']._serialized_start=2759
+  _globals['_STANCE']._serialized_end=2859
+  _globals['_QUALIFICATIONSTATUS']._serialized_start=2862
+  _globals['_QUALIFICATIONSTATUS']._serialized_end=3023
+  _globals['_AUTHORIZATIONDECISION']._serialized_start=3026
+  _globals['_AUTHORIZATIONDECISION']._serialized_end=3160
+  _globals['_EXECUTIONSTATE']._serialized_start=3163
+  _globals['_EXECUTIONSTATE']._serialized_end=3329
+  _globals['_JOURNALRECORD']._serialized_start=170
+  _globals['_JOURNALRECORD']._serialized_end=556
+  _globals['_POLICYRECORD']._serialized_start=558
+  _globals['_POLICYRECORD']._serialized_end=609
+  _globals['_EVIDENCERECORD']._serialized_start=612
+  _globals['_EVIDENCERECORD']._serialized_end=915
+  _globals['_OBSERVATIONEVIDENCE']._serialized_start=918
+  _globals['_OBSERVATIONEVIDENCE']._serialized_end=1098
+  _globals['_RUNEVIDENCE']._serialized_start=1101
+  _globals['_RUNEVIDENCE']._serialized_end=1652
+  _globals['_RUNEVIDENCE_FIGURESENTRY']._serialized_start=1515
+  _globals['_RUNEVIDENCE_FIGURESENTRY']._serialized_end=1580
+  _globals['_RUNEVIDENCE_FIRSTFIGURESENTRY']._serialized_start=1582
+  _globals['_RUNEVIDENCE_FIRSTFIGURESENTRY']._serialized_end=1652
+  _globals['_QUALIFICATIONRECORD']._serialized_start=1655
+  _globals['_QUALIFICATIONRECORD']._serialized_end=1907
+  _globals['_CONDITIONRESULT']._serialized_start=1910
+  _globals['_CONDITIONRESULT']._serialized_end=2111
+  _globals['_AUTHORIZATIONRECORD']._serialized_start=2114
+  _globals['_AUTHORIZATIONRECORD']._serialized_end=2414
+  _globals['_PRESENTEDRECEIPT']._serialized_start=2416
+  _globals['_PRESENTEDRECEIPT']._serialized_end=2536
+  _globals['_DENIAL']._serialized_start=2538
+  _globals['_DENIAL']._serialized_end=2591
+  _globals['_EXECUTIONRECORD']._serialized_start=2593
+  _globals['_EXECUTIONRECORD']._serialized_end=2656
+  _globals['_OUTCOMERECORD']._serialized_start=2658
+  _globals['_OUTCOMERECORD']._serialized_end=2757
 # @@protoc_insertion_point(module_scope)

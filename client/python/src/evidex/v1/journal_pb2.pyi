@@ -7,6 +7,7 @@ import builtins
 import collections.abc
 import evidex.v1.graded_pb2
 import evidex.v1.metric_pb2
+import evidex.v1.observation_pb2
 import evidex.v1.run_pb2
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
@@ -237,19 +238,36 @@ class EvidenceRecord(google.protobuf.message.Message):
     OBSERVED_AT_FIELD_NUMBER: builtins.int
     RUN_FIELD_NUMBER: builtins.int
     STANCE_FIELD_NUMBER: builtins.int
+    OBSERVATION_FIELD_NUMBER: builtins.int
+    SUBJECT_FIELD_NUMBER: builtins.int
+    SUPERSEDES_FIELD_NUMBER: builtins.int
     evidence_class: builtins.str
-    """What kind of evidence it is. The classes that begin with `evidex.` are those of runs."""
+    """What kind of evidence it is. The classes that begin with `evidex.` are those of runs and
+    of single observations.
+    """
     digest: builtins.str
-    """For a run, the digest of its checkpoint's text."""
+    """For a run, the digest of its checkpoint's text. For an observation, that of its run's origin, its
+    index in decimal and its scoring digest, joined by line feeds.
+    """
     stance: global___Stance.ValueType
     """Something that the server has not seen, and what the journal's owner says that it shows."""
+    subject: builtins.str
+    """The digest of the action or context that it is about. Empty for a run, and for outside evidence
+    that was cited without one.
+    """
+    supersedes: builtins.int
+    """The earlier record of outside evidence that this one withdraws."""
     @property
     def observed_at(self) -> google.protobuf.timestamp_pb2.Timestamp:
-        """What its age counts from: for a run, when it was opened. Unset if nobody said."""
+        """What its age counts from: when a run was opened, or an observation recorded. Unset if nobody said."""
 
     @property
     def run(self) -> global___RunEvidence:
         """A run that the server holds."""
+
+    @property
+    def observation(self) -> global___ObservationEvidence:
+        """One observation of a run that the server holds."""
 
     def __init__(
         self,
@@ -259,12 +277,67 @@ class EvidenceRecord(google.protobuf.message.Message):
         observed_at: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         run: global___RunEvidence | None = ...,
         stance: global___Stance.ValueType = ...,
+        observation: global___ObservationEvidence | None = ...,
+        subject: builtins.str = ...,
+        supersedes: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["observed_at", b"observed_at", "run", b"run", "source", b"source", "stance", b"stance"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["digest", b"digest", "evidence_class", b"evidence_class", "observed_at", b"observed_at", "run", b"run", "source", b"source", "stance", b"stance"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["source", b"source"]) -> typing.Literal["run", "stance"] | None: ...
+    def HasField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "observation", b"observation", "observed_at", b"observed_at", "run", b"run", "source", b"source", "stance", b"stance", "supersedes", b"supersedes"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "digest", b"digest", "evidence_class", b"evidence_class", "observation", b"observation", "observed_at", b"observed_at", "run", b"run", "source", b"source", "stance", b"stance", "subject", b"subject", "supersedes", b"supersedes"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_supersedes", b"_supersedes"]) -> typing.Literal["supersedes"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["source", b"source"]) -> typing.Literal["run", "stance", "observation"] | None: ...
 
 global___EvidenceRecord = EvidenceRecord
+
+@typing.final
+class ObservationEvidence(google.protobuf.message.Message):
+    """One accepted observation, as the server read it from its run."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: builtins.int
+    ORIGIN_FIELD_NUMBER: builtins.int
+    OWNER_FIELD_NUMBER: builtins.int
+    INDEX_FIELD_NUMBER: builtins.int
+    KEY_FIELD_NUMBER: builtins.int
+    OBSERVATION_FIELD_NUMBER: builtins.int
+    IMPORTED_FIELD_NUMBER: builtins.int
+    TRUSTED_KEY_FIELD_NUMBER: builtins.int
+    run_id: builtins.str
+    """The id under which this server holds the run."""
+    origin: builtins.str
+    """The run's origin."""
+    owner: builtins.str
+    """The principal who owns the run on the server that recorded it, and so made the observation."""
+    index: builtins.int
+    """The observation's entry in the run."""
+    key: builtins.str
+    """The key that it was submitted under, if any. Its corrections have the same one."""
+    imported: builtins.bool
+    """Whether another server recorded the run."""
+    trusted_key: builtins.str
+    """For an imported run, the verifier key that signed it, if this server trusts that key."""
+    @property
+    def observation(self) -> evidex.v1.observation_pb2.Observation:
+        """The observation, without its explanation."""
+
+    def __init__(
+        self,
+        *,
+        run_id: builtins.str = ...,
+        origin: builtins.str = ...,
+        owner: builtins.str = ...,
+        index: builtins.int = ...,
+        key: builtins.str = ...,
+        observation: evidex.v1.observation_pb2.Observation | None = ...,
+        imported: builtins.bool = ...,
+        trusted_key: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["observation", b"observation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["imported", b"imported", "index", b"index", "key", b"key", "observation", b"observation", "origin", b"origin", "owner", b"owner", "run_id", b"run_id", "trusted_key", b"trusted_key"]) -> None: ...
+
+global___ObservationEvidence = ObservationEvidence
 
 @typing.final
 class RunEvidence(google.protobuf.message.Message):
@@ -398,6 +471,7 @@ class QualificationRecord(google.protobuf.message.Message):
     RECEIPT_FIELD_NUMBER: builtins.int
     RECEIPT_ID_FIELD_NUMBER: builtins.int
     SUPERSEDES_FIELD_NUMBER: builtins.int
+    SUBJECTS_FIELD_NUMBER: builtins.int
     profile_json: builtins.str
     """The profile document in RFC 8785 form."""
     status: global___QualificationStatus.ValueType
@@ -410,11 +484,17 @@ class QualificationRecord(google.protobuf.message.Message):
     """The journal's previous qualification for the same proposition, context and action."""
     @property
     def evidence(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The evidence records, in the order given."""
+        """The evidence records, in the order given, and then any standing contradiction that was left out."""
 
     @property
     def conditions(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ConditionResult]:
         """Every condition that the profile sets."""
+
+    @property
+    def subjects(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """What the result is about: the action, the context or both. For a FAIL, these are the subjects of the
+        evidence that fails. Empty means the system as a whole.
+        """
 
     def __init__(
         self,
@@ -426,9 +506,10 @@ class QualificationRecord(google.protobuf.message.Message):
         receipt: builtins.str = ...,
         receipt_id: builtins.str = ...,
         supersedes: builtins.int | None = ...,
+        subjects: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "supersedes", b"supersedes"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "conditions", b"conditions", "evidence", b"evidence", "profile_json", b"profile_json", "receipt", b"receipt", "receipt_id", b"receipt_id", "status", b"status", "supersedes", b"supersedes"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "conditions", b"conditions", "evidence", b"evidence", "profile_json", b"profile_json", "receipt", b"receipt", "receipt_id", b"receipt_id", "status", b"status", "subjects", b"subjects", "supersedes", b"supersedes"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_supersedes", b"_supersedes"]) -> typing.Literal["supersedes"] | None: ...
 
 global___QualificationRecord = QualificationRecord
@@ -450,7 +531,7 @@ class ConditionResult(google.protobuf.message.Message):
     status: global___QualificationStatus.ValueType
     """Its value."""
     evidence: builtins.int
-    """The evidence record that it was applied to. Unset when the evidence is missing."""
+    """The evidence record that it was applied to. Unset when the evidence is missing or was never cited."""
     detail: builtins.str
     """What was asked and what was found, for people."""
     declared_in_advance: builtins.bool

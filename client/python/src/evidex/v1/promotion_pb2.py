@@ -27,7 +27,7 @@ from evidex.v1 import run_pb2 as evidex_dot_v1_dot_run__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x65videx/v1/promotion.proto\x12\tevidex.v1\x1a\x17\x65videx/v1/journal.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8c\x01\n\x0cJournalEntry\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x04\x12/\n\x0brecorded_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12(\n\x06record\x18\x04 \x01(\x0b\x32\x18.evidex.v1.JournalRecord\"\"\n\x12OpenJournalRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"B\n\x13OpenJournalResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\x12\x0e\n\x06issuer\x18\x02 \x01(\t\"O\n\x10SetPolicyRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x13\n\x0bpolicy_json\x18\x03 \x01(\t\";\n\x11SetPolicyResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x9c\x01\n\x13\x43iteEvidenceRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12$\n\x03run\x18\x03 \x01(\x0b\x32\x15.evidex.v1.RunWitnessH\x00\x12,\n\x07outside\x18\x04 \x01(\x0b\x32\x19.evidex.v1.OutsideWitnessH\x00\x42\t\n\x07witness\"0\n\nRunWitness\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"\x8c\x01\n\x0eOutsideWitness\x12\x16\n\x0e\x65vidence_class\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12!\n\x06stance\x18\x03 \x01(\x0e\x32\x11.evidex.v1.Stance\x12/\n\x0bobserved_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\">\n\x14\x43iteEvidenceResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x9e\x01\n\x0eQualifyRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x10\n\x08\x65vidence\x18\x03 \x03(\x04\x12\x14\n\x0cprofile_json\x18\x04 \x01(\t\x12\x15\n\raction_digest\x18\x05 \x01(\t\x12\x16\n\x0e\x63ontext_digest\x18\x06 \x01(\t\x12\r\n\x05nonce\x18\x07 \x01(\t\"9\n\x0fQualifyResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x9d\x01\n\x10\x41uthorizeRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x10\n\x08receipts\x18\x03 \x03(\t\x12\x11\n\tprincipal\x18\x04 \x01(\t\x12\x15\n\raction_digest\x18\x05 \x01(\t\x12\x16\n\x0e\x63ontext_digest\x18\x06 \x01(\t\x12\r\n\x05nonce\x18\x07 \x01(\t\";\n\x11\x41uthorizeResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"m\n\x15StartExecutionRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x15\n\rauthorization\x18\x03 \x01(\x04\x12\x15\n\raction_digest\x18\x04 \x01(\t\"@\n\x16StartExecutionResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x94\x01\n\x16\x46inishExecutionRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x11\n\texecution\x18\x03 \x01(\x04\x12(\n\x05state\x18\x04 \x01(\x0e\x32\x19.evidex.v1.ExecutionState\x12\x15\n\rresult_digest\x18\x05 \x01(\t\"A\n\x17\x46inishExecutionResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"U\n\x0e\x45xplainRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x0f\n\x05index\x18\x02 \x01(\x04H\x00\x12\x14\n\nreceipt_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06record\"I\n\x0f\x45xplainResponse\x12#\n\x05links\x18\x01 \x03(\x0b\x32\x14.evidex.v1.ChainLink\x12\x11\n\ttruncated\x18\x02 \x01(\x08\"\xd9\x01\n\tChainLink\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12%\n\x08standing\x18\x03 \x01(\x0e\x32\x13.evidex.v1.Standing\x12\x15\n\x08\x65nded_by\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x32\n\x0f\x65xecution_state\x18\x05 \x01(\x0e\x32\x19.evidex.v1.ExecutionState\x12\x17\n\x0fstanding_detail\x18\x06 \x01(\tB\x0b\n\t_ended_by*\x93\x01\n\x08Standing\x12\x18\n\x14STANDING_UNSPECIFIED\x10\x00\x12\x14\n\x10STANDING_CURRENT\x10\x01\x12\x17\n\x13STANDING_SUPERSEDED\x10\x02\x12\x15\n\x11STANDING_OUTDATED\x10\x03\x12\x14\n\x10STANDING_EXPIRED\x10\x04\x12\x11\n\rSTANDING_USED\x10\x05\x32\x80\x05\n\x10PromotionService\x12Q\n\x0bOpenJournal\x12\x1d.evidex.v1.OpenJournalRequest\x1a\x1e.evidex.v1.OpenJournalResponse\"\x03\x90\x02\x02\x12\x46\n\tSetPolicy\x12\x1b.evidex.v1.SetPolicyRequest\x1a\x1c.evidex.v1.SetPolicyResponse\x12O\n\x0c\x43iteEvidence\x12\x1e.evidex.v1.CiteEvidenceRequest\x1a\x1f.evidex.v1.CiteEvidenceResponse\x12@\n\x07Qualify\x12\x19.evidex.v1.QualifyRequest\x1a\x1a.evidex.v1.QualifyResponse\x12\x46\n\tAuthorize\x12\x1b.evidex.v1.AuthorizeRequest\x1a\x1c.evidex.v1.AuthorizeResponse\x12U\n\x0eStartExecution\x12 .evidex.v1.StartExecutionRequest\x1a!.evidex.v1.StartExecutionResponse\x12X\n\x0f\x46inishExecution\x12!.evidex.v1.FinishExecutionRequest\x1a\".evidex.v1.FinishExecutionResponse\x12\x45\n\x07\x45xplain\x12\x19.evidex.v1.ExplainRequest\x1a\x1a.evidex.v1.ExplainResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x65videx/v1/promotion.proto\x12\tevidex.v1\x1a\x17\x65videx/v1/journal.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8c\x01\n\x0cJournalEntry\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x04\x12/\n\x0brecorded_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12(\n\x06record\x18\x04 \x01(\x0b\x32\x18.evidex.v1.JournalRecord\"\"\n\x12OpenJournalRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"B\n\x13OpenJournalResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\x12\x0e\n\x06issuer\x18\x02 \x01(\t\"O\n\x10SetPolicyRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x13\n\x0bpolicy_json\x18\x03 \x01(\t\";\n\x11SetPolicyResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\xd2\x01\n\x13\x43iteEvidenceRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12$\n\x03run\x18\x03 \x01(\x0b\x32\x15.evidex.v1.RunWitnessH\x00\x12,\n\x07outside\x18\x04 \x01(\x0b\x32\x19.evidex.v1.OutsideWitnessH\x00\x12\x34\n\x0bobservation\x18\x05 \x01(\x0b\x32\x1d.evidex.v1.ObservationWitnessH\x00\x42\t\n\x07witness\"^\n\x12ObservationWitness\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0f\n\x05index\x18\x02 \x01(\x04H\x00\x12\r\n\x03key\x18\x03 \x01(\tH\x00\x12\x0f\n\x05\x61\x62out\x18\x04 \x01(\tH\x00\x42\x07\n\x05which\"0\n\nRunWitness\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"\xc5\x01\n\x0eOutsideWitness\x12\x16\n\x0e\x65vidence_class\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12!\n\x06stance\x18\x03 \x01(\x0e\x32\x11.evidex.v1.Stance\x12/\n\x0bobserved_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07subject\x18\x05 \x01(\t\x12\x17\n\nsupersedes\x18\x06 \x01(\x04H\x00\x88\x01\x01\x42\r\n\x0b_supersedes\">\n\x14\x43iteEvidenceResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x9e\x01\n\x0eQualifyRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x10\n\x08\x65vidence\x18\x03 \x03(\x04\x12\x14\n\x0cprofile_json\x18\x04 \x01(\t\x12\x15\n\raction_digest\x18\x05 \x01(\t\x12\x16\n\x0e\x63ontext_digest\x18\x06 \x01(\t\x12\r\n\x05nonce\x18\x07 \x01(\t\"9\n\x0fQualifyResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x9d\x01\n\x10\x41uthorizeRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x10\n\x08receipts\x18\x03 \x03(\t\x12\x11\n\tprincipal\x18\x04 \x01(\t\x12\x15\n\raction_digest\x18\x05 \x01(\t\x12\x16\n\x0e\x63ontext_digest\x18\x06 \x01(\t\x12\r\n\x05nonce\x18\x07 \x01(\t\";\n\x11\x41uthorizeResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"m\n\x15StartExecutionRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x15\n\rauthorization\x18\x03 \x01(\x04\x12\x15\n\raction_digest\x18\x04 \x01(\t\"@\n\x16StartExecutionResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"\x94\x01\n\x16\x46inishExecutionRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x11\n\texecution\x18\x03 \x01(\x04\x12(\n\x05state\x18\x04 \x01(\x0e\x32\x19.evidex.v1.ExecutionState\x12\x15\n\rresult_digest\x18\x05 \x01(\t\"A\n\x17\x46inishExecutionResponse\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\"U\n\x0e\x45xplainRequest\x12\x12\n\njournal_id\x18\x01 \x01(\t\x12\x0f\n\x05index\x18\x02 \x01(\x04H\x00\x12\x14\n\nreceipt_id\x18\x03 \x01(\tH\x00\x42\x08\n\x06record\"I\n\x0f\x45xplainResponse\x12#\n\x05links\x18\x01 \x03(\x0b\x32\x14.evidex.v1.ChainLink\x12\x11\n\ttruncated\x18\x02 \x01(\x08\"\xd9\x01\n\tChainLink\x12&\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x17.evidex.v1.JournalEntry\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12%\n\x08standing\x18\x03 \x01(\x0e\x32\x13.evidex.v1.Standing\x12\x15\n\x08\x65nded_by\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\x32\n\x0f\x65xecution_state\x18\x05 \x01(\x0e\x32\x19.evidex.v1.ExecutionState\x12\x17\n\x0fstanding_detail\x18\x06 \x01(\tB\x0b\n\t_ended_by*\x93\x01\n\x08Standing\x12\x18\n\x14STANDING_UNSPECIFIED\x10\x00\x12\x14\n\x10STANDING_CURRENT\x10\x01\x12\x17\n\x13STANDING_SUPERSEDED\x10\x02\x12\x15\n\x11STANDING_OUTDATED\x10\x03\x12\x14\n\x10STANDING_EXPIRED\x10\x04\x12\x11\n\rSTANDING_USED\x10\x05\x32\x80\x05\n\x10PromotionService\x12Q\n\x0bOpenJournal\x12\x1d.evidex.v1.OpenJournalRequest\x1a\x1e.evidex.v1.OpenJournalResponse\"\x03\x90\x02\x02\x12\x46\n\tSetPolicy\x12\x1b.evidex.v1.SetPolicyRequest\x1a\x1c.evidex.v1.SetPolicyResponse\x12O\n\x0c\x43iteEvidence\x12\x1e.evidex.v1.CiteEvidenceRequest\x1a\x1f.evidex.v1.CiteEvidenceResponse\x12@\n\x07Qualify\x12\x19.evidex.v1.QualifyRequest\x1a\x1a.evidex.v1.QualifyResponse\x12\x46\n\tAuthorize\x12\x1b.evidex.v1.AuthorizeRequest\x1a\x1c.evidex.v1.AuthorizeResponse\x12U\n\x0eStartExecution\x12 .evidex.v1.StartExecutionRequest\x1a!.evidex.v1.StartExecutionResponse\x12X\n\x0f\x46inishExecution\x12!.evidex.v1.FinishExecutionRequest\x1a\".evidex.v1.FinishExecutionResponse\x12\x45\n\x07\x45xplain\x12\x19.evidex.v1.ExplainRequest\x1a\x1a.evidex.v1.ExplainResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,8 +39,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROMOTIONSERVICE'].methods_by_name['OpenJournal']._serialized_options = b'\220\002\002'
   _globals['_PROMOTIONSERVICE'].methods_by_name['Explain']._loaded_options = None
   _globals['_PROMOTIONSERVICE'].methods_by_name['Explain']._serialized_options = b'\220\002\001'
-  _globals['_STANDING']._serialized_start=2143
-  _globals['_STANDING']._serialized_end=2290
+  _globals['_STANDING']._serialized_start=2350
+  _globals['_STANDING']._serialized_end=2497
   _globals['_JOURNALENTRY']._serialized_start=120
   _globals['_JOURNALENTRY']._serialized_end=260
   _globals['_OPENJOURNALREQUEST']._serialized_start=262
@@ -52,35 +52,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SETPOLICYRESPONSE']._serialized_start=447
   _globals['_SETPOLICYRESPONSE']._serialized_end=506
   _globals['_CITEEVIDENCEREQUEST']._serialized_start=509
-  _globals['_CITEEVIDENCEREQUEST']._serialized_end=665
-  _globals['_RUNWITNESS']._serialized_start=667
-  _globals['_RUNWITNESS']._serialized_end=715
-  _globals['_OUTSIDEWITNESS']._serialized_start=718
-  _globals['_OUTSIDEWITNESS']._serialized_end=858
-  _globals['_CITEEVIDENCERESPONSE']._serialized_start=860
-  _globals['_CITEEVIDENCERESPONSE']._serialized_end=922
-  _globals['_QUALIFYREQUEST']._serialized_start=925
-  _globals['_QUALIFYREQUEST']._serialized_end=1083
-  _globals['_QUALIFYRESPONSE']._serialized_start=1085
-  _globals['_QUALIFYRESPONSE']._serialized_end=1142
-  _globals['_AUTHORIZEREQUEST']._serialized_start=1145
-  _globals['_AUTHORIZEREQUEST']._serialized_end=1302
-  _globals['_AUTHORIZERESPONSE']._serialized_start=1304
-  _globals['_AUTHORIZERESPONSE']._serialized_end=1363
-  _globals['_STARTEXECUTIONREQUEST']._serialized_start=1365
-  _globals['_STARTEXECUTIONREQUEST']._serialized_end=1474
-  _globals['_STARTEXECUTIONRESPONSE']._serialized_start=1476
-  _globals['_STARTEXECUTIONRESPONSE']._serialized_end=1540
-  _globals['_FINISHEXECUTIONREQUEST']._serialized_start=1543
-  _globals['_FINISHEXECUTIONREQUEST']._serialized_end=1691
-  _globals['_FINISHEXECUTIONRESPONSE']._serialized_start=1693
-  _globals['_FINISHEXECUTIONRESPONSE']._serialized_end=1758
-  _globals['_EXPLAINREQUEST']._serialized_start=1760
-  _globals['_EXPLAINREQUEST']._serialized_end=1845
-  _globals['_EXPLAINRESPONSE']._serialized_start=1847
-  _globals['_EXPLAINRESPONSE']._serialized_end=1920
-  _globals['_CHAINLINK']._serialized_start=1923
-  _globals['_CHAINLINK']._serialized_end=2140
-  _globals['_PROMOTIONSERVICE']._serialized_start=2293
-  _globals['_PROMOTIONSERVICE']._serialized_end=2933
+  _globals['_CITEEVIDENCEREQUEST']._serialized_end=719
+  _globals['_OBSERVATIONWITNESS']._serialized_start=721
+  _globals['_OBSERVATIONWITNESS']._serialized_end=815
+  _globals['_RUNWITNESS']._serialized_start=817
+  _globals['_RUNWITNESS']._serialized_end=865
+  _globals['_OUTSIDEWITNESS']._serialized_start=868
+  _globals['_OUTSIDEWITNESS']._serialized_end=1065
+  _globals['_CITEEVIDENCERESPONSE']._serialized_start=1067
+  _globals['_CITEEVIDENCERESPONSE']._serialized_end=1129
+  _globals['_QUALIFYREQUEST']._serialized_start=1132
+  _globals['_QUALIFYREQUEST']._serialized_end=1290
+  _globals['_QUALIFYRESPONSE']._serialized_start=1292
+  _globals['_QUALIFYRESPONSE']._serialized_end=1349
+  _globals['_AUTHORIZEREQUEST']._serialized_start=1352
+  _globals['_AUTHORIZEREQUEST']._serialized_end=1509
+  _globals['_AUTHORIZERESPONSE']._serialized_start=1511
+  _globals['_AUTHORIZERESPONSE']._serialized_end=1570
+  _globals['_STARTEXECUTIONREQUEST']._serialized_start=1572
+  _globals['_STARTEXECUTIONREQUEST']._serialized_end=1681
+  _globals['_STARTEXECUTIONRESPONSE']._serialized_start=1683
+  _globals['_STARTEXECUTIONRESPONSE']._serialized_end=1747
+  _globals['_FINISHEXECUTIONREQUEST']._serialized_start=1750
+  _globals['_FINISHEXECUTIONREQUEST']._serialized_end=1898
+  _globals['_FINISHEXECUTIONRESPONSE']._serialized_start=1900
+  _globals['_FINISHEXECUTIONRESPONSE']._serialized_end=1965
+  _globals['_EXPLAINREQUEST']._serialized_start=1967
+  _globals['_EXPLAINREQUEST']._serialized_end=2052
+  _globals['_EXPLAINRESPONSE']._serialized_start=2054
+  _globals['_EXPLAINRESPONSE']._serialized_end=2127
+  _globals['_CHAINLINK']._serialized_start=2130
+  _globals['_CHAINLINK']._serialized_end=2347
+  _globals['_PROMOTIONSERVICE']._serialized_start=2500
+  _globals['_PROMOTIONSERVICE']._serialized_end=3140
 # @@protoc_insertion_point(module_scope)

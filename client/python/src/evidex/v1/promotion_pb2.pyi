@@ -33,13 +33,13 @@ class _StandingEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     STANDING_CURRENT: _Standing.ValueType  # 1
     """Nothing has overtaken it. A FAIL or a denial is current too."""
     STANDING_SUPERSEDED: _Standing.ValueType  # 2
-    """A later policy, qualification or outcome has taken its place."""
+    """A later policy, piece of evidence, qualification or outcome has taken its place."""
     STANDING_OUTDATED: _Standing.ValueType  # 3
     """What it rests on has changed."""
     STANDING_EXPIRED: _Standing.ValueType  # 4
     """Its time has run out."""
     STANDING_USED: _Standing.ValueType  # 5
-    """An execution has used the authorization up."""
+    """An execution has used up the authorization, or the last use of what it rests on."""
 
 class Standing(_Standing, metaclass=_StandingEnumTypeWrapper):
     """Whether a record can still be built on. Whatever it is, what was decided on the record stays."""
@@ -49,13 +49,13 @@ STANDING_UNSPECIFIED: Standing.ValueType  # 0
 STANDING_CURRENT: Standing.ValueType  # 1
 """Nothing has overtaken it. A FAIL or a denial is current too."""
 STANDING_SUPERSEDED: Standing.ValueType  # 2
-"""A later policy, qualification or outcome has taken its place."""
+"""A later policy, piece of evidence, qualification or outcome has taken its place."""
 STANDING_OUTDATED: Standing.ValueType  # 3
 """What it rests on has changed."""
 STANDING_EXPIRED: Standing.ValueType  # 4
 """Its time has run out."""
 STANDING_USED: Standing.ValueType  # 5
-"""An execution has used the authorization up."""
+"""An execution has used up the authorization, or the last use of what it rests on."""
 global___Standing = Standing
 
 @typing.final
@@ -193,6 +193,7 @@ class CiteEvidenceRequest(google.protobuf.message.Message):
     REQUEST_ID_FIELD_NUMBER: builtins.int
     RUN_FIELD_NUMBER: builtins.int
     OUTSIDE_FIELD_NUMBER: builtins.int
+    OBSERVATION_FIELD_NUMBER: builtins.int
     journal_id: builtins.str
     """The journal, which the caller must own."""
     request_id: builtins.str
@@ -203,7 +204,11 @@ class CiteEvidenceRequest(google.protobuf.message.Message):
 
     @property
     def outside(self) -> global___OutsideWitness:
-        """Anything else."""
+        """Anything that is in no run."""
+
+    @property
+    def observation(self) -> global___ObservationWitness:
+        """One observation. The server reads it, and its subject, from the run."""
 
     def __init__(
         self,
@@ -212,12 +217,45 @@ class CiteEvidenceRequest(google.protobuf.message.Message):
         request_id: builtins.str = ...,
         run: global___RunWitness | None = ...,
         outside: global___OutsideWitness | None = ...,
+        observation: global___ObservationWitness | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["outside", b"outside", "run", b"run", "witness", b"witness"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["journal_id", b"journal_id", "outside", b"outside", "request_id", b"request_id", "run", b"run", "witness", b"witness"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["witness", b"witness"]) -> typing.Literal["run", "outside"] | None: ...
+    def HasField(self, field_name: typing.Literal["observation", b"observation", "outside", b"outside", "run", b"run", "witness", b"witness"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["journal_id", b"journal_id", "observation", b"observation", "outside", b"outside", "request_id", b"request_id", "run", b"run", "witness", b"witness"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["witness", b"witness"]) -> typing.Literal["run", "outside", "observation"] | None: ...
 
 global___CiteEvidenceRequest = CiteEvidenceRequest
+
+@typing.final
+class ObservationWitness(google.protobuf.message.Message):
+    """An accepted observation in a run without a suite."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: builtins.int
+    INDEX_FIELD_NUMBER: builtins.int
+    KEY_FIELD_NUMBER: builtins.int
+    ABOUT_FIELD_NUMBER: builtins.int
+    run_id: builtins.str
+    """The run, whose entries the caller must be able to read."""
+    index: builtins.int
+    """The observation's entry."""
+    key: builtins.str
+    """The observation that fills this key now."""
+    about: builtins.str
+    """The latest uncorrected observation whose own subject is this digest."""
+    def __init__(
+        self,
+        *,
+        run_id: builtins.str = ...,
+        index: builtins.int = ...,
+        key: builtins.str = ...,
+        about: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["about", b"about", "index", b"index", "key", b"key", "which", b"which"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["about", b"about", "index", b"index", "key", b"key", "run_id", b"run_id", "which", b"which"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["which", b"which"]) -> typing.Literal["index", "key", "about"] | None: ...
+
+global___ObservationWitness = ObservationWitness
 
 @typing.final
 class RunWitness(google.protobuf.message.Message):
@@ -251,12 +289,18 @@ class OutsideWitness(google.protobuf.message.Message):
     DIGEST_FIELD_NUMBER: builtins.int
     STANCE_FIELD_NUMBER: builtins.int
     OBSERVED_AT_FIELD_NUMBER: builtins.int
+    SUBJECT_FIELD_NUMBER: builtins.int
+    SUPERSEDES_FIELD_NUMBER: builtins.int
     evidence_class: builtins.str
     """An identifier that does not begin with `evidex.`."""
     digest: builtins.str
     """Its SHA-256, in unpadded base64url."""
     stance: evidex.v1.journal_pb2.Stance.ValueType
     """What it shows. Required."""
+    subject: builtins.str
+    """The digest of the action or context that it is about, if it is about one."""
+    supersedes: builtins.int
+    """The index of outside evidence, of the same class and subject, that this withdraws."""
     @property
     def observed_at(self) -> google.protobuf.timestamp_pb2.Timestamp:
         """When it was observed. Without it, no condition on its age can pass."""
@@ -268,9 +312,12 @@ class OutsideWitness(google.protobuf.message.Message):
         digest: builtins.str = ...,
         stance: evidex.v1.journal_pb2.Stance.ValueType = ...,
         observed_at: google.protobuf.timestamp_pb2.Timestamp | None = ...,
+        subject: builtins.str = ...,
+        supersedes: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["observed_at", b"observed_at"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["digest", b"digest", "evidence_class", b"evidence_class", "observed_at", b"observed_at", "stance", b"stance"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "observed_at", b"observed_at", "supersedes", b"supersedes"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_supersedes", b"_supersedes", "digest", b"digest", "evidence_class", b"evidence_class", "observed_at", b"observed_at", "stance", b"stance", "subject", b"subject", "supersedes", b"supersedes"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_supersedes", b"_supersedes"]) -> typing.Literal["supersedes"] | None: ...
 
 global___OutsideWitness = OutsideWitness
 

@@ -102,7 +102,7 @@ class PromotionServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def CiteEvidence(self, request, context):
-        """From observation to evidence. The witness is a run's checkpoint, or an outside digest.
+        """From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

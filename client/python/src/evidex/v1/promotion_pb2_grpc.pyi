@@ -41,7 +41,7 @@ class PromotionServiceStub:
         evidex.v1.promotion_pb2.CiteEvidenceRequest,
         evidex.v1.promotion_pb2.CiteEvidenceResponse,
     ]
-    """From observation to evidence. The witness is a run's checkpoint, or an outside digest."""
+    """From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest."""
 
     Qualify: grpc.UnaryUnaryMultiCallable[
         evidex.v1.promotion_pb2.QualifyRequest,
@@ -96,7 +96,7 @@ class PromotionServiceAsyncStub:
         evidex.v1.promotion_pb2.CiteEvidenceRequest,
         evidex.v1.promotion_pb2.CiteEvidenceResponse,
     ]
-    """From observation to evidence. The witness is a run's checkpoint, or an outside digest."""
+    """From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest."""
 
     Qualify: grpc.aio.UnaryUnaryMultiCallable[
         evidex.v1.promotion_pb2.QualifyRequest,
@@ -157,7 +157,7 @@ class PromotionServiceServicer(metaclass=abc.ABCMeta):
         request: evidex.v1.promotion_pb2.CiteEvidenceRequest,
         context: _ServicerContext,
     ) -> typing.Union[evidex.v1.promotion_pb2.CiteEvidenceResponse, collections.abc.Awaitable[evidex.v1.promotion_pb2.CiteEvidenceResponse]]:
-        """From observation to evidence. The witness is a run's checkpoint, or an outside digest."""
+        """From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest."""
 
     @abc.abstractmethod
     def Qualify(

@@ -8,6 +8,8 @@ import type { GradedReport } from "./graded_pb.js";
 import { file_evidex_v1_graded } from "./graded_pb.js";
 import type { Metric } from "./metric_pb.js";
 import { file_evidex_v1_metric } from "./metric_pb.js";
+import type { Observation } from "./observation_pb.js";
+import { file_evidex_v1_observation } from "./observation_pb.js";
 import type { RunDeclaration, Threshold } from "./run_pb.js";
 import { file_evidex_v1_run } from "./run_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file evidex/v1/journal.proto.
  */
 export const file_evidex_v1_journal: GenFile = /*@__PURE__*/
-  fileDesc("ChdldmlkZXgvdjEvam91cm5hbC5wcm90bxIJZXZpZGV4LnYxIoIDCg1Kb3VybmFsUmVjb3JkEg4KBmNhbGxlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEhsKE3JlcXVlc3RfZmluZ2VycHJpbnQYAyABKAwSKQoGcG9saWN5GAQgASgLMhcuZXZpZGV4LnYxLlBvbGljeVJlY29yZEgAEi0KCGV2aWRlbmNlGAUgASgLMhkuZXZpZGV4LnYxLkV2aWRlbmNlUmVjb3JkSAASNwoNcXVhbGlmaWNhdGlvbhgGIAEoCzIeLmV2aWRleC52MS5RdWFsaWZpY2F0aW9uUmVjb3JkSAASNwoNYXV0aG9yaXphdGlvbhgHIAEoCzIeLmV2aWRleC52MS5BdXRob3JpemF0aW9uUmVjb3JkSAASLwoJZXhlY3V0aW9uGAggASgLMhouZXZpZGV4LnYxLkV4ZWN1dGlvblJlY29yZEgAEisKB291dGNvbWUYCSABKAsyGC5ldmlkZXgudjEuT3V0Y29tZVJlY29yZEgAQgYKBGJvZHkiMwoMUG9saWN5UmVjb3JkEhMKC3BvbGljeV9qc29uGAEgASgJEg4KBmRpZ2VzdBgCIAEoCSK/AQoORXZpZGVuY2VSZWNvcmQSFgoOZXZpZGVuY2VfY2xhc3MYASABKAkSDgoGZGlnZXN0GAIgASgJEi8KC29ic2VydmVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgNydW4YBCABKAsyFi5ldmlkZXgudjEuUnVuRXZpZGVuY2VIABIjCgZzdGFuY2UYBSABKA4yES5ldmlkZXgudjEuU3RhbmNlSABCCAoGc291cmNlIqcECgtSdW5FdmlkZW5jZRIOCgZydW5faWQYASABKAkSLgoLZGVjbGFyYXRpb24YAiABKAsyGS5ldmlkZXgudjEuUnVuRGVjbGFyYXRpb24SDAoEc2l6ZRgDIAEoBBIOCgZzZWFsZWQYBCABKAgSEAoIY29tcGxldGUYBSABKAgSNAoHZmlndXJlcxgGIAMoCzIjLmV2aWRleC52MS5SdW5FdmlkZW5jZS5GaWd1cmVzRW50cnkSPwoNZmlyc3RfZmlndXJlcxgHIAMoCzIoLmV2aWRleC52MS5SdW5FdmlkZW5jZS5GaXJzdEZpZ3VyZXNFbnRyeRIZChFjcml0aWNhbF9mYWlsdXJlcxgIIAEoBBIQCghpbXBvcnRlZBgJIAEoCBITCgt0cnVzdGVkX2tleRgKIAEoCRIUCgxzdWl0ZV9kaWdlc3QYCyABKAkSEwoLcmVwZXRpdGlvbnMYDCABKA0SEAoIcmVkYWN0ZWQYDSABKAgSJwoGZ3JhZGVkGBQgASgLMhcuZXZpZGV4LnYxLkdyYWRlZFJlcG9ydBpBCgxGaWd1cmVzRW50cnkSCwoDa2V5GAEgASgJEiAKBXZhbHVlGAIgASgLMhEuZXZpZGV4LnYxLk1ldHJpYzoCOAEaRgoRRmlyc3RGaWd1cmVzRW50cnkSCwoDa2V5GAEgASgJEiAKBXZhbHVlGAIgASgLMhEuZXZpZGV4LnYxLk1ldHJpYzoCOAEi6gEKE1F1YWxpZmljYXRpb25SZWNvcmQSEAoIZXZpZGVuY2UYASADKAQSFAoMcHJvZmlsZV9qc29uGAIgASgJEi4KBnN0YXR1cxgDIAEoDjIeLmV2aWRleC52MS5RdWFsaWZpY2F0aW9uU3RhdHVzEi4KCmNvbmRpdGlvbnMYBCADKAsyGi5ldmlkZXgudjEuQ29uZGl0aW9uUmVzdWx0Eg8KB3JlY2VpcHQYBSABKAkSEgoKcmVjZWlwdF9pZBgGIAEoCRIXCgpzdXBlcnNlZGVzGAcgASgESACIAQFCDQoLX3N1cGVyc2VkZXMiyQEKD0NvbmRpdGlvblJlc3VsdBIMCgRuYW1lGAEgASgJEi4KBnN0YXR1cxgCIAEoDjIeLmV2aWRleC52MS5RdWFsaWZpY2F0aW9uU3RhdHVzEhUKCGV2aWRlbmNlGAMgASgESACIAQESDgoGZGV0YWlsGAQgASgJEicKCXRocmVzaG9sZBgFIAEoCzIULmV2aWRleC52MS5UaHJlc2hvbGQSGwoTZGVjbGFyZWRfaW5fYWR2YW5jZRgGIAEoCEILCglfZXZpZGVuY2UirAIKE0F1dGhvcml6YXRpb25SZWNvcmQSMgoIZGVjaXNpb24YASABKA4yIC5ldmlkZXgudjEuQXV0aG9yaXphdGlvbkRlY2lzaW9uEhEKCXByaW5jaXBhbBgCIAEoCRIVCg1hY3Rpb25fZGlnZXN0GAMgASgJEhYKDmNvbnRleHRfZGlnZXN0GAQgASgJEg4KBnBvbGljeRgFIAEoBBIMCgRydWxlGAYgASgJEi4KCmV4cGlyZXNfYXQYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi0KCHJlY2VpcHRzGAggAygLMhsuZXZpZGV4LnYxLlByZXNlbnRlZFJlY2VpcHQSIgoHZGVuaWFscxgJIAMoCzIRLmV2aWRleC52MS5EZW5pYWwieAoQUHJlc2VudGVkUmVjZWlwdBIPCgdyZWNlaXB0GAEgASgJEhIKCnJlY2VpcHRfaWQYAiABKAkSEQoJcmVsaWVkX29uGAMgASgIEhoKDXF1YWxpZmljYXRpb24YBCABKARIAIgBAUIQCg5fcXVhbGlmaWNhdGlvbiI1CgZEZW5pYWwSDAoEcnVsZRgBIAEoCRIMCgRjb2RlGAIgASgJEg8KB21lc3NhZ2UYAyABKAkiPwoPRXhlY3V0aW9uUmVjb3JkEhUKDWF1dGhvcml6YXRpb24YASABKAQSFQoNYWN0aW9uX2RpZ2VzdBgCIAEoCSJjCg1PdXRjb21lUmVjb3JkEhEKCWV4ZWN1dGlvbhgBIAEoBBIoCgVzdGF0ZRgCIAEoDjIZLmV2aWRleC52MS5FeGVjdXRpb25TdGF0ZRIVCg1yZXN1bHRfZGlnZXN0GAMgASgJKmQKBlN0YW5jZRIWChJTVEFOQ0VfVU5TUEVDSUZJRUQQABITCg9TVEFOQ0VfU1VQUE9SVFMQARIWChJTVEFOQ0VfQ09OVFJBRElDVFMQAhIVChFTVEFOQ0VfVU5SRVNPTFZFRBADKqEBChNRdWFsaWZpY2F0aW9uU3RhdHVzEiQKIFFVQUxJRklDQVRJT05fU1RBVFVTX1VOU1BFQ0lGSUVEEAASHQoZUVVBTElGSUNBVElPTl9TVEFUVVNfUEFTUxABEh0KGVFVQUxJRklDQVRJT05fU1RBVFVTX0ZBSUwQAhImCiJRVUFMSUZJQ0FUSU9OX1NUQVRVU19JTkRFVEVSTUlOQVRFEAMqhgEKFUF1dGhvcml6YXRpb25EZWNpc2lvbhImCiJBVVRIT1JJWkFUSU9OX0RFQ0lTSU9OX1VOU1BFQ0lGSUVEEAASIgoeQVVUSE9SSVpBVElPTl9ERUNJU0lPTl9HUkFOVEVEEAESIQodQVVUSE9SSVpBVElPTl9ERUNJU0lPTl9ERU5JRUQQAiqmAQoORXhlY3V0aW9uU3RhdGUSHwobRVhFQ1VUSU9OX1NUQVRFX1VOU1BFQ0lGSUVEEAASGwoXRVhFQ1VUSU9OX1NUQVRFX1NUQVJURUQQARIdChlFWEVDVVRJT05fU1RBVEVfU1VDQ0VFREVEEAISGgoWRVhFQ1VUSU9OX1NUQVRFX0ZBSUxFRBADEhsKF0VYRUNVVElPTl9TVEFURV9VTktOT1dOEARCWQobaW8uZ2l0aHViLmV2aWRleHByb3RvY29sLnYxUAFaOGdpdGh1Yi5jb20vZXZpZGV4LXByb3RvY29sL2V2aWRleC9nZW4vZXZpZGV4L3YxO2V2aWRleHYxYgZwcm90bzM", [file_evidex_v1_graded, file_evidex_v1_metric, file_evidex_v1_run, file_google_protobuf_timestamp]);
+  fileDesc("ChdldmlkZXgvdjEvam91cm5hbC5wcm90bxIJZXZpZGV4LnYxIoIDCg1Kb3VybmFsUmVjb3JkEg4KBmNhbGxlchgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEhsKE3JlcXVlc3RfZmluZ2VycHJpbnQYAyABKAwSKQoGcG9saWN5GAQgASgLMhcuZXZpZGV4LnYxLlBvbGljeVJlY29yZEgAEi0KCGV2aWRlbmNlGAUgASgLMhkuZXZpZGV4LnYxLkV2aWRlbmNlUmVjb3JkSAASNwoNcXVhbGlmaWNhdGlvbhgGIAEoCzIeLmV2aWRleC52MS5RdWFsaWZpY2F0aW9uUmVjb3JkSAASNwoNYXV0aG9yaXphdGlvbhgHIAEoCzIeLmV2aWRleC52MS5BdXRob3JpemF0aW9uUmVjb3JkSAASLwoJZXhlY3V0aW9uGAggASgLMhouZXZpZGV4LnYxLkV4ZWN1dGlvblJlY29yZEgAEisKB291dGNvbWUYCSABKAsyGC5ldmlkZXgudjEuT3V0Y29tZVJlY29yZEgAQgYKBGJvZHkiMwoMUG9saWN5UmVjb3JkEhMKC3BvbGljeV9qc29uGAEgASgJEg4KBmRpZ2VzdBgCIAEoCSKvAgoORXZpZGVuY2VSZWNvcmQSFgoOZXZpZGVuY2VfY2xhc3MYASABKAkSDgoGZGlnZXN0GAIgASgJEi8KC29ic2VydmVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgNydW4YBCABKAsyFi5ldmlkZXgudjEuUnVuRXZpZGVuY2VIABIjCgZzdGFuY2UYBSABKA4yES5ldmlkZXgudjEuU3RhbmNlSAASNQoLb2JzZXJ2YXRpb24YBiABKAsyHi5ldmlkZXgudjEuT2JzZXJ2YXRpb25FdmlkZW5jZUgAEg8KB3N1YmplY3QYByABKAkSFwoKc3VwZXJzZWRlcxgIIAEoBEgBiAEBQggKBnNvdXJjZUINCgtfc3VwZXJzZWRlcyK0AQoTT2JzZXJ2YXRpb25FdmlkZW5jZRIOCgZydW5faWQYASABKAkSDgoGb3JpZ2luGAIgASgJEg0KBW93bmVyGAMgASgJEg0KBWluZGV4GAQgASgEEgsKA2tleRgFIAEoCRIrCgtvYnNlcnZhdGlvbhgGIAEoCzIWLmV2aWRleC52MS5PYnNlcnZhdGlvbhIQCghpbXBvcnRlZBgHIAEoCBITCgt0cnVzdGVkX2tleRgIIAEoCSKnBAoLUnVuRXZpZGVuY2USDgoGcnVuX2lkGAEgASgJEi4KC2RlY2xhcmF0aW9uGAIgASgLMhkuZXZpZGV4LnYxLlJ1bkRlY2xhcmF0aW9uEgwKBHNpemUYAyABKAQSDgoGc2VhbGVkGAQgASgIEhAKCGNvbXBsZXRlGAUgASgIEjQKB2ZpZ3VyZXMYBiADKAsyIy5ldmlkZXgudjEuUnVuRXZpZGVuY2UuRmlndXJlc0VudHJ5Ej8KDWZpcnN0X2ZpZ3VyZXMYByADKAsyKC5ldmlkZXgudjEuUnVuRXZpZGVuY2UuRmlyc3RGaWd1cmVzRW50cnkSGQoRY3JpdGljYWxfZmFpbHVyZXMYCCABKAQSEAoIaW1wb3J0ZWQYCSABKAgSEwoLdHJ1c3RlZF9rZXkYCiABKAkSFAoMc3VpdGVfZGlnZXN0GAsgASgJEhMKC3JlcGV0aXRpb25zGAwgASgNEhAKCHJlZGFjdGVkGA0gASgIEicKBmdyYWRlZBgUIAEoCzIXLmV2aWRleC52MS5HcmFkZWRSZXBvcnQaQQoMRmlndXJlc0VudHJ5EgsKA2tleRgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmV2aWRleC52MS5NZXRyaWM6AjgBGkYKEUZpcnN0RmlndXJlc0VudHJ5EgsKA2tleRgBIAEoCRIgCgV2YWx1ZRgCIAEoCzIRLmV2aWRleC52MS5NZXRyaWM6AjgBIvwBChNRdWFsaWZpY2F0aW9uUmVjb3JkEhAKCGV2aWRlbmNlGAEgAygEEhQKDHByb2ZpbGVfanNvbhgCIAEoCRIuCgZzdGF0dXMYAyABKA4yHi5ldmlkZXgudjEuUXVhbGlmaWNhdGlvblN0YXR1cxIuCgpjb25kaXRpb25zGAQgAygLMhouZXZpZGV4LnYxLkNvbmRpdGlvblJlc3VsdBIPCgdyZWNlaXB0GAUgASgJEhIKCnJlY2VpcHRfaWQYBiABKAkSFwoKc3VwZXJzZWRlcxgHIAEoBEgAiAEBEhAKCHN1YmplY3RzGAggAygJQg0KC19zdXBlcnNlZGVzIskBCg9Db25kaXRpb25SZXN1bHQSDAoEbmFtZRgBIAEoCRIuCgZzdGF0dXMYAiABKA4yHi5ldmlkZXgudjEuUXVhbGlmaWNhdGlvblN0YXR1cxIVCghldmlkZW5jZRgDIAEoBEgAiAEBEg4KBmRldGFpbBgEIAEoCRInCgl0aHJlc2hvbGQYBSABKAsyFC5ldmlkZXgudjEuVGhyZXNob2xkEhsKE2RlY2xhcmVkX2luX2FkdmFuY2UYBiABKAhCCwoJX2V2aWRlbmNlIqwCChNBdXRob3JpemF0aW9uUmVjb3JkEjIKCGRlY2lzaW9uGAEgASgOMiAuZXZpZGV4LnYxLkF1dGhvcml6YXRpb25EZWNpc2lvbhIRCglwcmluY2lwYWwYAiABKAkSFQoNYWN0aW9uX2RpZ2VzdBgDIAEoCRIWCg5jb250ZXh0X2RpZ2VzdBgEIAEoCRIOCgZwb2xpY3kYBSABKAQSDAoEcnVsZRgGIAEoCRIuCgpleHBpcmVzX2F0GAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBItCghyZWNlaXB0cxgIIAMoCzIbLmV2aWRleC52MS5QcmVzZW50ZWRSZWNlaXB0EiIKB2RlbmlhbHMYCSADKAsyES5ldmlkZXgudjEuRGVuaWFsIngKEFByZXNlbnRlZFJlY2VpcHQSDwoHcmVjZWlwdBgBIAEoCRISCgpyZWNlaXB0X2lkGAIgASgJEhEKCXJlbGllZF9vbhgDIAEoCBIaCg1xdWFsaWZpY2F0aW9uGAQgASgESACIAQFCEAoOX3F1YWxpZmljYXRpb24iNQoGRGVuaWFsEgwKBHJ1bGUYASABKAkSDAoEY29kZRgCIAEoCRIPCgdtZXNzYWdlGAMgASgJIj8KD0V4ZWN1dGlvblJlY29yZBIVCg1hdXRob3JpemF0aW9uGAEgASgEEhUKDWFjdGlvbl9kaWdlc3QYAiABKAkiYwoNT3V0Y29tZVJlY29yZBIRCglleGVjdXRpb24YASABKAQSKAoFc3RhdGUYAiABKA4yGS5ldmlkZXgudjEuRXhlY3V0aW9uU3RhdGUSFQoNcmVzdWx0X2RpZ2VzdBgDIAEoCSpkCgZTdGFuY2USFgoSU1RBTkNFX1VOU1BFQ0lGSUVEEAASEwoPU1RBTkNFX1NVUFBPUlRTEAESFgoSU1RBTkNFX0NPTlRSQURJQ1RTEAISFQoRU1RBTkNFX1VOUkVTT0xWRUQQAyqhAQoTUXVhbGlmaWNhdGlvblN0YXR1cxIkCiBRVUFMSUZJQ0FUSU9OX1NUQVRVU19VTlNQRUNJRklFRBAAEh0KGVFVQUxJRklDQVRJT05fU1RBVFVTX1BBU1MQARIdChlRVUFMSUZJQ0FUSU9OX1NUQVRVU19GQUlMEAISJgoiUVVBTElGSUNBVElPTl9TVEFUVVNfSU5ERVRFUk1JTkFURRADKoYBChVBdXRob3JpemF0aW9uRGVjaXNpb24SJgoiQVVUSE9SSVpBVElPTl9ERUNJU0lPTl9VTlNQRUNJRklFRBAAEiIKHkFVVEhPUklaQVRJT05fREVDSVNJT05fR1JBTlRFRBABEiEKHUFVVEhPUklaQVRJT05fREVDSVNJT05fREVOSUVEEAIqpgEKDkV4ZWN1dGlvblN0YXRlEh8KG0VYRUNVVElPTl9TVEFURV9VTlNQRUNJRklFRBAAEhsKF0VYRUNVVElPTl9TVEFURV9TVEFSVEVEEAESHQoZRVhFQ1VUSU9OX1NUQVRFX1NVQ0NFRURFRBACEhoKFkVYRUNVVElPTl9TVEFURV9GQUlMRUQQAxIbChdFWEVDVVRJT05fU1RBVEVfVU5LTk9XThAEQlkKG2lvLmdpdGh1Yi5ldmlkZXhwcm90b2NvbC52MVABWjhnaXRodWIuY29tL2V2aWRleC1wcm90b2NvbC9ldmlkZXgvZ2VuL2V2aWRleC92MTtldmlkZXh2MWIGcHJvdG8z", [file_evidex_v1_graded, file_evidex_v1_metric, file_evidex_v1_observation, file_evidex_v1_run, file_google_protobuf_timestamp]);
 
 /**
  * One entry of a journal: a run of kind PROMOTIONS, in which evidence is promoted step by step to an
@@ -148,21 +150,23 @@ export const PolicyRecordSchema: GenMessage<PolicyRecord> = /*@__PURE__*/
  */
 export type EvidenceRecord = Message<"evidex.v1.EvidenceRecord"> & {
   /**
-   * What kind of evidence it is. The classes that begin with `evidex.` are those of runs.
+   * What kind of evidence it is. The classes that begin with `evidex.` are those of runs and
+   * of single observations.
    *
    * @generated from field: string evidence_class = 1;
    */
   evidenceClass: string;
 
   /**
-   * For a run, the digest of its checkpoint's text.
+   * For a run, the digest of its checkpoint's text. For an observation, that of its run's origin, its
+   * index in decimal and its scoring digest, joined by line feeds.
    *
    * @generated from field: string digest = 2;
    */
   digest: string;
 
   /**
-   * What its age counts from: for a run, when it was opened. Unset if nobody said.
+   * What its age counts from: when a run was opened, or an observation recorded. Unset if nobody said.
    *
    * @generated from field: google.protobuf.Timestamp observed_at = 3;
    */
@@ -189,7 +193,30 @@ export type EvidenceRecord = Message<"evidex.v1.EvidenceRecord"> & {
      */
     value: Stance;
     case: "stance";
+  } | {
+    /**
+     * One observation of a run that the server holds.
+     *
+     * @generated from field: evidex.v1.ObservationEvidence observation = 6;
+     */
+    value: ObservationEvidence;
+    case: "observation";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * The digest of the action or context that it is about. Empty for a run, and for outside evidence
+   * that was cited without one.
+   *
+   * @generated from field: string subject = 7;
+   */
+  subject: string;
+
+  /**
+   * The earlier record of outside evidence that this one withdraws.
+   *
+   * @generated from field: optional uint64 supersedes = 8;
+   */
+  supersedes?: bigint | undefined;
 };
 
 /**
@@ -198,6 +225,76 @@ export type EvidenceRecord = Message<"evidex.v1.EvidenceRecord"> & {
  */
 export const EvidenceRecordSchema: GenMessage<EvidenceRecord> = /*@__PURE__*/
   messageDesc(file_evidex_v1_journal, 2);
+
+/**
+ * One accepted observation, as the server read it from its run.
+ *
+ * @generated from message evidex.v1.ObservationEvidence
+ */
+export type ObservationEvidence = Message<"evidex.v1.ObservationEvidence"> & {
+  /**
+   * The id under which this server holds the run.
+   *
+   * @generated from field: string run_id = 1;
+   */
+  runId: string;
+
+  /**
+   * The run's origin.
+   *
+   * @generated from field: string origin = 2;
+   */
+  origin: string;
+
+  /**
+   * The principal who owns the run on the server that recorded it, and so made the observation.
+   *
+   * @generated from field: string owner = 3;
+   */
+  owner: string;
+
+  /**
+   * The observation's entry in the run.
+   *
+   * @generated from field: uint64 index = 4;
+   */
+  index: bigint;
+
+  /**
+   * The key that it was submitted under, if any. Its corrections have the same one.
+   *
+   * @generated from field: string key = 5;
+   */
+  key: string;
+
+  /**
+   * The observation, without its explanation.
+   *
+   * @generated from field: evidex.v1.Observation observation = 6;
+   */
+  observation?: Observation | undefined;
+
+  /**
+   * Whether another server recorded the run.
+   *
+   * @generated from field: bool imported = 7;
+   */
+  imported: boolean;
+
+  /**
+   * For an imported run, the verifier key that signed it, if this server trusts that key.
+   *
+   * @generated from field: string trusted_key = 8;
+   */
+  trustedKey: string;
+};
+
+/**
+ * Describes the message evidex.v1.ObservationEvidence.
+ * Use `create(ObservationEvidenceSchema)` to create a new message.
+ */
+export const ObservationEvidenceSchema: GenMessage<ObservationEvidence> = /*@__PURE__*/
+  messageDesc(file_evidex_v1_journal, 3);
 
 /**
  * A run as of one checkpoint, with the figures that the server computed from its entries.
@@ -311,7 +408,7 @@ export type RunEvidence = Message<"evidex.v1.RunEvidence"> & {
  * Use `create(RunEvidenceSchema)` to create a new message.
  */
 export const RunEvidenceSchema: GenMessage<RunEvidence> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 3);
+  messageDesc(file_evidex_v1_journal, 4);
 
 /**
  * The result of holding evidence against a profile. Even a PASS permits nothing.
@@ -320,7 +417,7 @@ export const RunEvidenceSchema: GenMessage<RunEvidence> = /*@__PURE__*/
  */
 export type QualificationRecord = Message<"evidex.v1.QualificationRecord"> & {
   /**
-   * The evidence records, in the order given.
+   * The evidence records, in the order given, and then any standing contradiction that was left out.
    *
    * @generated from field: repeated uint64 evidence = 1;
    */
@@ -367,6 +464,14 @@ export type QualificationRecord = Message<"evidex.v1.QualificationRecord"> & {
    * @generated from field: optional uint64 supersedes = 7;
    */
   supersedes?: bigint | undefined;
+
+  /**
+   * What the result is about: the action, the context or both. For a FAIL, these are the subjects of the
+   * evidence that fails. Empty means the system as a whole.
+   *
+   * @generated from field: repeated string subjects = 8;
+   */
+  subjects: string[];
 };
 
 /**
@@ -374,7 +479,7 @@ export type QualificationRecord = Message<"evidex.v1.QualificationRecord"> & {
  * Use `create(QualificationRecordSchema)` to create a new message.
  */
 export const QualificationRecordSchema: GenMessage<QualificationRecord> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 4);
+  messageDesc(file_evidex_v1_journal, 5);
 
 /**
  * How one condition of a profile came out.
@@ -397,7 +502,7 @@ export type ConditionResult = Message<"evidex.v1.ConditionResult"> & {
   status: QualificationStatus;
 
   /**
-   * The evidence record that it was applied to. Unset when the evidence is missing.
+   * The evidence record that it was applied to. Unset when the evidence is missing or was never cited.
    *
    * @generated from field: optional uint64 evidence = 3;
    */
@@ -430,7 +535,7 @@ export type ConditionResult = Message<"evidex.v1.ConditionResult"> & {
  * Use `create(ConditionResultSchema)` to create a new message.
  */
 export const ConditionResultSchema: GenMessage<ConditionResult> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 5);
+  messageDesc(file_evidex_v1_journal, 6);
 
 /**
  * A policy's decision on one action by one principal. A grant does not mean that anything was done.
@@ -507,7 +612,7 @@ export type AuthorizationRecord = Message<"evidex.v1.AuthorizationRecord"> & {
  * Use `create(AuthorizationRecordSchema)` to create a new message.
  */
 export const AuthorizationRecordSchema: GenMessage<AuthorizationRecord> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 6);
+  messageDesc(file_evidex_v1_journal, 7);
 
 /**
  * A receipt that was offered for an authorization.
@@ -549,7 +654,7 @@ export type PresentedReceipt = Message<"evidex.v1.PresentedReceipt"> & {
  * Use `create(PresentedReceiptSchema)` to create a new message.
  */
 export const PresentedReceiptSchema: GenMessage<PresentedReceipt> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 7);
+  messageDesc(file_evidex_v1_journal, 8);
 
 /**
  * One reason why a policy did not grant.
@@ -584,7 +689,7 @@ export type Denial = Message<"evidex.v1.Denial"> & {
  * Use `create(DenialSchema)` to create a new message.
  */
 export const DenialSchema: GenMessage<Denial> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 8);
+  messageDesc(file_evidex_v1_journal, 9);
 
 /**
  * The start of an action. It says nothing of how the action ended.
@@ -612,7 +717,7 @@ export type ExecutionRecord = Message<"evidex.v1.ExecutionRecord"> & {
  * Use `create(ExecutionRecordSchema)` to create a new message.
  */
 export const ExecutionRecordSchema: GenMessage<ExecutionRecord> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 9);
+  messageDesc(file_evidex_v1_journal, 10);
 
 /**
  * How an action ended, in the caller's word.
@@ -647,7 +752,7 @@ export type OutcomeRecord = Message<"evidex.v1.OutcomeRecord"> & {
  * Use `create(OutcomeRecordSchema)` to create a new message.
  */
 export const OutcomeRecordSchema: GenMessage<OutcomeRecord> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_journal, 10);
+  messageDesc(file_evidex_v1_journal, 11);
 
 /**
  * What a piece of outside evidence is said to show.

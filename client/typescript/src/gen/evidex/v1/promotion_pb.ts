@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file evidex/v1/promotion.proto.
  */
 export const file_evidex_v1_promotion: GenFile = /*@__PURE__*/
-  fileDesc("ChlldmlkZXgvdjEvcHJvbW90aW9uLnByb3RvEglldmlkZXgudjEijAEKDEpvdXJuYWxFbnRyeRISCgpqb3VybmFsX2lkGAEgASgJEg0KBWluZGV4GAIgASgEEi8KC3JlY29yZGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIoCgZyZWNvcmQYBCABKAsyGC5ldmlkZXgudjEuSm91cm5hbFJlY29yZCIiChJPcGVuSm91cm5hbFJlcXVlc3QSDAoEbmFtZRgBIAEoCSJCChNPcGVuSm91cm5hbFJlc3BvbnNlEhsKA3J1bhgBIAEoCzIOLmV2aWRleC52MS5SdW4SDgoGaXNzdWVyGAIgASgJIk8KEFNldFBvbGljeVJlcXVlc3QSEgoKam91cm5hbF9pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEhMKC3BvbGljeV9qc29uGAMgASgJIjsKEVNldFBvbGljeVJlc3BvbnNlEiYKBWVudHJ5GAEgASgLMhcuZXZpZGV4LnYxLkpvdXJuYWxFbnRyeSKcAQoTQ2l0ZUV2aWRlbmNlUmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSJAoDcnVuGAMgASgLMhUuZXZpZGV4LnYxLlJ1bldpdG5lc3NIABIsCgdvdXRzaWRlGAQgASgLMhkuZXZpZGV4LnYxLk91dHNpZGVXaXRuZXNzSABCCQoHd2l0bmVzcyIwCgpSdW5XaXRuZXNzEg4KBnJ1bl9pZBgBIAEoCRISCgpjaGVja3BvaW50GAIgASgJIowBCg5PdXRzaWRlV2l0bmVzcxIWCg5ldmlkZW5jZV9jbGFzcxgBIAEoCRIOCgZkaWdlc3QYAiABKAkSIQoGc3RhbmNlGAMgASgOMhEuZXZpZGV4LnYxLlN0YW5jZRIvCgtvYnNlcnZlZF9hdBgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiPgoUQ2l0ZUV2aWRlbmNlUmVzcG9uc2USJgoFZW50cnkYASABKAsyFy5ldmlkZXgudjEuSm91cm5hbEVudHJ5Ip4BCg5RdWFsaWZ5UmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSEAoIZXZpZGVuY2UYAyADKAQSFAoMcHJvZmlsZV9qc29uGAQgASgJEhUKDWFjdGlvbl9kaWdlc3QYBSABKAkSFgoOY29udGV4dF9kaWdlc3QYBiABKAkSDQoFbm9uY2UYByABKAkiOQoPUXVhbGlmeVJlc3BvbnNlEiYKBWVudHJ5GAEgASgLMhcuZXZpZGV4LnYxLkpvdXJuYWxFbnRyeSKdAQoQQXV0aG9yaXplUmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSEAoIcmVjZWlwdHMYAyADKAkSEQoJcHJpbmNpcGFsGAQgASgJEhUKDWFjdGlvbl9kaWdlc3QYBSABKAkSFgoOY29udGV4dF9kaWdlc3QYBiABKAkSDQoFbm9uY2UYByABKAkiOwoRQXV0aG9yaXplUmVzcG9uc2USJgoFZW50cnkYASABKAsyFy5ldmlkZXgudjEuSm91cm5hbEVudHJ5Im0KFVN0YXJ0RXhlY3V0aW9uUmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSFQoNYXV0aG9yaXphdGlvbhgDIAEoBBIVCg1hY3Rpb25fZGlnZXN0GAQgASgJIkAKFlN0YXJ0RXhlY3V0aW9uUmVzcG9uc2USJgoFZW50cnkYASABKAsyFy5ldmlkZXgudjEuSm91cm5hbEVudHJ5IpQBChZGaW5pc2hFeGVjdXRpb25SZXF1ZXN0EhIKCmpvdXJuYWxfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIRCglleGVjdXRpb24YAyABKAQSKAoFc3RhdGUYBCABKA4yGS5ldmlkZXgudjEuRXhlY3V0aW9uU3RhdGUSFQoNcmVzdWx0X2RpZ2VzdBgFIAEoCSJBChdGaW5pc2hFeGVjdXRpb25SZXNwb25zZRImCgVlbnRyeRgBIAEoCzIXLmV2aWRleC52MS5Kb3VybmFsRW50cnkiVQoORXhwbGFpblJlcXVlc3QSEgoKam91cm5hbF9pZBgBIAEoCRIPCgVpbmRleBgCIAEoBEgAEhQKCnJlY2VpcHRfaWQYAyABKAlIAEIICgZyZWNvcmQiSQoPRXhwbGFpblJlc3BvbnNlEiMKBWxpbmtzGAEgAygLMhQuZXZpZGV4LnYxLkNoYWluTGluaxIRCgl0cnVuY2F0ZWQYAiABKAgi2QEKCUNoYWluTGluaxImCgVlbnRyeRgBIAEoCzIXLmV2aWRleC52MS5Kb3VybmFsRW50cnkSDAoEcnVsZRgCIAEoCRIlCghzdGFuZGluZxgDIAEoDjITLmV2aWRleC52MS5TdGFuZGluZxIVCghlbmRlZF9ieRgEIAEoBEgAiAEBEjIKD2V4ZWN1dGlvbl9zdGF0ZRgFIAEoDjIZLmV2aWRleC52MS5FeGVjdXRpb25TdGF0ZRIXCg9zdGFuZGluZ19kZXRhaWwYBiABKAlCCwoJX2VuZGVkX2J5KpMBCghTdGFuZGluZxIYChRTVEFORElOR19VTlNQRUNJRklFRBAAEhQKEFNUQU5ESU5HX0NVUlJFTlQQARIXChNTVEFORElOR19TVVBFUlNFREVEEAISFQoRU1RBTkRJTkdfT1VUREFURUQQAxIUChBTVEFORElOR19FWFBJUkVEEAQSEQoNU1RBTkRJTkdfVVNFRBAFMoAFChBQcm9tb3Rpb25TZXJ2aWNlElEKC09wZW5Kb3VybmFsEh0uZXZpZGV4LnYxLk9wZW5Kb3VybmFsUmVxdWVzdBoeLmV2aWRleC52MS5PcGVuSm91cm5hbFJlc3BvbnNlIgOQAgISRgoJU2V0UG9saWN5EhsuZXZpZGV4LnYxLlNldFBvbGljeVJlcXVlc3QaHC5ldmlkZXgudjEuU2V0UG9saWN5UmVzcG9uc2USTwoMQ2l0ZUV2aWRlbmNlEh4uZXZpZGV4LnYxLkNpdGVFdmlkZW5jZVJlcXVlc3QaHy5ldmlkZXgudjEuQ2l0ZUV2aWRlbmNlUmVzcG9uc2USQAoHUXVhbGlmeRIZLmV2aWRleC52MS5RdWFsaWZ5UmVxdWVzdBoaLmV2aWRleC52MS5RdWFsaWZ5UmVzcG9uc2USRgoJQXV0aG9yaXplEhsuZXZpZGV4LnYxLkF1dGhvcml6ZVJlcXVlc3QaHC5ldmlkZXgudjEuQXV0aG9yaXplUmVzcG9uc2USVQoOU3RhcnRFeGVjdXRpb24SIC5ldmlkZXgudjEuU3RhcnRFeGVjdXRpb25SZXF1ZXN0GiEuZXZpZGV4LnYxLlN0YXJ0RXhlY3V0aW9uUmVzcG9uc2USWAoPRmluaXNoRXhlY3V0aW9uEiEuZXZpZGV4LnYxLkZpbmlzaEV4ZWN1dGlvblJlcXVlc3QaIi5ldmlkZXgudjEuRmluaXNoRXhlY3V0aW9uUmVzcG9uc2USRQoHRXhwbGFpbhIZLmV2aWRleC52MS5FeHBsYWluUmVxdWVzdBoaLmV2aWRleC52MS5FeHBsYWluUmVzcG9uc2UiA5ACAUJZChtpby5naXRodWIuZXZpZGV4cHJvdG9jb2wudjFQAVo4Z2l0aHViLmNvbS9ldmlkZXgtcHJvdG9jb2wvZXZpZGV4L2dlbi9ldmlkZXgvdjE7ZXZpZGV4djFiBnByb3RvMw", [file_evidex_v1_journal, file_evidex_v1_run, file_google_protobuf_timestamp]);
+  fileDesc("ChlldmlkZXgvdjEvcHJvbW90aW9uLnByb3RvEglldmlkZXgudjEijAEKDEpvdXJuYWxFbnRyeRISCgpqb3VybmFsX2lkGAEgASgJEg0KBWluZGV4GAIgASgEEi8KC3JlY29yZGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIoCgZyZWNvcmQYBCABKAsyGC5ldmlkZXgudjEuSm91cm5hbFJlY29yZCIiChJPcGVuSm91cm5hbFJlcXVlc3QSDAoEbmFtZRgBIAEoCSJCChNPcGVuSm91cm5hbFJlc3BvbnNlEhsKA3J1bhgBIAEoCzIOLmV2aWRleC52MS5SdW4SDgoGaXNzdWVyGAIgASgJIk8KEFNldFBvbGljeVJlcXVlc3QSEgoKam91cm5hbF9pZBgBIAEoCRISCgpyZXF1ZXN0X2lkGAIgASgJEhMKC3BvbGljeV9qc29uGAMgASgJIjsKEVNldFBvbGljeVJlc3BvbnNlEiYKBWVudHJ5GAEgASgLMhcuZXZpZGV4LnYxLkpvdXJuYWxFbnRyeSLSAQoTQ2l0ZUV2aWRlbmNlUmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSJAoDcnVuGAMgASgLMhUuZXZpZGV4LnYxLlJ1bldpdG5lc3NIABIsCgdvdXRzaWRlGAQgASgLMhkuZXZpZGV4LnYxLk91dHNpZGVXaXRuZXNzSAASNAoLb2JzZXJ2YXRpb24YBSABKAsyHS5ldmlkZXgudjEuT2JzZXJ2YXRpb25XaXRuZXNzSABCCQoHd2l0bmVzcyJeChJPYnNlcnZhdGlvbldpdG5lc3MSDgoGcnVuX2lkGAEgASgJEg8KBWluZGV4GAIgASgESAASDQoDa2V5GAMgASgJSAASDwoFYWJvdXQYBCABKAlIAEIHCgV3aGljaCIwCgpSdW5XaXRuZXNzEg4KBnJ1bl9pZBgBIAEoCRISCgpjaGVja3BvaW50GAIgASgJIsUBCg5PdXRzaWRlV2l0bmVzcxIWCg5ldmlkZW5jZV9jbGFzcxgBIAEoCRIOCgZkaWdlc3QYAiABKAkSIQoGc3RhbmNlGAMgASgOMhEuZXZpZGV4LnYxLlN0YW5jZRIvCgtvYnNlcnZlZF9hdBgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDwoHc3ViamVjdBgFIAEoCRIXCgpzdXBlcnNlZGVzGAYgASgESACIAQFCDQoLX3N1cGVyc2VkZXMiPgoUQ2l0ZUV2aWRlbmNlUmVzcG9uc2USJgoFZW50cnkYASABKAsyFy5ldmlkZXgudjEuSm91cm5hbEVudHJ5Ip4BCg5RdWFsaWZ5UmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSEAoIZXZpZGVuY2UYAyADKAQSFAoMcHJvZmlsZV9qc29uGAQgASgJEhUKDWFjdGlvbl9kaWdlc3QYBSABKAkSFgoOY29udGV4dF9kaWdlc3QYBiABKAkSDQoFbm9uY2UYByABKAkiOQoPUXVhbGlmeVJlc3BvbnNlEiYKBWVudHJ5GAEgASgLMhcuZXZpZGV4LnYxLkpvdXJuYWxFbnRyeSKdAQoQQXV0aG9yaXplUmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSEAoIcmVjZWlwdHMYAyADKAkSEQoJcHJpbmNpcGFsGAQgASgJEhUKDWFjdGlvbl9kaWdlc3QYBSABKAkSFgoOY29udGV4dF9kaWdlc3QYBiABKAkSDQoFbm9uY2UYByABKAkiOwoRQXV0aG9yaXplUmVzcG9uc2USJgoFZW50cnkYASABKAsyFy5ldmlkZXgudjEuSm91cm5hbEVudHJ5Im0KFVN0YXJ0RXhlY3V0aW9uUmVxdWVzdBISCgpqb3VybmFsX2lkGAEgASgJEhIKCnJlcXVlc3RfaWQYAiABKAkSFQoNYXV0aG9yaXphdGlvbhgDIAEoBBIVCg1hY3Rpb25fZGlnZXN0GAQgASgJIkAKFlN0YXJ0RXhlY3V0aW9uUmVzcG9uc2USJgoFZW50cnkYASABKAsyFy5ldmlkZXgudjEuSm91cm5hbEVudHJ5IpQBChZGaW5pc2hFeGVjdXRpb25SZXF1ZXN0EhIKCmpvdXJuYWxfaWQYASABKAkSEgoKcmVxdWVzdF9pZBgCIAEoCRIRCglleGVjdXRpb24YAyABKAQSKAoFc3RhdGUYBCABKA4yGS5ldmlkZXgudjEuRXhlY3V0aW9uU3RhdGUSFQoNcmVzdWx0X2RpZ2VzdBgFIAEoCSJBChdGaW5pc2hFeGVjdXRpb25SZXNwb25zZRImCgVlbnRyeRgBIAEoCzIXLmV2aWRleC52MS5Kb3VybmFsRW50cnkiVQoORXhwbGFpblJlcXVlc3QSEgoKam91cm5hbF9pZBgBIAEoCRIPCgVpbmRleBgCIAEoBEgAEhQKCnJlY2VpcHRfaWQYAyABKAlIAEIICgZyZWNvcmQiSQoPRXhwbGFpblJlc3BvbnNlEiMKBWxpbmtzGAEgAygLMhQuZXZpZGV4LnYxLkNoYWluTGluaxIRCgl0cnVuY2F0ZWQYAiABKAgi2QEKCUNoYWluTGluaxImCgVlbnRyeRgBIAEoCzIXLmV2aWRleC52MS5Kb3VybmFsRW50cnkSDAoEcnVsZRgCIAEoCRIlCghzdGFuZGluZxgDIAEoDjITLmV2aWRleC52MS5TdGFuZGluZxIVCghlbmRlZF9ieRgEIAEoBEgAiAEBEjIKD2V4ZWN1dGlvbl9zdGF0ZRgFIAEoDjIZLmV2aWRleC52MS5FeGVjdXRpb25TdGF0ZRIXCg9zdGFuZGluZ19kZXRhaWwYBiABKAlCCwoJX2VuZGVkX2J5KpMBCghTdGFuZGluZxIYChRTVEFORElOR19VTlNQRUNJRklFRBAAEhQKEFNUQU5ESU5HX0NVUlJFTlQQARIXChNTVEFORElOR19TVVBFUlNFREVEEAISFQoRU1RBTkRJTkdfT1VUREFURUQQAxIUChBTVEFORElOR19FWFBJUkVEEAQSEQoNU1RBTkRJTkdfVVNFRBAFMoAFChBQcm9tb3Rpb25TZXJ2aWNlElEKC09wZW5Kb3VybmFsEh0uZXZpZGV4LnYxLk9wZW5Kb3VybmFsUmVxdWVzdBoeLmV2aWRleC52MS5PcGVuSm91cm5hbFJlc3BvbnNlIgOQAgISRgoJU2V0UG9saWN5EhsuZXZpZGV4LnYxLlNldFBvbGljeVJlcXVlc3QaHC5ldmlkZXgudjEuU2V0UG9saWN5UmVzcG9uc2USTwoMQ2l0ZUV2aWRlbmNlEh4uZXZpZGV4LnYxLkNpdGVFdmlkZW5jZVJlcXVlc3QaHy5ldmlkZXgudjEuQ2l0ZUV2aWRlbmNlUmVzcG9uc2USQAoHUXVhbGlmeRIZLmV2aWRleC52MS5RdWFsaWZ5UmVxdWVzdBoaLmV2aWRleC52MS5RdWFsaWZ5UmVzcG9uc2USRgoJQXV0aG9yaXplEhsuZXZpZGV4LnYxLkF1dGhvcml6ZVJlcXVlc3QaHC5ldmlkZXgudjEuQXV0aG9yaXplUmVzcG9uc2USVQoOU3RhcnRFeGVjdXRpb24SIC5ldmlkZXgudjEuU3RhcnRFeGVjdXRpb25SZXF1ZXN0GiEuZXZpZGV4LnYxLlN0YXJ0RXhlY3V0aW9uUmVzcG9uc2USWAoPRmluaXNoRXhlY3V0aW9uEiEuZXZpZGV4LnYxLkZpbmlzaEV4ZWN1dGlvblJlcXVlc3QaIi5ldmlkZXgudjEuRmluaXNoRXhlY3V0aW9uUmVzcG9uc2USRQoHRXhwbGFpbhIZLmV2aWRleC52MS5FeHBsYWluUmVxdWVzdBoaLmV2aWRleC52MS5FeHBsYWluUmVzcG9uc2UiA5ACAUJZChtpby5naXRodWIuZXZpZGV4cHJvdG9jb2wudjFQAVo4Z2l0aHViLmNvbS9ldmlkZXgtcHJvdG9jb2wvZXZpZGV4L2dlbi9ldmlkZXgvdjE7ZXZpZGV4djFiBnByb3RvMw", [file_evidex_v1_journal, file_evidex_v1_run, file_google_protobuf_timestamp]);
 
 /**
  * A record with its place in a journal.
@@ -200,12 +200,20 @@ export type CiteEvidenceRequest = Message<"evidex.v1.CiteEvidenceRequest"> & {
     case: "run";
   } | {
     /**
-     * Anything else.
+     * Anything that is in no run.
      *
      * @generated from field: evidex.v1.OutsideWitness outside = 4;
      */
     value: OutsideWitness;
     case: "outside";
+  } | {
+    /**
+     * One observation. The server reads it, and its subject, from the run.
+     *
+     * @generated from field: evidex.v1.ObservationWitness observation = 5;
+     */
+    value: ObservationWitness;
+    case: "observation";
   } | { case: undefined; value?: undefined };
 };
 
@@ -215,6 +223,58 @@ export type CiteEvidenceRequest = Message<"evidex.v1.CiteEvidenceRequest"> & {
  */
 export const CiteEvidenceRequestSchema: GenMessage<CiteEvidenceRequest> = /*@__PURE__*/
   messageDesc(file_evidex_v1_promotion, 5);
+
+/**
+ * An accepted observation in a run without a suite.
+ *
+ * @generated from message evidex.v1.ObservationWitness
+ */
+export type ObservationWitness = Message<"evidex.v1.ObservationWitness"> & {
+  /**
+   * The run, whose entries the caller must be able to read.
+   *
+   * @generated from field: string run_id = 1;
+   */
+  runId: string;
+
+  /**
+   * Exactly one is set.
+   *
+   * @generated from oneof evidex.v1.ObservationWitness.which
+   */
+  which: {
+    /**
+     * The observation's entry.
+     *
+     * @generated from field: uint64 index = 2;
+     */
+    value: bigint;
+    case: "index";
+  } | {
+    /**
+     * The observation that fills this key now.
+     *
+     * @generated from field: string key = 3;
+     */
+    value: string;
+    case: "key";
+  } | {
+    /**
+     * The latest uncorrected observation whose own subject is this digest.
+     *
+     * @generated from field: string about = 4;
+     */
+    value: string;
+    case: "about";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message evidex.v1.ObservationWitness.
+ * Use `create(ObservationWitnessSchema)` to create a new message.
+ */
+export const ObservationWitnessSchema: GenMessage<ObservationWitness> = /*@__PURE__*/
+  messageDesc(file_evidex_v1_promotion, 6);
 
 /**
  * A run, as the caller saw it.
@@ -242,7 +302,7 @@ export type RunWitness = Message<"evidex.v1.RunWitness"> & {
  * Use `create(RunWitnessSchema)` to create a new message.
  */
 export const RunWitnessSchema: GenMessage<RunWitness> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 6);
+  messageDesc(file_evidex_v1_promotion, 7);
 
 /**
  * Something outside any run, known by its digest alone.
@@ -277,6 +337,20 @@ export type OutsideWitness = Message<"evidex.v1.OutsideWitness"> & {
    * @generated from field: google.protobuf.Timestamp observed_at = 4;
    */
   observedAt?: Timestamp | undefined;
+
+  /**
+   * The digest of the action or context that it is about, if it is about one.
+   *
+   * @generated from field: string subject = 5;
+   */
+  subject: string;
+
+  /**
+   * The index of outside evidence, of the same class and subject, that this withdraws.
+   *
+   * @generated from field: optional uint64 supersedes = 6;
+   */
+  supersedes?: bigint | undefined;
 };
 
 /**
@@ -284,7 +358,7 @@ export type OutsideWitness = Message<"evidex.v1.OutsideWitness"> & {
  * Use `create(OutsideWitnessSchema)` to create a new message.
  */
 export const OutsideWitnessSchema: GenMessage<OutsideWitness> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 7);
+  messageDesc(file_evidex_v1_promotion, 8);
 
 /**
  * The evidence.
@@ -305,7 +379,7 @@ export type CiteEvidenceResponse = Message<"evidex.v1.CiteEvidenceResponse"> & {
  * Use `create(CiteEvidenceResponseSchema)` to create a new message.
  */
 export const CiteEvidenceResponseSchema: GenMessage<CiteEvidenceResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 8);
+  messageDesc(file_evidex_v1_promotion, 9);
 
 /**
  * Asks to hold evidence against a profile.
@@ -368,7 +442,7 @@ export type QualifyRequest = Message<"evidex.v1.QualifyRequest"> & {
  * Use `create(QualifyRequestSchema)` to create a new message.
  */
 export const QualifyRequestSchema: GenMessage<QualifyRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 9);
+  messageDesc(file_evidex_v1_promotion, 10);
 
 /**
  * The qualification.
@@ -389,7 +463,7 @@ export type QualifyResponse = Message<"evidex.v1.QualifyResponse"> & {
  * Use `create(QualifyResponseSchema)` to create a new message.
  */
 export const QualifyResponseSchema: GenMessage<QualifyResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 10);
+  messageDesc(file_evidex_v1_promotion, 11);
 
 /**
  * Asks a journal's policy to permit an action.
@@ -452,7 +526,7 @@ export type AuthorizeRequest = Message<"evidex.v1.AuthorizeRequest"> & {
  * Use `create(AuthorizeRequestSchema)` to create a new message.
  */
 export const AuthorizeRequestSchema: GenMessage<AuthorizeRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 11);
+  messageDesc(file_evidex_v1_promotion, 12);
 
 /**
  * The decision.
@@ -473,7 +547,7 @@ export type AuthorizeResponse = Message<"evidex.v1.AuthorizeResponse"> & {
  * Use `create(AuthorizeResponseSchema)` to create a new message.
  */
 export const AuthorizeResponseSchema: GenMessage<AuthorizeResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 12);
+  messageDesc(file_evidex_v1_promotion, 13);
 
 /**
  * Asks to begin an action.
@@ -515,7 +589,7 @@ export type StartExecutionRequest = Message<"evidex.v1.StartExecutionRequest"> &
  * Use `create(StartExecutionRequestSchema)` to create a new message.
  */
 export const StartExecutionRequestSchema: GenMessage<StartExecutionRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 13);
+  messageDesc(file_evidex_v1_promotion, 14);
 
 /**
  * The execution. The caller may now act.
@@ -536,7 +610,7 @@ export type StartExecutionResponse = Message<"evidex.v1.StartExecutionResponse">
  * Use `create(StartExecutionResponseSchema)` to create a new message.
  */
 export const StartExecutionResponseSchema: GenMessage<StartExecutionResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 14);
+  messageDesc(file_evidex_v1_promotion, 15);
 
 /**
  * Asks to record an outcome.
@@ -586,7 +660,7 @@ export type FinishExecutionRequest = Message<"evidex.v1.FinishExecutionRequest">
  * Use `create(FinishExecutionRequestSchema)` to create a new message.
  */
 export const FinishExecutionRequestSchema: GenMessage<FinishExecutionRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 15);
+  messageDesc(file_evidex_v1_promotion, 16);
 
 /**
  * The outcome.
@@ -607,7 +681,7 @@ export type FinishExecutionResponse = Message<"evidex.v1.FinishExecutionResponse
  * Use `create(FinishExecutionResponseSchema)` to create a new message.
  */
 export const FinishExecutionResponseSchema: GenMessage<FinishExecutionResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 16);
+  messageDesc(file_evidex_v1_promotion, 17);
 
 /**
  * Asks for a record's chain.
@@ -651,7 +725,7 @@ export type ExplainRequest = Message<"evidex.v1.ExplainRequest"> & {
  * Use `create(ExplainRequestSchema)` to create a new message.
  */
 export const ExplainRequestSchema: GenMessage<ExplainRequest> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 17);
+  messageDesc(file_evidex_v1_promotion, 18);
 
 /**
  * A record's chain.
@@ -679,7 +753,7 @@ export type ExplainResponse = Message<"evidex.v1.ExplainResponse"> & {
  * Use `create(ExplainResponseSchema)` to create a new message.
  */
 export const ExplainResponseSchema: GenMessage<ExplainResponse> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 18);
+  messageDesc(file_evidex_v1_promotion, 19);
 
 /**
  * One record of a chain, as it was made, and how it stands now.
@@ -735,7 +809,7 @@ export type ChainLink = Message<"evidex.v1.ChainLink"> & {
  * Use `create(ChainLinkSchema)` to create a new message.
  */
 export const ChainLinkSchema: GenMessage<ChainLink> = /*@__PURE__*/
-  messageDesc(file_evidex_v1_promotion, 19);
+  messageDesc(file_evidex_v1_promotion, 20);
 
 /**
  * Whether a record can still be built on. Whatever it is, what was decided on the record stays.
@@ -758,7 +832,7 @@ export enum Standing {
   CURRENT = 1,
 
   /**
-   * A later policy, qualification or outcome has taken its place.
+   * A later policy, piece of evidence, qualification or outcome has taken its place.
    *
    * @generated from enum value: STANDING_SUPERSEDED = 2;
    */
@@ -779,7 +853,7 @@ export enum Standing {
   EXPIRED = 4,
 
   /**
-   * An execution has used the authorization up.
+   * An execution has used up the authorization, or the last use of what it rests on.
    *
    * @generated from enum value: STANDING_USED = 5;
    */
@@ -822,7 +896,7 @@ export const PromotionService: GenService<{
     output: typeof SetPolicyResponseSchema;
   },
   /**
-   * From observation to evidence. The witness is a run's checkpoint, or an outside digest.
+   * From observation to evidence. The witness is a run's checkpoint, one observation or an outside digest.
    *
    * @generated from rpc evidex.v1.PromotionService.CiteEvidence
    */
