@@ -191,6 +191,12 @@ linters:
             - {pkg: github.com/evidex-protocol/evidex/server, desc: a client must not carry the server}
             - {pkg: github.com/evidex-protocol/evidex/interop, desc: interop lies above the client}
             - {pkg: github.com/evidex-protocol/evidex/internal/storage, desc: a client must not carry a database}
+        verify:
+          files: ["${base-path}/verify/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/evidex-protocol/evidex/server, desc: verifying needs no server}
+            - {pkg: github.com/evidex-protocol/evidex/internal/storage, desc: verifying needs no database}
+            - {pkg: net, desc: verifying opens no address}
         server:
           files: ["${base-path}/server/*.go", "!$test"]
           deny:

@@ -55,9 +55,14 @@ func DecodeStored(entry *pb.LogEntry) (*pb.StoredSubmission, error) {
 	if err != nil || j.Record == nil {
 		return nil, err
 	}
-	stored := &pb.StoredSubmission{Submission: j.Restore(), Result: j.Result(entry.GetIndex()), RecordedAt: leaf.GetRecordedAt(), Oversized: j.Text.GetOversized()}
+	return j.Stored(leaf), nil
+}
+
+// Stored returns the submission as a reader of the run gets it. leaf is the entry that holds it.
+func (j Judged) Stored(leaf *pb.Entry) *pb.StoredSubmission {
+	stored := &pb.StoredSubmission{Submission: j.Restore(), Result: j.Result(leaf.GetIndex()), RecordedAt: leaf.GetRecordedAt(), Oversized: j.Text.GetOversized()}
 	if j.Record.GetGeneration() != nil {
 		stored.Extracted = j.Record.GetObservation()
 	}
-	return stored, nil
+	return stored
 }

@@ -22,6 +22,8 @@ type Verified struct {
 	// Signer is the public key that signed the checkpoint.
 	Signer string
 	Suite  *suite.Suite
+	// Stated is the report that the bundle holds, right or wrong.
+	Stated *pb.Report
 }
 
 // Bundle reads a whole bundle, in memory that depends on its slots and not on its text. The result's
@@ -41,14 +43,13 @@ func Bundle(ctx context.Context, file io.Reader, options Options) (*Verified, er
 	} else if err != nil {
 		return nil, err
 	}
-	stated, err := r.Report()
-	switch {
+	switch v.Stated, err = r.Report(); {
 	case err != nil:
 		return nil, err
-	case stated == nil:
+	case v.Stated == nil:
 		return nil, fmt.Errorf("%w: it states no report", bundle.ErrDamaged)
 	case v.Report != nil:
-		v.Fault = compareReports(stated, v.Report)
+		v.Fault = compareReports(v.Stated, v.Report)
 	}
 	return v, nil
 }

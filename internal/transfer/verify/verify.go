@@ -32,6 +32,8 @@ type Options struct {
 	Earlier uint64
 	// Inspect is shown each submission, in order.
 	Inspect func(index uint64, j submission.Judged)
+	// Stored is Inspect for a caller that wants the protocol's message.
+	Stored func(*pb.StoredSubmission)
 }
 
 // Result describes entries that match their checkpoint. At most one of Fault and Unchecked is set,
@@ -101,6 +103,9 @@ func (a *auditor) take(e *runkind.Entry) error {
 		}
 		if a.Inspect != nil {
 			a.Inspect(e.GetIndex(), e.Judged)
+		}
+		if a.Stored != nil {
+			a.Stored(e.Judged.Stored(e.Entry))
 		}
 	}
 	if a.tree.Add(e.Hash); a.tree.Size() == a.Earlier {
