@@ -25,6 +25,6 @@ dist:
 baseline:
 	mkdir -p .ci/baseline
 	.ci/buf build --exclude-source-info -o .ci/baseline/proto.binpb
-	for package in client server interop; do \
+	for package in client verify server interop; do \
 		GOFLAGS=-trimpath go tool -modfile=internal/tools/go.mod apidiff -w .ci/baseline/$$package.api ./$$package || exit 1; done
 	go test ./cmd/evidex -run NoReleasedCommand -update-baseline

@@ -24,9 +24,14 @@ done
 
 mkdir user && cd user
 go mod init example.com/user 2>/dev/null
-cp "$checkout/client/client_test.go" .
-go get "$module/client@$commit" "$module/server@$commit" 2>/dev/null
-go test -run Example .
+mkdir sender auditor
+cp "$checkout/client/client_test.go" sender
+cp -R "$checkout/verify/example_test.go" "$checkout/verify/testdata" auditor
+go get "$module/client@$commit" "$module/server@$commit" "$module/verify@$commit" 2>/dev/null
+go test -v -run Example ./... | tee examples.log
+for example in Example ExampleBundle ExampleReceipt; do
+  grep -q -- "--- PASS: $example " examples.log
+done
 if go list -m all | grep -E 'bufbuild/buf |golangci'; then
   echo "importing evidex pulls in build tools" && exit 1
 fi
