@@ -167,7 +167,7 @@ func TestRunStopsWhenNoCallCanSucceed(t *testing.T) {
 			w.Header().Set("Location", "/v1/messages")
 			return modeltest.Fail(w, test.status, "the key "+labKey+" will not do")
 		})
-		r := lab.run(t.Context(), test.exit, "--concurrency", "1", "--retries", "0")
+		r := lab.run(t.Context(), test.exit, "--concurrency", "1", "--retries", "0", "--transcript")
 		if got := len(lab.model.Calls()); got != test.calls || strings.Contains(r.stderr, labKey) || !strings.Contains(r.stderr, fmt.Sprint(test.status)) {
 			t.Errorf("status %d: %d calls, want %d, and the status without the key:\n%s", test.status, got, test.calls, r.stderr)
 		}

@@ -1,155 +1,171 @@
-// Package provider puts trials to a model, through the official SDKs of the OpenAI and Anthropic APIs.
-// It reads no environment and knows no default address: the caller names both endpoint and key.
+// Package provider puts trials to a model over the OpenAI or Anthropic API. It reads no environment and
+// knows no default address: the caller names both endpoint and key.
 package provider
 
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/base/credential"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 )
 
 // Endpoint says where and how hard to call.
 type Endpoint struct {
+	// BaseURL may have a query, such as Azure's api-version, which each request keeps.
 	BaseURL string
 	// Key may be empty, for a server that needs none.
 	Key string
 	// Timeout bounds each attempt.
 	Timeout time.Duration
-	// Retries is the number of further attempts after a lost connection, a 408, 409, 429 or 5xx. The
-	// SDKs back off between them, and obey Retry-After.
+	// Retries is the number of further attempts after a fault of the kind chat.Passing.
 	Retries int
 	// PerMinute bounds attempts, retries included. Zero is no bound.
 	PerMinute float64
+	// IgnoreTokenCounts takes an answer even if its count of input tokens says that the prompt was cut.
+	IgnoreTokenCounts bool
+	// Notify, if set, is told of each wait that the server asks for, and of each change of course.
+	// It may be called from several goroutines at once.
+	Notify func(message string)
 }
 
 // Model is a model at an endpoint. It is safe for concurrent use.
 type Model struct {
-	request  Request
+	request  chat.Request
 	endpoint Endpoint
+	url      *url.URL
 	limiter  *rate.Limiter
 	client   *http.Client
+
+	// limitName is the name of the limit on an answer, which the server may correct unless the request fixes it.
+	limitName atomic.Value
+	// toolsFailed holds why the trials with tools go as transcripts, once they do.
+	toolsFailed atomic.Pointer[string]
 }
 
 // New checks a request and an endpoint, and calls nothing.
-func New(request Request, endpoint Endpoint) (*Model, error) {
-	base, err := url.Parse(endpoint.BaseURL)
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" {
-		return nil, errors.New("the base URL must be like http://localhost:8000/v1")
-	}
-	if err := request.Check(); err != nil {
+func New(request chat.Request, endpoint Endpoint) (*Model, error) {
+	address, err := requestURL(request.API, endpoint.BaseURL)
+	if err = cmp.Or(err, request.Check()); err != nil {
 		return nil, err
 	}
-	if request.API == Anthropic { // Its SDK adds the version, which users of the other API are used to typing.
-		endpoint.BaseURL = strings.TrimSuffix(strings.TrimSuffix(endpoint.BaseURL, "/"), "/v1")
+	if endpoint.Notify == nil {
+		endpoint.Notify = func(string) {}
 	}
-	request.compatible = !strings.HasSuffix(base.Hostname(), ".openai.com") && !strings.HasSuffix(base.Hostname(), ".azure.com")
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
-	return &Model{
-		request: request, endpoint: endpoint,
+	m := &Model{
+		request: request, endpoint: endpoint, url: address,
 		limiter: rate.NewLimiter(cmp.Or(rate.Limit(endpoint.PerMinute/60), rate.Inf), 1),
 		client: &http.Client{
-			Transport: transport,
-			// The SDKs' own limits would count the wait for the rate limit, and OpenAI's is never retried.
-			Timeout: endpoint.Timeout,
+			Transport: transport, Timeout: endpoint.Timeout,
 			// A redirect would carry the key and the prompt to a host that the user never named.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
-	}, nil
+	}
+	guess := chat.MaxTokens
+	if strings.HasSuffix(address.Hostname(), ".openai.com") || isAzure(address) {
+		guess = chat.MaxCompletionTokens
+	}
+	m.limitName.Store(cmp.Or(request.LimitName, guess))
+	return m, nil
 }
 
-// Error is a call that gave no answer. Its text holds no key.
-type Error struct {
-	Message string
-	// Hopeless means that no other trial would fare better: the key, the model or the address is wrong.
-	Hopeless bool
+// requestURL takes a base URL with or without the end of the path that the API fixes.
+func requestURL(api chat.API, base string) (*url.URL, error) {
+	u, err := url.Parse(base)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil, errors.New("the base URL must be like http://localhost:8000/v1")
+	}
+	path := strings.TrimRight(u.Path, "/")
+	if u.Host = strings.ToLower(u.Host); api == chat.Anthropic {
+		u.Path = strings.TrimSuffix(strings.TrimSuffix(path, "/messages"), "/v1") + "/v1/messages"
+	} else {
+		u.Path = strings.TrimSuffix(path, "/chat/completions") + "/chat/completions"
+	}
+	return u, nil
 }
 
-func (e *Error) Error() string { return e.Message }
+func isAzure(u *url.URL) bool {
+	return strings.HasSuffix(u.Hostname(), ".azure.com") || u.Query().Has("api-version")
+}
 
-// Grace is how long an attempt that is under way, and so will be paid for, may outlive Ask's context.
-const Grace = 30 * time.Second
+// EndpointID returns a digest of the address that a base URL stands for. It tells two endpoints apart on
+// a record that others will read, without naming a private host. The query and any password, which may be
+// secret and may change, do not go into it.
+func EndpointID(api chat.API, base string) (string, error) {
+	u, err := requestURL(api, base)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(u.Scheme+"://"+u.Host+u.Path))), nil
+}
 
-// Ask returns the model's answer, an *Error or, if it gave up because ctx ended, that context's error.
-func (m *Model) Ask(ctx context.Context, t *pb.Trial) (*pb.Answer, error) {
-	call, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(Grace, cancel) })()
-
-	var last *http.Response
-	disarm := context.AfterFunc(ctx, cancel) // Armed whenever nothing is under way.
-	defer func() { disarm() }()
-	attempt := func(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-		if err := m.limiter.Wait(ctx); err != nil || !disarm() {
-			cancel()
-			return nil, context.Canceled
+// Ask returns the model's answer, with the labels to store it under. The error is a *chat.Fault, whose
+// text holds no key, or the error of ctx if that ended first.
+//
+// A trial with tools holds a call that the model never made. If the server refuses that, or the model
+// calls a tool again in place of answering, this trial and all later ones with tools go as transcripts,
+// and their labels say so and why.
+func (m *Model) Ask(ctx context.Context, t *pb.Trial) (*pb.Answer, map[string]string, error) {
+	if m.request.Transcript || len(t.GetTools()) == 0 {
+		answer, err := m.ask(ctx, t, m.request.Transcript)
+		return answer, nil, err
+	}
+	why := m.toolsFailed.Load()
+	if why == nil {
+		answer, err := m.ask(ctx, t, false)
+		switch fault, failed := errors.AsType[*chat.Fault](err); {
+		case failed && fault.RejectsTools():
+			why = new(chat.ToolsRefused)
+		case len(answer.GetToolCalls()) > 0:
+			why = new(chat.ToolCalled)
+		default:
+			return answer, nil, err
 		}
-		response, err := next(request)
-		if last = response; err != nil || response.StatusCode >= http.StatusMultipleChoices {
-			disarm = context.AfterFunc(ctx, cancel)
-		} else {
-			disarm = func() bool { return true }
+	}
+	answer, err := m.ask(ctx, t, true)
+	if err != nil { // Then the tools may not be what the server objects to.
+		return nil, nil, err
+	}
+	if m.toolsFailed.CompareAndSwap(nil, why) {
+		m.endpoint.Notify(fmt.Sprintf("trials with tools now go as transcripts, and their entries have the label %s=%s", chat.TranscriptLabel, *why))
+	}
+	return answer, map[string]string{chat.TranscriptLabel: *why}, nil
+}
+
+// UseTranscripts makes the trials with tools go as transcripts from the start, for the reason that an
+// earlier answer's label gives.
+func (m *Model) UseTranscripts(why string) { m.toolsFailed.Store(&why) }
+
+func (m *Model) ask(ctx context.Context, t *pb.Trial, transcript bool) (*pb.Answer, error) {
+	request := m.request
+	request.Transcript, request.LimitName = transcript, m.limitName.Load().(string)
+	reply, err := m.call(ctx, request, t)
+	if fault, failed := errors.AsType[*chat.Fault](err); failed && m.request.LimitName == "" && request.API == chat.OpenAI {
+		if other := fault.OtherLimitName(request.LimitName); other != "" {
+			request.LimitName = other
+			if reply, err = m.call(ctx, request, t); err == nil {
+				m.limitName.Store(other)
+			}
 		}
-		return response, err
 	}
-
-	ask := m.askOpenAI
-	if m.request.API == Anthropic {
-		ask = m.askAnthropic
+	if err != nil {
+		return nil, err
 	}
-	answer, err := ask(call, t, attempt)
-	switch {
-	case err == nil:
-		return answer, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	answer := reply.Answer()
+	if fault := chat.CutPrompt(chat.FewestTokens(t), answer); fault != nil && !m.endpoint.IgnoreTokenCounts {
+		return nil, fault
 	}
-	return nil, m.explain(err, last)
-}
-
-type middleware = func(*http.Request, func(*http.Request) (*http.Response, error)) (*http.Response, error)
-
-const maxMessageBytes = 1000
-
-func (m *Model) explain(err error, last *http.Response) *Error {
-	e := &Error{Message: err.Error()}
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		e.Message = failed.Err.Error() // The URL may hold a secret.
-	}
-	network, _ := errors.AsType[*net.OpError](err)
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		e.Message = fmt.Sprintf("no answer within %s", m.endpoint.Timeout)
-	case last == nil:
-		e.Hopeless = network != nil && network.Op == "dial"
-	case last.StatusCode >= http.StatusMultipleChoices:
-		e.Message = strings.TrimSuffix(last.Status+": "+cmp.Or(openAIFault(err), anthropicFault(err)), ": ")
-		e.Hopeless = last.StatusCode < http.StatusBadRequest ||
-			slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, last.StatusCode)
-	}
-	if m.endpoint.Key != "" {
-		e.Message = strings.ReplaceAll(e.Message, m.endpoint.Key, "[key]")
-	}
-	e.Message = credential.Mask(e.Message)
-	e.Message = strings.ToValidUTF8(e.Message[:min(len(e.Message), maxMessageBytes)], "")
-	return e
-}
-
-func tokens(n int64, reported bool) *uint32 {
-	if !reported {
-		return nil
-	}
-	return new(uint32(n))
+	return answer, nil
 }

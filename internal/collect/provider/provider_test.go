@@ -50,7 +50,7 @@ func TestOddResponses(t *testing.T) {
 			_, _ = io.WriteString(w, test.body)
 			return true
 		})
-		answer, err := m.Ask(t.Context(), trial())
+		answer, _, err := m.Ask(t.Context(), trial())
 		got := answer.GetGeneration().GetFinishReason()
 		if _, failed := errors.AsType[*Error](err); failed {
 			got = failure
@@ -68,7 +68,7 @@ func TestAnAttemptThatTimesOutIsRetried(t *testing.T) {
 			<-release
 			return true
 		})
-		_, err := m.Ask(t.Context(), trial())
+		_, _, err := m.Ask(t.Context(), trial())
 		if close(release); err == nil || err.Error() != "no answer within 300ms" || len(server.Calls()) != 2 {
 			t.Errorf("%s: got %v after %d calls, want a time-out after 2", api, err, len(server.Calls()))
 		}
@@ -81,7 +81,7 @@ func TestRateLimitCountsRetries(t *testing.T) {
 		time.AfterFunc(200*time.Millisecond, cancel)
 		return modeltest.Fail(w, http.StatusTooManyRequests, "slow down")
 	})
-	if _, err := m.Ask(ctx, trial()); !errors.Is(err, context.Canceled) || len(server.Calls()) != 1 {
+	if _, _, err := m.Ask(ctx, trial()); !errors.Is(err, context.Canceled) || len(server.Calls()) != 1 {
 		t.Errorf("got %v after %d calls, want one call, and a wait that the context ends", err, len(server.Calls()))
 	}
 }
@@ -89,7 +89,7 @@ func TestRateLimitCountsRetries(t *testing.T) {
 func TestAServerWithoutAKeyGetsNone(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "not-for-this-server")
 	m, server := mock(t, OpenAI, Endpoint{}, nil)
-	if _, err := m.Ask(t.Context(), trial()); err != nil || strings.Contains(server.Calls()[0].Header.Get("Authorization"), "not-for") {
+	if _, _, err := m.Ask(t.Context(), trial()); err != nil || strings.Contains(server.Calls()[0].Header.Get("Authorization"), "not-for") {
 		t.Errorf("got %v, with the headers %v", err, server.Calls()[0].Header)
 	}
 }
