@@ -185,6 +185,17 @@ linters:
             - github.com/evidex-protocol/evidex/internal/runkind
             - github.com/evidex-protocol/evidex/internal/promotion
             - github.com/evidex-protocol/evidex/internal/transfer
+        cli:
+          files: ["${base-path}/internal/cli/*/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: github.com/evidex-protocol/evidex/internal/cli, desc: no group of commands imports another}]
+          allow:
+            - github.com/evidex-protocol/evidex/internal/cli/command
+            - github.com/evidex-protocol/evidex/internal/cli/connect
+            - github.com/evidex-protocol/evidex/internal/cli/evidence
+        below-cli:
+          files: ["$all", "!${base-path}/internal/cli/**", "!${base-path}/cmd/**", "!$test"]
+          deny: [{pkg: github.com/evidex-protocol/evidex/internal/cli, desc: cli is on the top floor}]
         client:
           files: ["${base-path}/client/*.go", "!$test"]
           deny:

@@ -1,0 +1,112 @@
+package benchmarks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/preservation/casefile"
+	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+)
+
+type suiteBuildOptions struct {
+	plan   command.Optional[string]
+	output command.Output
+	quick  bool
+	seed   string
+}
+
+func suiteBuildCommand(env *command.Env) *cobra.Command {
+	var o suiteBuildOptions
+	cmd := &cobra.Command{
+		Use:   "build [CASES...] -o SUITE",
+		Short: "Freeze cases and their trials as a suite",
+		Long: `Freeze cases and their trials as a suite.
+
+CASES are JSON or YAML files, or folders of them; with none, the built-in cases are used. With --plan,
+the trials are those of a UNISON-StateBench plan, and have no prompts. The file written is the suite's
+canonical form, so its SHA-256 is the suite's digest.`,
+		Example: "  evidex suite build --quick -o quick.json\n  evidex suite build cases/ --seed 7 -o suite.json\n  evidex suite build cases/ --plan plan.json -o suite.json",
+		RunE:    env.Run(o.run),
+	}
+	flags := cmd.Flags()
+	flags.Var(&o.plan, "plan", "take the trials from this UNISON-StateBench plan `file`")
+	flags.VarP(&o.output, "output", "o", "write the suite to this `file`")
+	flags.BoolVar(&o.quick, "quick", false, "keep at most 100 trials, spread over all perturbations and representations")
+	flags.StringVar(&o.seed, "seed", "0", "vary order, wording and canaries by this `word` or number")
+	command.Require(cmd, "output")
+	cmd.MarkFlagsMutuallyExclusive("plan", "quick")
+	cmd.MarkFlagsMutuallyExclusive("plan", "seed")
+	return cmd
+}
+
+func (o *suiteBuildOptions) run(_ context.Context, env *command.Env, paths []string) error {
+	s, err := o.build(env, paths)
+	if err != nil {
+		return err
+	}
+	path := string(o.output)
+	err = env.WriteFile(path, func(w io.Writer) error {
+		_, err := s.WriteTo(w)
+		return err
+	})
+	if err != nil || path == "-" {
+		return err
+	}
+	cases, trials := len(s.Cases()), len(s.Trials())
+	return env.Print(map[string]any{"digest": s.Digest(), "cases": cases, "trials": trials},
+		"%s: %d cases, %d trials, digest %s", path, cases, trials, s.Digest())
+}
+
+func (o *suiteBuildOptions) build(env *command.Env, paths []string) (*suite.Suite, error) {
+	var cases []*suite.Case
+	if len(paths) > 0 {
+		set, err := casefile.Read(paths...)
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range set.Warnings {
+			env.Noteln("warning:", warning)
+		}
+		if cases = set.Cases; !o.plan.Given {
+			warnUnderivable(env, set)
+		}
+	}
+	switch {
+	case !o.plan.Given:
+		return o.generate(cases)
+	case cases == nil:
+		return nil, errors.New("a plan holds no cases; name the files or the folder that it was made from")
+	}
+	return casefile.ReadPlan(o.plan.Value, cases)
+}
+
+// generate renders trials from cases or, if there are none, from the built-in ones.
+func (o *suiteBuildOptions) generate(cases []*suite.Case) (s *suite.Suite, err error) {
+	options := generator.Options{Seed: o.seed, Quick: o.quick}
+	if !observation.IsIdentifier(options.Seed) {
+		return nil, fmt.Errorf("--seed %q: give a word or a number, with no spaces", options.Seed)
+	}
+	if cases == nil {
+		if cases, err = corpus.Cases(); err != nil {
+			return nil, err
+		}
+	}
+	return generator.Build(cases, options)
+}
+
+// warnUnderivable names the invariants whose expected state no prompt could lead to.
+func warnUnderivable(env *command.Env, set *casefile.Set) {
+	for _, c := range set.Cases {
+		for _, fault := range generator.Check(c) {
+			env.Notef("warning: %s: case %s: %v\n", set.File(c), c.ScenarioID, fault)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
+	"github.com/evidex-protocol/evidex/internal/collect/offline"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/report"
+)
+
+// Answers holds the flags of a command that scores files of answers.
+type Answers struct {
+	Suite       string
+	Repetitions command.Optional[uint32]
+	// Model names whoever answered, in place of the name that a harness's log gives.
+	Model string
+}
+
+// AddFlags adds --suite and --repetitions.
+func (a *Answers) AddFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.Suite, "suite", "", "the `suite` that files answer: a file, or the digest of one that the store has")
+	cmd.Flags().Var(&a.Repetitions, "repetitions", "answers to each trial (default: as many as the files use)")
+}
+
+// maxRejectionsShown keeps a file that is wrong throughout from burying the report.
+const maxRejectionsShown = 100
+
+// Score scores answers to the suite that --suite names, and prints the rejections that it counts.
+func (a *Answers) Score(ctx context.Context, env *command.Env, from *connect.Store, paths []string, d Depth) (run *report.Run, rejected int, err error) {
+	run = &report.Run{Name: strings.Join(paths, " ")}
+	var shown []string
+	options := offline.Options{
+		System:      &pb.System{Model: a.Model},
+		Repetitions: a.Repetitions.Value,
+		Rejected: func(place answerfile.Place, r *pb.Rejection) {
+			if rejected++; rejected <= maxRejectionsShown {
+				shown = append(shown, place.Describe(r))
+			}
+		},
+	}
+	if options.Repetitions == 0 && a.Repetitions.Given {
+		return nil, 0, errors.New("--repetitions is 0; give 1 or more, or leave it out")
+	}
+	if d == WithAnswers {
+		run.Entries = report.Entries{}
+		options.Entered = run.Entries.Keep
+	}
+	if run.Suite, err = loadSuite(ctx, env, from, a.Suite); err != nil {
+		return nil, 0, err
+	}
+	if run.Scorer, err = offline.Score(ctx, run.Suite, NotingModel(options.System, answerfile.Read(env.In, paths...)), options); err != nil {
+		return nil, 0, err
+	}
+	if rejected > len(shown) {
+		shown = append(shown, fmt.Sprintf("and %d more messages were rejected", rejected-len(shown)))
+	}
+	for _, line := range shown {
+		env.Noteln(line)
+	}
+	run.Report = run.Scorer.Report()
+	return run, rejected, nil
+}
+
+// NotingModel gives a system that has no model the first that a harness's log names.
+func NotingModel(system *pb.System, items iter.Seq2[answerfile.Item, error]) iter.Seq2[answerfile.Item, error] {
+	return func(yield func(answerfile.Item, error) bool) {
+		for item, err := range items {
+			if system.GetModel() == "" {
+				system.Model, _ = item.FromLog()
+			}
+			if !yield(item, err) {
+				return
+			}
+		}
+	}
+}

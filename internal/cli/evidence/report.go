@@ -1,0 +1,97 @@
+package evidence
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/client"
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/report"
+)
+
+// Showing holds the flags that say how a report is shown, and which files are written with it.
+type Showing struct {
+	By                    Breakdowns
+	HTML, JSONL, CSV, EEE command.Output
+	Organization          string
+}
+
+// AddFlags adds the flags.
+func (s *Showing) AddFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Var(&s.By, "by", "add a table by "+strings.Join(report.Breakdowns, ", ")+", or several with commas")
+	flags.Var(&s.HTML, "html", "write a self-contained page, with each prompt and answer, to this `file`")
+	flags.Var(&s.JSONL, "jsonl", "write each trial's result to this JSON Lines `file`")
+	flags.Var(&s.CSV, "csv", "write each trial's result to this CSV `file`")
+	flags.Var(&s.EEE, "eee", "write an Every Eval Ever record under this `folder`")
+	flags.StringVar(&s.Organization, "organization", "", "with --eee, the `name` of whoever ran the evaluation")
+}
+
+// Breakdowns is the value of --by. It is checked as it is parsed, before any long work is done.
+type Breakdowns []string
+
+// Type implements pflag.Value.
+func (b *Breakdowns) Type() string { return "part" }
+
+func (b *Breakdowns) String() string { return strings.Join(*b, ",") }
+
+// Set implements pflag.Value.
+func (b *Breakdowns) Set(list string) error {
+	for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+		if name = strings.TrimSpace(name); !slices.Contains(report.Breakdowns, name) {
+			return fmt.Errorf("use %s", strings.Join(report.Breakdowns, ", "))
+		}
+		*b = append(*b, name)
+	}
+	return nil
+}
+
+// ShowRun is Show for a run of a store that is already open.
+func (s *Showing) ShowRun(ctx context.Context, env *command.Env, c *client.Client, runID string) error {
+	run, err := fetchRun(ctx, c, runID, 0, s.Depth())
+	if err != nil {
+		return err
+	}
+	return s.Show(env, run)
+}
+
+// Show prints a report and writes the files that the flags ask for. It returns command.ErrIncomplete
+// if the run has an open slot.
+func (s *Showing) Show(env *command.Env, run *report.Run) error {
+	if run.Suite != nil {
+		run.Baselines = baselinesOf(run.Suite)
+	}
+	if !s.fileTakesStdout() {
+		if err := s.print(env, run); err != nil {
+			return err
+		}
+	}
+	if err := s.writeFiles(env, run); err != nil {
+		return err
+	}
+	if run.Incomplete() {
+		return command.ErrIncomplete
+	}
+	return nil
+}
+
+func (s *Showing) print(env *command.Env, run *report.Run) error {
+	if env.JSON {
+		return command.WriteJSON(env.Out, report.Fields(run))
+	}
+	return report.WriteText(env.Out, run, s.By...)
+}
+
+// baselinesOf scores the scripted responders on a generated suite, and returns nil for any other.
+func baselinesOf(s *suite.Suite) (baselines []report.Baseline) {
+	for _, result := range responder.Score(s) {
+		baselines = append(baselines, report.Baseline{Name: result.Name, Summary: result.Summary, Figures: result.Report})
+	}
+	return baselines
+}

@@ -1,0 +1,70 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/client"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
+	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+)
+
+type runsOptions struct {
+	store connect.Store
+}
+
+// Runs returns `evidex runs`.
+func Runs(env *command.Env) *cobra.Command {
+	var o runsOptions
+	cmd := &cobra.Command{
+		Use:     "runs",
+		Short:   "List the runs that you own or can read",
+		Example: "  evidex runs --server localhost:7341",
+		Args:    cobra.NoArgs,
+		RunE:    o.store.Run(env, o.run),
+	}
+	o.store.AddFlags(cmd)
+	return cmd
+}
+
+func (o *runsOptions) run(ctx context.Context, env *command.Env, c *client.Client, _ []string) error {
+	table := tabwriter.NewWriter(env.Out, 0, 0, 2, ' ', 0)
+	if !env.JSON {
+		fmt.Fprintln(table, "RUN\tOPENED\tOWNER\tMODEL\tSUITE\tENTRIES\tSTATE")
+	}
+	for run, err := range c.Runs(ctx) {
+		if err != nil {
+			return err
+		}
+		if env.JSON {
+			if err := command.WriteJSON(env.Out, evidence.RunFields(run)); err != nil {
+				return err
+			}
+			continue
+		}
+		d := run.GetDeclaration()
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.12s\t%d\t%s\n", command.Printable(d.GetRunId()), run.GetOpenedAt().AsTime().Format(time.RFC3339),
+			command.Printable(d.GetOwner()), cmp.Or(command.Printable(d.GetSystem().GetModel()), "-"), cmp.Or(command.Printable(d.GetSuite().GetDigest()), "-"), run.GetSize(), runState(run))
+	}
+	return table.Flush()
+}
+
+func runState(run *pb.Run) string {
+	state := "open"
+	if run.GetSealed() {
+		state = "sealed"
+	} else if run.GetDeclaration().GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
+		state = "journal"
+	}
+	if run.GetImported() != nil {
+		state += ", imported"
+	}
+	return state
+}

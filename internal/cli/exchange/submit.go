@@ -1,0 +1,256 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/client"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
+	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+)
+
+type submitOptions struct {
+	store           connect.Store
+	opening         evidence.Opening
+	runID           command.Optional[string]
+	seal            bool
+	dropExplanation bool
+	supersede       bool
+}
+
+// Submit returns `evidex submit`.
+func Submit(env *command.Env) *cobra.Command {
+	var o submitOptions
+	cmd := &cobra.Command{
+		Use:   "submit FILE...",
+		Short: "Send observations or answers to a run",
+		Long: `Send observations or answers to a run: the one that --run names, or a new one.
+
+Without a suite, the files hold observations. With one, they hold answers, as for 'evidex score',
+and --repetitions defaults to as many as they use, and --model to the one that a harness's log names.
+- is standard input. Sending the same files to the same run again adds nothing, so a command that was
+interrupted can be repeated with --run. Exits 1 if anything is rejected; the rest is still stored.`,
+		Example: "  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
+		Args:    cobra.MinimumNArgs(1),
+		RunE:    o.store.Run(env, o.run),
+	}
+	o.store.AddFlags(cmd)
+	flags := cmd.Flags()
+	flags.Var(&o.runID, "run", "add to the run with this `id`")
+	flags.BoolVar(&o.seal, "seal", false, "close the run afterwards")
+	flags.BoolVar(&o.dropExplanation, "drop-explanation", false, "if text overrides a message's fields, send the fields again without it")
+	flags.BoolVar(&o.supersede, "supersede", false, "correct keys and slots that other content fills; the first stays on record")
+	o.opening.AddFlags(cmd)
+	for _, name := range evidence.OpeningFlags {
+		cmd.MarkFlagsMutuallyExclusive("run", name)
+	}
+	return cmd
+}
+
+// submitSummary counts each message once, but one sent again without its explanation twice.
+type submitSummary struct {
+	RunID       string        `json:"run_id"`
+	Accepted    int           `json:"accepted"`
+	Duplicate   int           `json:"duplicate"`
+	Rejected    int           `json:"rejected"`
+	Malformed   int           `json:"malformed"`
+	Failed      int           `json:"failed"`
+	Resubmitted int           `json:"resubmitted"`
+	Sealed      bool          `json:"sealed"`
+	Rejections  []verdictLine `json:"rejections"` // the first maxListed
+}
+
+const maxListed = 1000
+
+func (s *submitSummary) String() string {
+	text := fmt.Sprintf("run %s: %d accepted, %d duplicate, %d rejected", s.RunID, s.Accepted, s.Duplicate, s.Rejected)
+	if s.Malformed+s.Failed > 0 {
+		text += fmt.Sprintf(", %d malformed, %d failed", s.Malformed, s.Failed)
+	}
+	if s.Resubmitted > 0 {
+		text += fmt.Sprintf(", %d sent again without the explanation", s.Resubmitted)
+	}
+	if s.Sealed {
+		text += "; sealed"
+	}
+	return text
+}
+
+func (o *submitOptions) run(ctx context.Context, env *command.Env, c *client.Client, paths []string) error {
+	for _, path := range paths { // A mistyped name must not leave half a run behind.
+		if _, err := os.Stat(path); err != nil && path != answerfile.Stdin {
+			return err
+		}
+	}
+	opening := o.opening
+	items := answerfile.Read(env.In, paths...)
+	if o.opening.Suite.Given {
+		again, release, err := answerfile.Rereadable(env.In, paths...)
+		if err != nil {
+			return err
+		}
+		defer release()
+		if opening, err = surveyAnswers(ctx, c, opening, again); err != nil {
+			return err
+		}
+		items = again
+	}
+	next, stop := iter.Pull2(items)
+	defer stop()
+	first, err, _ := next()
+	if err != nil {
+		return err
+	}
+	if _, logged := first.FromLog(); logged && !o.opening.Suite.Given && !o.runID.Given {
+		return fmt.Errorf("%s is a harness's log, which answers a suite; give --suite", paths[0])
+	}
+	s := &submitter{options: o, env: env, client: c, next: next, held: &first}
+	if err := s.start(ctx, opening); err != nil {
+		return err
+	}
+	if err := s.sendAll(ctx); err != nil {
+		return fmt.Errorf("%w\nso far, %s; to go on, repeat the command with --run %s in place of the flags that open a run", err, &s.summary, s.summary.RunID)
+	}
+	var outcome error
+	if o.seal {
+		_, outcome = evidence.Seal(ctx, env, c, s.summary.RunID, false)
+		s.summary.Sealed = outcome == nil
+	}
+	if _, explained := outcome.(command.Status); (outcome == nil || explained) && s.summary.Rejected > s.summary.Resubmitted { //nolint:errorlint // never wrapped
+		outcome = command.ErrFailed
+	}
+	return cmp.Or(env.Print(s.summary, "%s", &s.summary), outcome)
+}
+
+// A submitter sends the messages of files, and matches each result with the place that it is about.
+type submitter struct {
+	options *submitOptions
+	env     *command.Env
+	client  *client.Client
+	next    func() (answerfile.Item, error, bool)
+	targets *targets
+	summary submitSummary
+
+	held    *answerfile.Item // read, but not yet sent
+	read    int
+	readErr error
+	waiting []pending // in order
+	again   []pending // to send without their explanations
+}
+
+type pending struct {
+	answerfile.Message
+	place    answerfile.Place
+	position int
+	// fault is why the line holds no submission. It waits its turn only so that faults print in order.
+	fault *pb.Rejection
+}
+
+func (s *submitter) start(ctx context.Context, opening evidence.Opening) (err error) {
+	var run *pb.Run
+	if s.options.runID.Given {
+		run, err = s.client.Run(ctx, s.options.runID.Value)
+	} else {
+		run, err = opening.Open(ctx, s.client)
+	}
+	if err != nil {
+		return err
+	}
+	s.summary.RunID, s.targets = run.GetDeclaration().GetRunId(), newTargets(run.GetDeclaration())
+	if s.options.supersede {
+		return s.targets.loadStanding(s.client.Submissions(ctx, s.summary.RunID, 0))
+	}
+	return nil
+}
+
+func (s *submitter) sendAll(ctx context.Context) error {
+	for s.held != nil || len(s.again) > 0 {
+		for result, err := range s.client.SubmitAll(ctx, s.summary.RunID, s.submissions) {
+			if err != nil {
+				return err
+			}
+			s.reportFaults()
+			s.count(s.waiting[0], result)
+			s.waiting = s.waiting[1:]
+		}
+		s.reportFaults()
+	}
+	return s.readErr
+}
+
+// submissions yields what can be sent now. It stops early at a line that needs an earlier one's result.
+func (s *submitter) submissions(yield func(*pb.Submission) bool) {
+	send := func(p pending) bool {
+		s.waiting = append(s.waiting, p)
+		return p.fault != nil || yield(p.Submission)
+	}
+	for len(s.again) > 0 {
+		p := s.again[0]
+		if s.again = s.again[1:]; !send(p) {
+			return
+		}
+	}
+	for s.held != nil {
+		p := pending{place: s.held.Place, position: s.read}
+		if p.Message, p.fault = s.held.Decode(); p.fault == nil && !s.targets.assign(p.Message, len(s.waiting) > 0) {
+			return
+		}
+		if !send(p) {
+			return
+		}
+		item, err, more := s.next()
+		if s.read, s.held, s.readErr = s.read+1, &item, err; err != nil || !more {
+			s.held = nil
+		}
+	}
+}
+
+func (s *submitter) reportFaults() {
+	for len(s.waiting) > 0 && s.waiting[0].fault != nil {
+		s.reject(s.waiting[0], s.waiting[0].fault)
+		s.waiting = s.waiting[1:]
+	}
+}
+
+func (s *submitter) count(p pending, result *pb.SubmissionResult) {
+	switch verdict := result.GetVerdict(); {
+	case verdict == pb.Verdict_VERDICT_REJECTED || pb.Verdict_name[int32(verdict)] == "" || verdict == 0:
+		s.reject(p, result.GetRejection())
+		return
+	case result.GetDuplicate():
+		s.summary.Duplicate++
+	case verdict == pb.Verdict_VERDICT_ACCEPTED:
+		s.summary.Accepted++
+	case verdict == pb.Verdict_VERDICT_MALFORMED:
+		s.summary.Malformed++
+	default:
+		s.summary.Failed++
+	}
+	s.targets.landed(p.Message, result.GetIndex())
+}
+
+func (s *submitter) reject(p pending, r *pb.Rejection) {
+	s.summary.Rejected++
+	s.env.Noteln(p.place.Describe(r))
+	if len(s.summary.Rejections) < maxListed {
+		s.summary.Rejections = append(s.summary.Rejections, newVerdictLine(p.position, p.place, "", cmp.Or(r, &pb.Rejection{})))
+	}
+	if r.GetReason() != reason.TextOverridesField || !s.options.dropExplanation {
+		return
+	}
+	if o, _ := observationOf(p.Submission); o.GetExplanation() != "" {
+		p.Submission.Content = &pb.Submission_Observation{Observation: observation.WithExplanation(o, nil)}
+		s.again = append(s.again, p)
+		s.summary.Resubmitted++
+	}
+}

@@ -1,0 +1,2 @@
+// Package implement holds the commands for whoever writes another server, client or validator.
+package implement

@@ -1,0 +1,170 @@
+package labs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
+	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/report"
+	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/transfer/verify"
+)
+
+type verifyOptions struct {
+	data  connect.Folder
+	trust []string
+	since command.Optional[string]
+}
+
+// Verify returns `evidex verify`.
+func Verify(env *command.Env) *cobra.Command {
+	var o verifyOptions
+	cmd := &cobra.Command{
+		Use:   "verify BUNDLE",
+		Short: "Check a bundle and recompute its report, with no server",
+		Long: `Check a bundle and recompute its report, with no server. Three things are reported apart:
+
+  integrity    the bytes are those that were signed
+  provenance   the keys that signed them are ones that you trust
+  figures      each verdict and the stated report follow from the cases and the raw answers
+
+Exit status: 1 if integrity, the figures or --since fail; otherwise 3 if provenance is not
+established, the figures cannot be checked or the run is incomplete.`,
+		Example: "  evidex verify run.evidex --trust lab-a.pub\n  evidex verify later.evidex --since earlier.evidex",
+		Args:    cobra.ExactArgs(1),
+		RunE:    env.Run(o.run),
+	}
+	o.data.AddFlag(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.trust, "trust", nil, "also trust this public `key`, or those in this file; may be repeated")
+	flags.Var(&o.since, "since", "prove that the bundle only appends to this older `bundle`")
+	return cmd
+}
+
+// A finding is one of the things that verify reports apart.
+type finding struct {
+	name, state, detail string
+	status              command.Status
+}
+
+func (o *verifyOptions) run(ctx context.Context, env *command.Env, args []string) error {
+	keys, err := evidence.TrustedKeys(&o.data, o.trust...)
+	if err != nil {
+		return err
+	}
+	var older *verify.Verified
+	var options verify.Options
+	if o.since.Given {
+		if older, err = evidence.VerifyFile(ctx, env, o.since.Value, options); errors.Is(err, bundle.ErrDamaged) {
+			return env.Failure(err)
+		} else if err != nil {
+			return err
+		}
+		options.Earlier = older.Checkpoint.Size
+	}
+	v, err := evidence.VerifyFile(ctx, env, args[0], options)
+	if errors.Is(err, bundle.ErrDamaged) {
+		return printFindings(env, nil,
+			finding{"integrity", "failed", err.Error(), command.ErrFailed},
+			finding{"provenance", "not_established", "nothing in a damaged bundle is vouched for", command.ErrIncomplete},
+			finding{"figures", "unchecked", "ask for the bundle again", command.ErrIncomplete})
+	} else if err != nil {
+		return err
+	}
+	findings := []finding{
+		{name: "integrity", state: "verified", detail: fmt.Sprintf("%d entries, as signed", v.Checkpoint.Size)},
+		provenanceOf(v, keys),
+		figuresOf(v),
+	}
+	if older != nil {
+		history := finding{name: "history", state: "append_only", detail: fmt.Sprintf("the older bundle's %d entries are unchanged", older.Checkpoint.Size)}
+		if err := v.Extends(older); err != nil {
+			history = finding{"history", "rewritten", err.Error(), command.ErrFailed}
+		}
+		findings = append(findings, history)
+	}
+	return printFindings(env, v, findings...)
+}
+
+func provenanceOf(v *verify.Verified, trusted []string) finding {
+	who := fmt.Sprintf("recorded for %s at %s", command.Printable(v.Declaration.GetOwner()), command.Printable(v.Checkpoint.Origin))
+	if unknown := evidence.Untrusted(v, trusted); len(unknown) > 0 {
+		detail := fmt.Sprintf("it claims to be %s; get that lab's key from the lab itself and, if it is this one, run: evidex key trust %s", who, command.Printable(unknown[0]))
+		return finding{"provenance", "not_established", detail, command.ErrIncomplete}
+	}
+	return finding{name: "provenance", state: "established", detail: who}
+}
+
+func figuresOf(v *verify.Verified) finding {
+	switch {
+	case v.Fault != nil:
+		return finding{"figures", "wrong", v.Fault.Error(), command.ErrFailed}
+	case v.Unchecked != nil:
+		return finding{"figures", "unchecked", v.Unchecked.Error(), command.ErrIncomplete}
+	case v.Withheld > 0:
+		return finding{name: "figures", state: "recomputed", detail: fmt.Sprintf("from the typed fields alone. The text of %d entries is redacted, so these "+
+			"rest on the recorder's word: that the fields are what each answer said, each rejection and malformed verdict, text overrides, and canary leaks in text", v.Withheld)}
+	}
+	return finding{name: "figures", state: "recomputed", detail: "every submission was judged again, and the stated report is right"}
+}
+
+// printFindings returns the exit status of the worst finding. v is nil for a damaged bundle.
+func printFindings(env *command.Env, v *verify.Verified, findings ...finding) error {
+	var worst error
+	var run *report.Run
+	if v != nil && v.Report != nil {
+		if run = (&report.Run{Report: v.Report, Suite: v.Suite}); run.Incomplete() {
+			worst = command.ErrIncomplete
+		}
+	}
+	for _, f := range findings {
+		if f.status == command.ErrFailed || f.status != 0 && worst == nil {
+			worst = f.status
+		}
+	}
+	write := writeFindings
+	if env.JSON {
+		write = writeFindingsJSON
+	}
+	if err := write(env, v, run, findings); err != nil {
+		return err
+	}
+	return worst
+}
+
+func writeFindings(env *command.Env, _ *verify.Verified, run *report.Run, findings []finding) error {
+	table := tabwriter.NewWriter(env.Out, 0, 0, 2, ' ', 0)
+	for _, f := range findings {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.name, strings.ReplaceAll(f.state, "_", " "), command.Printable(f.detail))
+	}
+	if err := table.Flush(); err != nil || run == nil {
+		return err
+	}
+	fmt.Fprintln(env.Out)
+	return report.WriteText(env.Out, run)
+}
+
+func writeFindingsJSON(env *command.Env, v *verify.Verified, run *report.Run, findings []finding) error {
+	details := map[string]string{}
+	fields := map[string]any{"details": details, "report": nil}
+	for _, f := range findings {
+		fields[f.name], details[f.name] = f.state, f.detail
+	}
+	if v != nil {
+		fields["run_id"], fields["origin"], fields["principal"] = v.Declaration.GetRunId(), v.Checkpoint.Origin, v.Declaration.GetOwner()
+		fields["suite"], fields["system"] = v.Declaration.GetSuite(), v.Declaration.GetSystem()
+		fields["size"], fields["sealed"], fields["redacted"] = v.Checkpoint.Size, v.Sealed, v.Withheld > 0
+		fields["checkpoint"], fields["signing_key"], fields["exporter_key"] = v.Head.GetCheckpoint(), v.Signer, v.Head.GetExporterKey()
+	}
+	if run != nil {
+		fields["report"], fields["complete"] = report.Fields(run), !run.Incomplete()
+	}
+	return command.WriteJSON(env.Out, fields)
+}

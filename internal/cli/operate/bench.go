@@ -1,0 +1,98 @@
+package operate
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evidex-protocol/evidex/internal/bench"
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+)
+
+// Bench returns `evidex bench`.
+func Bench(env *command.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "bench",
+		Short:   "Measure this machine, with throw-away servers on loopback",
+		Example: "  evidex bench ingest --json",
+	}
+	cmd.AddCommand(ceilingCommand(env),
+		benchmark(env, "ingest", "Compare the rate of batches with that of a server which only decodes them", bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, benchIngest),
+		benchmark(env, "single", "Compare the rate of single submissions with that of such a server", bench.Options{Observations: 1e5, Batch: 1, Clients: 32}, benchIngest),
+		benchmark(env, "verify", "Time the verification of a bundle of raw answers", bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, benchVerify),
+	)
+	return cmd
+}
+
+type ceilingOptions struct {
+	listen string
+}
+
+func ceilingCommand(env *command.Env) *cobra.Command {
+	var o ceilingOptions
+	cmd := &cobra.Command{
+		Use:     "ceiling",
+		Short:   "Be the server that decodes each batch and discards it",
+		Example: "  evidex bench ceiling",
+		Hidden:  true,
+		Args:    cobra.NoArgs,
+		RunE:    env.Run(o.run),
+	}
+	cmd.Flags().StringVar(&o.listen, "listen", "127.0.0.1:0", "serve at this `host:port`")
+	return cmd
+}
+
+func (o *ceilingOptions) run(ctx context.Context, env *command.Env, _ []string) error {
+	listener, err := net.Listen("tcp", o.listen)
+	if err != nil {
+		return err
+	}
+	return errors.Join(command.WriteJSON(env.Out, map[string]string{"listen": listener.Addr().String()}), bench.ServeCeiling(ctx, listener))
+}
+
+func benchmark(env *command.Env, name, short string, options bench.Options, run func(context.Context, *command.Env, bench.Options) error) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     name,
+		Short:   short,
+		Example: "  evidex bench " + name + " --json",
+		Args:    cobra.NoArgs,
+		RunE: env.Run(func(ctx context.Context, env *command.Env, _ []string) (err error) {
+			if min(options.Observations, options.Batch, options.Clients, options.GOGC) < 1 || options.Observations > 1e7 || options.Clients > 1000 {
+				return errors.New("every count must be at least 1, with at most 10,000,000 observations and 1,000 clients")
+			}
+			if options.Program, err = os.Executable(); err != nil {
+				return err
+			}
+			return run(ctx, env, options)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.IntVarP(&options.Observations, "observations", "n", options.Observations, "how many to send")
+	flags.IntVar(&options.Batch, "batch", options.Batch, "observations in each call")
+	flags.IntVar(&options.Clients, "clients", options.Clients, "connections, each with one call at a time")
+	flags.IntVar(&options.GOGC, "gogc", 100, "GOGC for every process")
+	flags.StringVar(&options.DatabaseURL, "database", "", "use a temporary schema in the PostgreSQL database at this `URL`")
+	return cmd
+}
+
+func benchIngest(ctx context.Context, env *command.Env, options bench.Options) error {
+	r, err := bench.Ingest(ctx, options)
+	if err != nil {
+		return err
+	}
+	return env.Print(r, "%d observations of %d bytes into %s, %d to a call, from %d clients\n"+
+		"rate     %.0f a second\nceiling  %.0f a second\nratio    %.3f\nlatency  %.1f ms at the median, %.1f ms at the 99th percentile\n"+
+		"growth   %.2f times the first tenth's time for each\nmemory   %.0f MiB at most",
+		r.Observations, r.MeanBytes, r.Store, r.Batch, r.Clients, r.Rate, r.Ceiling, r.Ratio, r.Latency["p50"], r.Latency["p99"], r.Growth, r.PeakMiB)
+}
+
+func benchVerify(ctx context.Context, env *command.Env, options bench.Options) error {
+	r, err := bench.Verify(ctx, options)
+	if err != nil {
+		return err
+	}
+	return env.Print(r, "verified %d answers of %d bytes, a bundle of %d MiB, in %.1f s and %.0f MiB", r.Answers, r.MeanBytes, r.BundleBytes>>20, r.Seconds, r.PeakMiB)
+}
