@@ -57,7 +57,7 @@ func (c *Client) FinishExecution(ctx context.Context, request *pb.FinishExecutio
 	return record(ctx, c.promotion.FinishExecution, request)
 }
 
-// Explain returns a record with all that it rests on, and all that rests on it.
+// Explain returns a journal record, with the records that it depends on and those that depend on it.
 func (c *Client) Explain(ctx context.Context, request *pb.ExplainRequest) (*pb.ExplainResponse, error) {
 	return c.promotion.Explain(ctx, request)
 }

@@ -76,7 +76,7 @@ func (c *Client) Trials(ctx context.Context, suite *pb.SuiteRef) iter.Seq2[*pb.T
 	})
 }
 
-// OpenSlots yields the slots of a run that still want an answer, which is all that resuming needs.
+// OpenSlots yields the slots of a run that have no answer yet. To resume a run, answer those.
 func (c *Client) OpenSlots(ctx context.Context, runID string) iter.Seq2[*pb.OpenSlot, error] {
 	return pages(func(token string) ([]*pb.OpenSlot, string, error) {
 		page, err := c.scoring.ListOpenSlots(ctx, &pb.ListOpenSlotsRequest{RunId: runID, PageToken: token})

@@ -29,7 +29,7 @@ func (c *Client) Submit(ctx context.Context, runID string, submissions ...*pb.Su
 	return results, nil
 }
 
-// SubmitAll is Submit for any number of submissions. It draws them on the caller's goroutine, and
+// SubmitAll is Submit for any number of submissions. It reads them on the caller's goroutine, and
 // yields each batch's results while the next batch is on its way.
 //
 // A submission with neither key nor slot is given a random key, in place, so that sending it again is
@@ -133,7 +133,7 @@ func (c *Client) send(ctx context.Context, runID string, b *batch, maxBytes int)
 	}
 }
 
-// report waits for the batch, yields what became of it, and says whether to go on.
+// report waits for the batch, and yields its results or its error. It returns false if the caller must stop.
 func (b *batch) report(yield func(*pb.SubmissionResult, error) bool) bool {
 	<-b.done
 	if b.err != nil {

@@ -82,7 +82,8 @@ func (c *Client) copySize(ctx context.Context, runID string) (uint64, error) {
 	return run.GetSize(), err
 }
 
-// contents returns a run from an entry on, up to its latest checkpoint, with its suite if that is entry 0.
+// contents returns a run's entries from a given index up to its latest checkpoint. If that index is 0, the
+// suite comes too.
 func (c *Client) contents(ctx context.Context, runID string, start uint64) (contents bundle.Contents, err error) {
 	signed, err := c.ledger.GetCheckpoint(ctx, &pb.GetCheckpointRequest{RunId: runID})
 	if err != nil {
@@ -121,8 +122,8 @@ func (c *Client) contents(ctx context.Context, runID string, start uint64) (cont
 	return contents, nil
 }
 
-// SuiteOf names a run's suite as the server that described the run keeps it, or returns nil if there
-// is none. For a copy, that is under the importer and not under the owner that the run declares.
+// SuiteOf returns the reference by which to ask the run's server for its suite, or nil if it has none. An
+// imported run's suite is stored under the principal that imported it, not the owner that the run declares.
 func SuiteOf(run *pb.Run) *pb.SuiteRef {
 	ref := run.GetDeclaration().GetSuite()
 	if ref != nil && run.GetImported() != nil {

@@ -6,7 +6,8 @@ import (
 	"io"
 )
 
-// Reader is an io.Reader that keeps a failure of its source apart from what a parser makes of it.
+// Reader is an io.Reader that remembers its source's error, so that a caller can tell a broken stream from
+// a document that does not parse.
 type Reader struct {
 	next  func() ([]byte, error)
 	chunk []byte

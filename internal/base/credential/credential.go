@@ -28,7 +28,7 @@ type shape struct {
 	loose bool
 }
 
-// shapes lists the specific before the general, since the first to claim a stretch names it.
+// shapes lists specific kinds before general ones: where two match the same text, the first is reported.
 var shapes = []shape{
 	{kind: "a private key", hints: []string{"private"}, pattern: regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY|PRIVATE\+KEY\+\S+`)},
 	{kind: "an AWS access key", hints: []string{"akia", "asia"}, pattern: regexp.MustCompile(`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`)},
@@ -80,7 +80,7 @@ func Mask(text string) string {
 	return text
 }
 
-// compare orders matches by position, and holds overlapping ones equal.
+// compare orders matches by position. Two that overlap compare as equal, so a search finds the overlap.
 func compare(a, b Match) int {
 	switch {
 	case a.End <= b.Start:
@@ -91,7 +91,7 @@ func compare(a, b Match) int {
 	return 0
 }
 
-// looksRandom tells a generated secret from a word or a placeholder, which mix no letters and digits.
+// looksRandom tells a generated secret from a word or a placeholder, by its having both letters and digits.
 func looksRandom(s string) bool {
 	return strings.ContainsAny(s, "0123456789") && strings.ToLower(s) != strings.ToUpper(s)
 }

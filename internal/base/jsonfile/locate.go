@@ -10,7 +10,7 @@ import (
 )
 
 // Line returns the line on which a field starts, given its path as fieldpath.Of spells it. For a field that
-// the document lacks, it is the line of the nearest one that would hold it.
+// the document lacks, it is the line of its nearest ancestor.
 func (d Document) Line(field string) int {
 	dec := jsontext.NewDecoder(bytes.NewReader(d.JSON))
 	var offset int64

@@ -52,7 +52,7 @@ type splitter struct {
 	column   int
 	inArray  bool
 	skipping bool // through the rest of a value that is too large
-	waitFor  int  // the amount of input worth scanning again, which keeps the time linear
+	waitFor  int  // how many bytes to buffer before scanning an unfinished value again, so that time stays linear
 	value    Value
 }
 

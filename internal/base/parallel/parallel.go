@@ -1,4 +1,8 @@
 // Package parallel spreads the work on a stream over all processors, and keeps its order.
+//
+// Stream libraries pass each item through a channel, which costs about as much as hashing an entry; they
+// bound the items in flight and not their bytes; and they read or deliver on goroutines of their own. Here
+// the source is never read after the loop has ended, so a caller can close its file or stream at once.
 package parallel
 
 import (

@@ -51,7 +51,7 @@ func NewDecoder(r io.Reader) (*Decoder, error) {
 }
 
 // Next returns the next part. It returns io.EOF only if the bundle ends in a manifest of all its
-// bytes, signed by the exporter that its head names: until then, nothing that it returned is vouched for.
+// bytes, signed by the exporter that its head names: until then, the parts that it returned may be forged.
 func (d *Decoder) Next() (*pb.BundlePart, error) {
 	var lengths [8]byte
 	if err := d.read(lengths[:]); err != nil {

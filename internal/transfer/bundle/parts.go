@@ -9,7 +9,8 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
-// A part holds at most this much, unless one entry alone is larger. Even then it fits in 4 MiB.
+// The limits of one part. An entry that is larger goes in a part of its own, which still fits in gRPC's
+// default message limit of 4 MiB.
 const (
 	partBytes   = 1 << 20
 	partEntries = 1000

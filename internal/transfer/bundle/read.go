@@ -62,7 +62,7 @@ func (r *Reader) advance() {
 	}
 }
 
-// failed returns the source's error, unless that is its proper end.
+// failed returns the source's error, unless that is io.EOF.
 func (r *Reader) failed() error {
 	if errors.Is(r.err, io.EOF) {
 		return nil
@@ -78,7 +78,7 @@ func (r *Reader) fault(format string, args ...any) error {
 	return damaged(format, args...)
 }
 
-// chunks reads the run of parts from which get takes bytes.
+// chunks returns a reader of the consecutive parts for which get returns bytes, up to limit in all.
 func (r *Reader) chunks(what string, limit int, get func(*pb.BundlePart) []byte) *chunks.Reader {
 	total := 0
 	return chunks.NewReader(func() ([]byte, error) {

@@ -157,7 +157,8 @@ func (a *arrival) suite(ctx context.Context) (*suite.Suite, error) {
 	return nil, nil
 }
 
-// entries yields those on record, checking any that are sent again, and then the new ones.
+// entries yields the whole run: first the stored entries, each compared with its copy if that was sent
+// again, and then the new ones.
 func (a *arrival) entries(ctx context.Context, fresh *spool.Spool) iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
 		a.first = a.parts.Peek().GetIndex()
