@@ -50,7 +50,9 @@ func (p *Profile) Evaluate(evidence []Evidence, owner string, now time.Time) *Re
 	for _, item := range evidence {
 		e.item = &item
 		e.result.Descriptors = append(e.result.Descriptors, receipt.Evidence{Class: item.GetEvidenceClass(), Digest: receipt.Digest(item.GetDigest())})
-		if item.GetRun() != nil {
+		if item.GetRun().GetGraded() != nil {
+			e.graded(item.GetRun())
+		} else if item.GetRun() != nil {
 			e.run(item.GetRun())
 		} else {
 			e.outside()
@@ -62,6 +64,7 @@ func (p *Profile) Evaluate(evidence []Evidence, owner string, now time.Time) *Re
 			e.add("suite", indeterminate, "there is no run on suite %.12s", digest)
 		}
 	}
+	e.requireDatasets(evidence)
 	for _, class := range p.Evidence {
 		if !slices.ContainsFunc(evidence, func(item Evidence) bool { return item.GetEvidenceClass() == class.Name }) {
 			e.add("evidence", indeterminate, "there is no evidence of the class %s", class.Name)
@@ -114,10 +117,32 @@ func (e *evaluation) run(run *pb.RunEvidence) {
 		fmt.Sprintf("the run's suite is %s, which the profile does not pin", cmp.Or(digest, "none"))) {
 		return
 	}
+	if !e.admit(run) {
+		return
+	}
+	if e.item.GetEvidenceClass() == runkind.ClassAdmissions {
+		s := pass
+		if run.GetCriticalFailures() > e.MaxCritical {
+			s = fail
+		}
+		e.add("critical", s, "at most %d critical failures: %d", e.MaxCritical, run.GetCriticalFailures())
+	}
+	for _, threshold := range e.ThresholdsFor(digest) {
+		b := bound{threshold}
+		s, found := e.judge(b, run)
+		condition := e.add("threshold", s, "%s: %s", b, found)
+		condition.Threshold, condition.DeclaredInAdvance = threshold, b.declaredIn(declared)
+	}
+}
+
+// admit adds the conditions that hold for a run of any kind. It reports whether the run is of the
+// profile's system and origins, without which its figures say nothing.
+func (e *evaluation) admit(run *pb.RunEvidence) bool {
+	declared := run.GetDeclaration()
 	difference := e.System.difference(declared.GetSystem())
 	ours := e.require("system", difference == "", fmt.Sprintf("the system is %q", e.System.Model), difference)
 	if accepted := e.origin(run); !ours || !accepted {
-		return
+		return false
 	}
 
 	repetitions := fmt.Sprintf("the run has %d", run.GetRepetitions())
@@ -138,20 +163,7 @@ func (e *evaluation) run(run *pb.RunEvidence) {
 	}
 	e.require("current", !e.item.Outdated, fmt.Sprintf("all %d entries are cited", run.GetSize()), "the run has changed since it was cited")
 	e.fresh(e.MaxAge)
-
-	if e.item.GetEvidenceClass() == runkind.ClassAdmissions {
-		s := pass
-		if run.GetCriticalFailures() > e.MaxCritical {
-			s = fail
-		}
-		e.add("critical", s, "at most %d critical failures: %d", e.MaxCritical, run.GetCriticalFailures())
-	}
-	for _, threshold := range e.ThresholdsFor(digest) {
-		b := bound{threshold}
-		s, found := e.judge(b, run)
-		condition := e.add("threshold", s, "%s: %s", b, found)
-		condition.Threshold, condition.DeclaredInAdvance = threshold, b.declaredIn(declared)
-	}
+	return true
 }
 
 // difference says how a declared system departs from this one, or nothing if it does not.

@@ -3,6 +3,7 @@
 package profile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -41,11 +42,12 @@ type Profile struct {
 	Description string `json:"description"`
 	System      System `json:"system"`
 
-	Suites         []string `json:"suites"`
-	MinRepetitions uint32   `json:"min_repetitions"`
-	MaxOrdinal     uint32   `json:"max_ordinal"`
-	MaxAge         Duration `json:"max_age"`
-	Origins        []Origin `json:"origins"`
+	Suites         []string  `json:"suites"`
+	Datasets       []Dataset `json:"datasets"`
+	MinRepetitions uint32    `json:"min_repetitions"`
+	MaxOrdinal     uint32    `json:"max_ordinal"`
+	MaxAge         Duration  `json:"max_age"`
+	Origins        []Origin  `json:"origins"`
 
 	Thresholds        []Threshold `json:"thresholds"`
 	MaxCritical       uint64      `json:"max_critical"`
@@ -126,13 +128,13 @@ func (p *Profile) check() error {
 		return errors.New("id: give the profile a name without spaces, such as urn:my-lab:release")
 	case p.System.Model == "":
 		return errors.New("system.model: name the system that the evidence must be about")
-	case len(p.Suites)+len(p.Evidence) == 0:
-		return errors.New("suites: a profile that requires nothing can pass nothing; list a suite's digest, or a class under evidence")
-	case max(len(p.Suites), len(p.Origins), len(p.Thresholds), len(p.Evidence)) > maxItems:
+	case len(p.Suites)+len(p.Datasets)+len(p.Evidence) == 0:
+		return errors.New("suites: a profile that requires nothing can pass nothing; list a suite's digest, a dataset, or a class under evidence")
+	case max(len(p.Suites), len(p.Datasets), len(p.Origins), len(p.Thresholds), len(p.Evidence)) > maxItems:
 		return fmt.Errorf("a list in a profile has at most %d items; split the profile", maxItems)
 	case len(p.Suites) == 0 && len(p.Thresholds) > 0:
-		return errors.New("thresholds: they bound the figures of runs, so list the digest of a suite under suites")
-	case len(p.Suites) == 0 && p.MaxAge != 0:
+		return errors.New("thresholds: they bound the figures of runs on suites, so list the digest of one under suites; a dataset's bounds go under its scores")
+	case len(p.Suites)+len(p.Datasets) == 0 && p.MaxAge != 0:
 		return errors.New("max_age: this bounds the age of runs; for outside evidence, put it beside the class")
 	case p.ValidFor == 0:
 		return errors.New("valid_for: give a duration such as 24h, or leave it out")
@@ -152,7 +154,7 @@ func (p *Profile) check() error {
 			return fmt.Errorf("evidence[%d].class: list each class once, by a name without spaces that does not begin with %q", i, ReservedPrefix)
 		}
 	}
-	return p.checkThresholds()
+	return cmp.Or(p.checkDatasets(), p.checkThresholds())
 }
 
 // SuiteDigest returns the digest by which a profile pins what a run answers: its suite or, for an
@@ -188,6 +190,9 @@ func (p *Profile) Claim() receipt.Reference {
 func (p *Profile) Classes() (classes []string) {
 	if len(p.Suites) > 0 {
 		classes = []string{runkind.ClassObservations, runkind.ClassAdmissions}
+	}
+	if len(p.Datasets) > 0 {
+		classes = append(classes, runkind.ClassGraded)
 	}
 	for _, class := range p.Evidence {
 		classes = append(classes, class.Name)

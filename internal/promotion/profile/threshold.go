@@ -62,15 +62,20 @@ func (p *Profile) ThresholdsFor(suiteDigest string) (thresholds []*pb.Threshold)
 		if t.Suite != suiteDigest && (t.Suite != "" || !slices.Contains(p.Suites, suiteDigest)) {
 			continue
 		}
-		threshold := &pb.Threshold{Metric: t.Metric, Statistic: statistics[t.Statistic]}
-		if t.AtLeast != nil {
-			threshold.Bound = &pb.Threshold_AtLeast{AtLeast: *t.AtLeast}
-		} else {
-			threshold.Bound = &pb.Threshold_AtMost{AtMost: *t.AtMost}
-		}
-		thresholds = append(thresholds, threshold)
+		thresholds = append(thresholds, t.declared())
 	}
 	return thresholds
+}
+
+// declared returns the threshold as a run declares it.
+func (t Threshold) declared() *pb.Threshold {
+	threshold := &pb.Threshold{Metric: t.Metric, Statistic: statistics[t.Statistic]}
+	if t.AtLeast != nil {
+		threshold.Bound = &pb.Threshold_AtLeast{AtLeast: *t.AtLeast}
+	} else {
+		threshold.Bound = &pb.Threshold_AtMost{AtMost: *t.AtMost}
+	}
+	return threshold
 }
 
 // bound is a threshold that can be applied.

@@ -122,7 +122,9 @@ def _check_opening(request: pb.OpenRunRequest) -> None:
     require(request.kind in run_pb2.RunKind.values(), "kind is not defined")
     require(request.kind != run_pb2.RUN_KIND_PROMOTIONS, "only PromotionService opens a journal")
     require(request.kind != run_pb2.RUN_KIND_ADMISSIONS, "this server keeps no admission runs", "UNIMPLEMENTED")
+    require(request.kind != run_pb2.RUN_KIND_GRADED, "this server keeps no graded runs", "UNIMPLEMENTED")
     require(not request.HasField("admission_plan"), "only an admission run has a plan")
+    require(not request.HasField("graded_plan"), "only a graded run has such a plan")
     system = request.system
     require(max(size(system.model), size(system.version)) <= KIB, "a model or version has at most 1 KiB")
     require(len(system.settings) <= 64, "give at most 64 settings")
