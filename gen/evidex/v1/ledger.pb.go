@@ -431,9 +431,13 @@ type WatchEntriesRequest struct {
 	// The index of the first entry to send. It may equal the run's size, but not exceed it.
 	StartIndex uint64 `protobuf:"varint,2,opt,name=start_index,json=startIndex,proto3" json:"start_index,omitempty"`
 	// Leave out each entry's text and salt.
-	OmitText      bool `protobuf:"varint,3,opt,name=omit_text,json=omitText,proto3" json:"omit_text,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	OmitText bool `protobuf:"varint,3,opt,name=omit_text,json=omitText,proto3" json:"omit_text,omitempty"`
+	// Asks for heartbeats, which keep a proxy from closing a quiet watch: a response without entries at
+	// the start, if there are none to send yet, and after each silence of this many seconds. Zero asks
+	// for none.
+	HeartbeatSeconds uint32 `protobuf:"varint,4,opt,name=heartbeat_seconds,json=heartbeatSeconds,proto3" json:"heartbeat_seconds,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *WatchEntriesRequest) Reset() {
@@ -487,10 +491,17 @@ func (x *WatchEntriesRequest) GetOmitText() bool {
 	return false
 }
 
+func (x *WatchEntriesRequest) GetHeartbeatSeconds() uint32 {
+	if x != nil {
+		return x.HeartbeatSeconds
+	}
+	return 0
+}
+
 // The next entries of a run.
 type WatchEntriesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One or more consecutive entries.
+	// One or more consecutive entries, or none in a heartbeat.
 	Entries []*LogEntry `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
 	// A checkpoint that covers these entries, and perhaps later ones.
 	Checkpoint    string `protobuf:"bytes,2,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
@@ -1221,12 +1232,13 @@ const file_evidex_v1_ledger_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1e\n" +
 	"\n" +
 	"checkpoint\x18\x03 \x01(\tR\n" +
-	"checkpoint\"j\n" +
+	"checkpoint\"\x97\x01\n" +
 	"\x13WatchEntriesRequest\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12\x1f\n" +
 	"\vstart_index\x18\x02 \x01(\x04R\n" +
 	"startIndex\x12\x1b\n" +
-	"\tomit_text\x18\x03 \x01(\bR\bomitText\"e\n" +
+	"\tomit_text\x18\x03 \x01(\bR\bomitText\x12+\n" +
+	"\x11heartbeat_seconds\x18\x04 \x01(\rR\x10heartbeatSeconds\"e\n" +
 	"\x14WatchEntriesResponse\x12-\n" +
 	"\aentries\x18\x01 \x03(\v2\x13.evidex.v1.LogEntryR\aentries\x12\x1e\n" +
 	"\n" +

@@ -779,7 +779,10 @@ type GetReportRequest struct {
 	// The run.
 	RunId string `protobuf:"bytes,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
 	// Report on the run's first this many entries, as it stood then. Zero means all of them.
-	Size          uint64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	Size uint64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	// The `next_page_token` of the page before, with the other fields as they were. It continues that
+	// same report, even if the run has grown.
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -828,11 +831,22 @@ func (x *GetReportRequest) GetSize() uint64 {
 	return 0
 }
 
+func (x *GetReportRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
 // A report.
 type GetReportResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The report.
-	Report        *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	// The report or, if it would take the response past 4 MiB, a part of it. Merging the parts in order,
+	// as Protocol Buffers merges messages, gives the whole. Later parts hold only further items of its
+	// lists and maps, such as `by_case`.
+	Report *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
+	// Empty if this is the last part.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -872,6 +886,13 @@ func (x *GetReportResponse) GetReport() *Report {
 		return x.Report
 	}
 	return nil
+}
+
+func (x *GetReportResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 var File_evidex_v1_scoring_proto protoreflect.FileDescriptor
@@ -921,12 +942,15 @@ const file_evidex_v1_scoring_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"K\n" +
 	"\bOpenSlot\x12#\n" +
 	"\x04slot\x18\x01 \x01(\v2\x0f.evidex.v1.SlotR\x04slot\x12\x1a\n" +
-	"\battempts\x18\x02 \x01(\rR\battempts\"=\n" +
+	"\battempts\x18\x02 \x01(\rR\battempts\"\\\n" +
 	"\x10GetReportRequest\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12\x12\n" +
-	"\x04size\x18\x02 \x01(\x04R\x04size\">\n" +
+	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"f\n" +
 	"\x11GetReportResponse\x12)\n" +
-	"\x06report\x18\x01 \x01(\v2\x11.evidex.v1.ReportR\x06report2\xd0\x04\n" +
+	"\x06report\x18\x01 \x01(\v2\x11.evidex.v1.ReportR\x06report\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken2\xd0\x04\n" +
 	"\x0eScoringService\x12S\n" +
 	"\vUploadSuite\x12\x1d.evidex.v1.UploadSuiteRequest\x1a\x1e.evidex.v1.UploadSuiteResponse\"\x03\x90\x02\x02(\x01\x12Y\n" +
 	"\rDownloadSuite\x12\x1f.evidex.v1.DownloadSuiteRequest\x1a .evidex.v1.DownloadSuiteResponse\"\x03\x90\x02\x010\x01\x12H\n" +

@@ -203,20 +203,27 @@ class WatchEntriesRequest(google.protobuf.message.Message):
     RUN_ID_FIELD_NUMBER: builtins.int
     START_INDEX_FIELD_NUMBER: builtins.int
     OMIT_TEXT_FIELD_NUMBER: builtins.int
+    HEARTBEAT_SECONDS_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """The run."""
     start_index: builtins.int
     """The index of the first entry to send. It may equal the run's size, but not exceed it."""
     omit_text: builtins.bool
     """Leave out each entry's text and salt."""
+    heartbeat_seconds: builtins.int
+    """Asks for heartbeats, which keep a proxy from closing a quiet watch: a response without entries at
+    the start, if there are none to send yet, and after each silence of this many seconds. Zero asks
+    for none.
+    """
     def __init__(
         self,
         *,
         run_id: builtins.str = ...,
         start_index: builtins.int = ...,
         omit_text: builtins.bool = ...,
+        heartbeat_seconds: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["omit_text", b"omit_text", "run_id", b"run_id", "start_index", b"start_index"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["heartbeat_seconds", b"heartbeat_seconds", "omit_text", b"omit_text", "run_id", b"run_id", "start_index", b"start_index"]) -> None: ...
 
 global___WatchEntriesRequest = WatchEntriesRequest
 
@@ -232,7 +239,7 @@ class WatchEntriesResponse(google.protobuf.message.Message):
     """A checkpoint that covers these entries, and perhaps later ones."""
     @property
     def entries(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[evidex.v1.entry_pb2.LogEntry]:
-        """One or more consecutive entries."""
+        """One or more consecutive entries, or none in a heartbeat."""
 
     def __init__(
         self,

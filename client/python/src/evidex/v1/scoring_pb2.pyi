@@ -352,17 +352,23 @@ class GetReportRequest(google.protobuf.message.Message):
 
     RUN_ID_FIELD_NUMBER: builtins.int
     SIZE_FIELD_NUMBER: builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """The run."""
     size: builtins.int
     """Report on the run's first this many entries, as it stood then. Zero means all of them."""
+    page_token: builtins.str
+    """The `next_page_token` of the page before, with the other fields as they were. It continues that
+    same report, even if the run has grown.
+    """
     def __init__(
         self,
         *,
         run_id: builtins.str = ...,
         size: builtins.int = ...,
+        page_token: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["run_id", b"run_id", "size", b"size"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["page_token", b"page_token", "run_id", b"run_id", "size", b"size"]) -> None: ...
 
 global___GetReportRequest = GetReportRequest
 
@@ -373,16 +379,23 @@ class GetReportResponse(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     REPORT_FIELD_NUMBER: builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    next_page_token: builtins.str
+    """Empty if this is the last part."""
     @property
     def report(self) -> evidex.v1.report_pb2.Report:
-        """The report."""
+        """The report or, if it would take the response past 4 MiB, a part of it. Merging the parts in order,
+        as Protocol Buffers merges messages, gives the whole. Later parts hold only further items of its
+        lists and maps, such as `by_case`.
+        """
 
     def __init__(
         self,
         *,
         report: evidex.v1.report_pb2.Report | None = ...,
+        next_page_token: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["report", b"report"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["report", b"report"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["next_page_token", b"next_page_token", "report", b"report"]) -> None: ...
 
 global___GetReportResponse = GetReportResponse
