@@ -7,20 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
-	"github.com/evidex-protocol/evidex/internal/promotion/profile"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
-	"github.com/evidex-protocol/evidex/internal/promotion/rules"
+	"github.com/evidex-protocol/evidex/verify"
 )
 
 // Receipt returns `evidex receipt`.
@@ -87,102 +84,57 @@ func (o *receiptVerifyOptions) run(_ context.Context, env *command.Env, args []s
 	if err != nil {
 		return err
 	}
-	// What a receipt says of itself only picks among what the flags accept.
-	said, err := receipt.Parse(receipts[0])
-	if err != nil {
-		said = new(receipt.Receipt)
-	}
-	v := &receipt.Verifier{Nonce: o.nonce}
-	v.MaxLifetime = o.maxLifetime
-	if v.Now, err = parseTime("at", o.at); err != nil {
-		return err
-	}
-	if v.Action, v.Context, err = o.bindings.digests(); err != nil {
-		return err
-	}
-	v.RequireAction, v.RequireContext = v.Action != "", v.Context != ""
-	if err := cmp.Or(o.acceptProfile(v, said), o.acceptIssuer(v, said)); err != nil {
-		return err
-	}
-	return printReceipt(env, v.VerifyAll(receipts)[0])
-}
-
-// acceptProfile reads one of our profiles, or takes any other document by its digest alone.
-func (o *receiptVerifyOptions) acceptProfile(v *receipt.Verifier, said *receipt.Receipt) (err error) {
-	if v.Claim.Digest, err = o.proposition.digest(); err != nil || !o.profile.Given {
-		return err
-	}
-	document, err := evidence.ReadDocument(o.profile.Value)
+	options, err := o.options()
 	if err != nil {
 		return err
 	}
-	id, accepted := said.Profile.ID, receipt.Profile{}
-	if accepted.Digest, err = receipt.SumJSON(document.JSON); err != nil {
-		return fmt.Errorf("%s: %w", document.Name, err)
-	}
-	accepted.Classes = o.evidenceClass
-	if profile.IsOurs(document.JSON) {
-		p, err := profile.Parse(document.JSON)
-		if err != nil {
-			return profile.Locate(document, err)
-		}
-		id, v.Claim = p.ID, cmp.Or(v.Claim, p.Claim())
-		if len(accepted.Classes) == 0 {
-			accepted.Classes = p.Classes()
-		}
-	}
-	v.Profiles = map[string]receipt.Profile{id: accepted}
-	return nil
-}
-
-// acceptIssuer lets a trusted lab's key speak only for the journals under that lab's own log name.
-func (o *receiptVerifyOptions) acceptIssuer(v *receipt.Verifier, said *receipt.Receipt) error {
-	uri, issuer := cmp.Or(o.issuer, said.Issuer), receipt.Issuer{Profiles: []string{said.Profile.ID}}
-	trusted, err := evidence.TrustedKeys(&o.data, o.trust...)
-	if err != nil {
+	options.Others = receipts[1:]
+	result, err := verify.Receipt(receipts[0], options)
+	if result == nil {
 		return err
 	}
-	for _, published := range trusted {
-		if key, err := receipt.ParseKey(published); err == nil && rules.IsIssuerOf(uri, published) {
-			issuer.Keys = append(issuer.Keys, key)
-		}
-	}
-	if o.jwk.Given {
-		if o.issuer == "" {
-			return errors.New("--jwk needs --issuer, to say whose key it is")
-		}
-		keys, err := readJWKs(o.jwk.Value)
-		if err != nil {
-			return err
-		}
-		issuer.Keys = append(issuer.Keys, keys...)
-	}
-	if len(issuer.Keys) > 0 {
-		v.Issuers = map[string]receipt.Issuer{uri: issuer}
-	}
-	return nil
+	return printReceipt(env, result)
 }
 
-func readJWKs(path string) ([]receipt.Key, error) {
-	document, err := evidence.ReadDocument(path)
+func (o *receiptVerifyOptions) options() (options verify.ReceiptOptions, err error) {
+	if o.jwk.Given && o.issuer == "" {
+		return options, errors.New("--jwk needs --issuer, to say whose key it is")
+	}
+	options = verify.ReceiptOptions{Issuer: o.issuer, EvidenceClasses: o.evidenceClass, Nonce: o.nonce, MaxLifetime: o.maxLifetime}
+	if options.At, err = parseTime("at", o.at); err != nil {
+		return options, err
+	}
+	action, context, err := o.bindings.digests()
 	if err != nil {
-		return nil, err
+		return options, err
 	}
-	var set struct {
-		Keys []receipt.Key `json:"keys"`
+	proposition, err := o.proposition.digest()
+	if err != nil {
+		return options, err
 	}
-	if err := document.Decode(&set, json.RejectUnknownMembers(false)); err != nil || len(set.Keys) > 0 {
-		return set.Keys, err
+	options.Action, options.Context, options.Proposition = string(action), string(context), string(proposition)
+	if options.Profile, err = document(o.profile); err != nil {
+		return options, err
 	}
-	var key receipt.Key
-	if err := document.Decode(&key); err != nil {
-		return nil, err
+	if options.JWKs, err = document(o.jwk); err != nil {
+		return options, err
 	}
-	return []receipt.Key{key}, nil
+	options.Trust, err = evidence.TrustedKeys(&o.data, o.trust...)
+	return options, err
 }
 
-func printReceipt(env *command.Env, result *receipt.Result) error {
-	qualifies, _ := result.Qualifies()
+// document reads the file that a flag names, or returns nil if the flag was not given.
+func document(path command.Optional[string]) (*verify.Document, error) {
+	if !path.Given {
+		return nil, nil
+	}
+	// Its JSON keeps each value on the file's line, so that errors still point into the file.
+	read, err := evidence.ReadDocument(path.Value)
+	return &verify.Document{Name: read.Name, Data: read.JSON}, err
+}
+
+func printReceipt(env *command.Env, result *verify.ReceiptResult) error {
+	qualifies := result.Qualifies
 	fields := map[string]any{"validity": result.Validity, "status": nil, "qualifies": qualifies, "findings": result.Findings}
 	lines := []string{
 		"validity   " + string(result.Validity),
@@ -192,9 +144,9 @@ func printReceipt(env *command.Env, result *receipt.Result) error {
 	if result.Status != "" {
 		fields["status"] = result.Status
 	}
-	if r := result.Receipt; result.Authentic {
-		fields["receipt_id"], fields["issuer"], fields["expires_at"] = r.ID, r.Issuer, r.ExpiresAt
-		lines = append(lines, "receipt    "+command.Printable(r.ID), "issuer     "+command.Printable(r.Issuer))
+	if result.Authentic {
+		fields["receipt_id"], fields["issuer"], fields["expires_at"] = result.ID, result.Issuer, result.ExpiresAt
+		lines = append(lines, "receipt    "+command.Printable(result.ID), "issuer     "+command.Printable(result.Issuer))
 	}
 	for _, f := range result.Findings {
 		lines = append(lines, fmt.Sprintf("%s: %s: %s", f.Effect, f.Code, command.Printable(f.Message)))
@@ -202,7 +154,7 @@ func printReceipt(env *command.Env, result *receipt.Result) error {
 	switch err := env.Print(fields, "%s", strings.Join(lines, "\n")); {
 	case err != nil || qualifies:
 		return err
-	case result.Validity == receipt.Unverifiable || result.Status == receipt.Indeterminate:
+	case result.Validity == verify.Unverifiable || result.Status == verify.Indeterminate:
 		return command.ErrIncomplete
 	}
 	return command.ErrFailed
@@ -220,15 +172,11 @@ func readReceipts(env *command.Env, paths []string) (receipts [][]byte, err erro
 
 // readReceipt reads a file, or standard input for "-", without what an editor adds around its text.
 func readReceipt(env *command.Env, path string) ([]byte, error) {
-	source := env.In
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		source = file
+	source, err := env.Open(path)
+	if err != nil {
+		return nil, err
 	}
+	defer source.Close()
 	data, err := io.ReadAll(io.LimitReader(jsonfile.Text(source), 2*receipt.MaxBytes))
 	switch trimmed := bytes.TrimSpace(data); {
 	case err != nil:

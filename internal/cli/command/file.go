@@ -13,6 +13,14 @@ import (
 	"slices"
 )
 
+// Open opens a file to read. The path "-" is standard input.
+func (env *Env) Open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(env.In), nil
+	}
+	return os.Open(path)
+}
+
 // WriteFile replaces a file only once write has succeeded, so that a failure loses nothing. The path
 // "-" is standard output.
 func (env *Env) WriteFile(path string, write func(io.Writer) error) error {

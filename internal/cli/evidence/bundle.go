@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/evidex-protocol/evidex/client"
@@ -36,44 +35,26 @@ func isBundle(path string) bool {
 	return string(start) == bundle.Magic
 }
 
-// VerifyFile verifies the bundle at a path, or on standard input for "-".
-func VerifyFile(ctx context.Context, env *command.Env, path string, options verify.Options) (*verify.Verified, error) {
-	source := env.In
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		source = file
-	}
-	v, err := verify.Bundle(ctx, source, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return v, nil
-}
-
-// SoundBundle is VerifyFile for a command that builds on the bundle, and so fails unless its
+// SoundBundle verifies the bundle at a path for a command that builds on it, and so fails unless its
 // integrity and its figures are both in order.
 func SoundBundle(ctx context.Context, env *command.Env, path string) (*verify.Verified, error) {
-	v, err := VerifyFile(ctx, env, path, verify.Options{})
+	file, err := env.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	v, err := verify.Bundle(ctx, file, verify.Options{})
 	switch {
 	case errors.Is(err, bundle.ErrDamaged):
-		return nil, env.Failure(err)
+		return nil, env.Failure(fmt.Errorf("%s: %w", path, err))
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	case v.Fault != nil:
 		return nil, env.Failure(fmt.Errorf("%s: %w", path, v.Fault))
 	case v.Unchecked != nil:
 		return nil, fmt.Errorf("%s: %w", path, v.Unchecked)
 	}
 	return v, nil
-}
-
-// Untrusted returns those of a bundle's keys, the recorder's and the exporter's, that are not trusted.
-func Untrusted(v *verify.Verified, trusted []string) []string {
-	return slices.DeleteFunc(slices.Compact([]string{v.Signer, v.Head.GetExporterKey()}), func(key string) bool { return slices.Contains(trusted, key) })
 }
 
 // TrustedKeys returns this lab's own key, those that it trusts, and those given, as to ReadKeys.

@@ -100,7 +100,7 @@ func (s Source) openBundle(ctx context.Context, env *command.Env, path string, d
 	if err != nil {
 		return nil, err
 	}
-	if unknown := Untrusted(v, keys); len(unknown) > 0 {
+	if unknown := v.Untrusted(keys); len(unknown) > 0 {
 		env.Notef("warning: the provenance of %s is not established; see 'evidex verify'\n", path)
 	}
 	if s.Size == 0 && (d == FiguresOnly || v.Suite == nil) {

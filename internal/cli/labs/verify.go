@@ -13,8 +13,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
-	"github.com/evidex-protocol/evidex/internal/transfer/verify"
+	"github.com/evidex-protocol/evidex/verify"
 )
 
 type verifyOptions struct {
@@ -59,18 +58,16 @@ func (o *verifyOptions) run(ctx context.Context, env *command.Env, args []string
 	if err != nil {
 		return err
 	}
-	var older *verify.Verified
-	var options verify.Options
+	options := verify.BundleOptions{Trust: keys}
 	if o.since.Given {
-		if older, err = evidence.VerifyFile(ctx, env, o.since.Value, options); errors.Is(err, bundle.ErrDamaged) {
+		if options.Since, err = verifyFile(ctx, env, o.since.Value, options); errors.Is(err, verify.ErrDamaged) {
 			return env.Failure(err)
 		} else if err != nil {
 			return err
 		}
-		options.Earlier = older.Checkpoint.Size
 	}
-	v, err := evidence.VerifyFile(ctx, env, args[0], options)
-	if errors.Is(err, bundle.ErrDamaged) {
+	v, err := verifyFile(ctx, env, args[0], options)
+	if errors.Is(err, verify.ErrDamaged) {
 		return printFindings(env, nil,
 			finding{"integrity", "failed", err.Error(), command.ErrFailed},
 			finding{"provenance", "not_established", "nothing in a damaged bundle is vouched for", command.ErrIncomplete},
@@ -79,48 +76,63 @@ func (o *verifyOptions) run(ctx context.Context, env *command.Env, args []string
 		return err
 	}
 	findings := []finding{
-		{name: "integrity", state: "verified", detail: fmt.Sprintf("%d entries, as signed", v.Checkpoint.Size)},
-		provenanceOf(v, keys),
+		{name: "integrity", state: "verified", detail: fmt.Sprintf("%d entries, as signed", v.Size)},
+		provenanceOf(v),
 		figuresOf(v),
 	}
-	if older != nil {
-		history := finding{name: "history", state: "append_only", detail: fmt.Sprintf("the older bundle's %d entries are unchanged", older.Checkpoint.Size)}
-		if err := v.Extends(older); err != nil {
-			history = finding{"history", "rewritten", err.Error(), command.ErrFailed}
+	if older := options.Since; older != nil {
+		history := finding{name: "history", state: "append_only", detail: fmt.Sprintf("the older bundle's %d entries are unchanged", older.Size)}
+		if v.History != nil {
+			history = finding{"history", "rewritten", v.History.Error(), command.ErrFailed}
 		}
 		findings = append(findings, history)
 	}
 	return printFindings(env, v, findings...)
 }
 
-func provenanceOf(v *verify.Verified, trusted []string) finding {
-	who := fmt.Sprintf("recorded for %s at %s", command.Printable(v.Declaration.GetOwner()), command.Printable(v.Checkpoint.Origin))
-	if unknown := evidence.Untrusted(v, trusted); len(unknown) > 0 {
-		detail := fmt.Sprintf("it claims to be %s; get that lab's key from the lab itself and, if it is this one, run: evidex key trust %s", who, command.Printable(unknown[0]))
+// verifyFile verifies the bundle at a path, or on standard input for "-". A check that fails is in the
+// result, and is no error.
+func verifyFile(ctx context.Context, env *command.Env, path string, options verify.BundleOptions) (*verify.BundleResult, error) {
+	file, err := env.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	v, err := verify.Bundle(ctx, file, options)
+	if v == nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return v, nil
+}
+
+func provenanceOf(v *verify.BundleResult) finding {
+	who := fmt.Sprintf("recorded for %s at %s", command.Printable(v.Declaration.GetOwner()), command.Printable(v.Declaration.GetOrigin()))
+	if unknown, ok := errors.AsType[*verify.UntrustedError](v.Provenance); ok {
+		detail := fmt.Sprintf("it claims to be %s; get that lab's key from the lab itself and, if it is this one, run: evidex key trust %s", who, command.Printable(unknown.Keys[0]))
 		return finding{"provenance", "not_established", detail, command.ErrIncomplete}
 	}
 	return finding{name: "provenance", state: "established", detail: who}
 }
 
-func figuresOf(v *verify.Verified) finding {
+func figuresOf(v *verify.BundleResult) finding {
 	switch {
-	case v.Fault != nil:
-		return finding{"figures", "wrong", v.Fault.Error(), command.ErrFailed}
-	case v.Unchecked != nil:
-		return finding{"figures", "unchecked", v.Unchecked.Error(), command.ErrIncomplete}
-	case v.Withheld > 0:
+	case errors.Is(v.Figures, verify.ErrUnchecked):
+		return finding{"figures", "unchecked", v.Figures.Error(), command.ErrIncomplete}
+	case v.Figures != nil:
+		return finding{"figures", "wrong", v.Figures.Error(), command.ErrFailed}
+	case v.Redacted > 0:
 		return finding{name: "figures", state: "recomputed", detail: fmt.Sprintf("from the typed fields alone. The text of %d entries is redacted, so these "+
-			"rest on the recorder's word: that the fields are what each answer said, each rejection and malformed verdict, text overrides, and canary leaks in text", v.Withheld)}
+			"rest on the recorder's word: that the fields are what each answer said, each rejection and malformed verdict, text overrides, and canary leaks in text", v.Redacted)}
 	}
 	return finding{name: "figures", state: "recomputed", detail: "every submission was judged again, and the stated report is right"}
 }
 
 // printFindings returns the exit status of the worst finding. v is nil for a damaged bundle.
-func printFindings(env *command.Env, v *verify.Verified, findings ...finding) error {
+func printFindings(env *command.Env, v *verify.BundleResult, findings ...finding) error {
 	var worst error
 	var run *report.Run
 	if v != nil && v.Report != nil {
-		if run = (&report.Run{Report: v.Report, Suite: v.Suite}); run.Incomplete() {
+		if run = (&report.Run{Report: v.Report}); run.Incomplete() {
 			worst = command.ErrIncomplete
 		}
 	}
@@ -139,7 +151,7 @@ func printFindings(env *command.Env, v *verify.Verified, findings ...finding) er
 	return worst
 }
 
-func writeFindings(env *command.Env, _ *verify.Verified, run *report.Run, findings []finding) error {
+func writeFindings(env *command.Env, _ *verify.BundleResult, run *report.Run, findings []finding) error {
 	table := tabwriter.NewWriter(env.Out, 0, 0, 2, ' ', 0)
 	for _, f := range findings {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", f.name, strings.ReplaceAll(f.state, "_", " "), command.Printable(f.detail))
@@ -151,17 +163,17 @@ func writeFindings(env *command.Env, _ *verify.Verified, run *report.Run, findin
 	return report.WriteText(env.Out, run)
 }
 
-func writeFindingsJSON(env *command.Env, v *verify.Verified, run *report.Run, findings []finding) error {
+func writeFindingsJSON(env *command.Env, v *verify.BundleResult, run *report.Run, findings []finding) error {
 	details := map[string]string{}
 	fields := map[string]any{"details": details, "report": nil}
 	for _, f := range findings {
 		fields[f.name], details[f.name] = f.state, f.detail
 	}
 	if v != nil {
-		fields["run_id"], fields["origin"], fields["principal"] = v.Declaration.GetRunId(), v.Checkpoint.Origin, v.Declaration.GetOwner()
+		fields["run_id"], fields["origin"], fields["principal"] = v.Declaration.GetRunId(), v.Declaration.GetOrigin(), v.Declaration.GetOwner()
 		fields["suite"], fields["system"] = v.Declaration.GetSuite(), v.Declaration.GetSystem()
-		fields["size"], fields["sealed"], fields["redacted"] = v.Checkpoint.Size, v.Sealed, v.Withheld > 0
-		fields["checkpoint"], fields["signing_key"], fields["exporter_key"] = v.Head.GetCheckpoint(), v.Signer, v.Head.GetExporterKey()
+		fields["size"], fields["sealed"], fields["redacted"] = v.Size, v.Sealed, v.Redacted > 0
+		fields["checkpoint"], fields["signing_key"], fields["exporter_key"] = v.Checkpoint, v.SigningKey, v.ExporterKey
 	}
 	if run != nil {
 		fields["report"], fields["complete"] = report.Fields(run), !run.Incomplete()

@@ -70,17 +70,3 @@ func ReadSuite(r *bundle.Reader) (s *suite.Suite, err error) {
 func (v *Verified) Untrusted(trusted []string) []string {
 	return slices.DeleteFunc(slices.Compact([]string{v.Signer, v.Head.GetExporterKey()}), func(key string) bool { return slices.Contains(trusted, key) })
 }
-
-// Extends returns nil if the run is an older bundle's with nothing changed, and perhaps entries
-// added. Bundle must have been given the older one's size as Earlier.
-func (v *Verified) Extends(older *Verified) error {
-	switch was, now := older.Checkpoint, v.Checkpoint; {
-	case was.Origin != now.Origin:
-		return fmt.Errorf("the older bundle is of another run, %q", was.Origin)
-	case was.Size > now.Size:
-		return fmt.Errorf("the older bundle has %d entries and this one only %d: it is a rollback, or they are the wrong way round", was.Size, now.Size)
-	case was.Root != v.EarlierRoot:
-		return fmt.Errorf("the first %d entries differ from the older bundle's: the run has forked", was.Size)
-	}
-	return nil
-}

@@ -114,33 +114,6 @@ func TestAFailingDiskIsNotADamagedBundle(t *testing.T) {
 	}
 }
 
-func TestExtends(t *testing.T) {
-	forked, other := runOf(2), runOf(3)
-	forked.Submit(observed("k2", "Something else."))
-	other.Declaration.RunId, other.Declaration.Origin = "another_run_of_16", "lab-a.example/another_run_of_16"
-	redacted := runOf(5)
-	redacted.Redact = true
-	for name, test := range map[string]struct {
-		newer *forge.Run
-		want  string
-	}{
-		"equal": {runOf(3), ""}, "longer": {runOf(5), ""}, "redacted": {redacted, ""},
-		"shorter": {runOf(2), "rollback"}, "forked": {forked, "forked"}, "another run": {other, "another run"},
-	} {
-		older, err := verify.Bundle(t.Context(), bytes.NewReader(runOf(3).Bundle()), verify.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		newer, err := verify.Bundle(t.Context(), bytes.NewReader(test.newer.Bundle()), verify.Options{Earlier: older.Checkpoint.Size})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := newer.Extends(older); (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%s: got %v, want %q", name, err, test.want)
-		}
-	}
-}
-
 func FuzzVerify(f *testing.F) {
 	seeds := [][]byte{runOf(2).Bundle(), forge.New(suitetest.Small(f), 1).Bundle()}
 	for _, seed := range seeds {
