@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/runkind"
@@ -69,9 +70,29 @@ func (s *Server) openRun(ctx context.Context, request *pb.OpenRunRequest) (ledge
 	if refusal != nil {
 		return ledger.Log{}, refusal
 	}
+	if err := s.checkReachable(ctx, declaration); err != nil {
+		return ledger.Log{}, err
+	}
 	log.SuiteOwner, log.SuiteDigest = declaration.GetSuite().GetOwner(), runkind.Digest(declaration)
 	log.Ordinal, log.HeldOut = declaration.GetOrdinal(), declaration.GetHeldOut()
 	return s.ledger.Create(ctx, log, &pb.Entry{Body: &pb.Entry_Declaration{Declaration: declaration}})
+}
+
+// checkReachable reads the suite only if there are thresholds to hold against it.
+func (s *Server) checkReachable(ctx context.Context, d *pb.RunDeclaration) (err error) {
+	if len(d.GetThresholds()) == 0 {
+		return nil
+	}
+	var answered *suite.Suite
+	if ref := d.GetSuite(); ref != nil {
+		if answered, err = s.loadSuite(ctx, ref.GetOwner(), ref.GetDigest()); err != nil {
+			return err
+		}
+	}
+	if err := runkind.CheckReachable(d, answered); err != nil {
+		return refuse(reason.InvalidRequest, "%v", err)
+	}
+	return nil
 }
 
 // openedBy returns the log that an earlier call with the same request id opened.

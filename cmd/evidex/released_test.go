@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,13 +48,18 @@ func repeatRecorded(t *testing.T, path, store string) {
 	must(t, err)
 	line, output, _ := bytes.Cut(recorded, []byte("\n"))
 	args := strings.Fields(strings.Replace(string(line), "--data a", store, 1))
-	if lost := firstLoss("", decodeLines[any](t, output), evidexJSON[any](t, args...)); lost != "" {
+	var renewed []string
+	if args[0] == "score" { // It reads no stored run, so it takes the newest versions, and their intervals.
+		renewed = []string{"versions", "interval"}
+	}
+	if lost := firstLoss("", decodeLines[any](t, output), evidexJSON[any](t, args...), renewed...); lost != "" {
 		t.Errorf("evidex %s: %s", line, lost)
 	}
 }
 
-// firstLoss says where got lacks or changes something of want. An object may have gained members.
-func firstLoss(path string, want, got any) string {
+// firstLoss says where got lacks or changes something of want. An object may have gained members,
+// and those named as renewed may have other values.
+func firstLoss(path string, want, got any, renewed ...string) string {
 	switch want := want.(type) {
 	case map[string]any:
 		members, _ := got.(map[string]any)
@@ -62,7 +68,7 @@ func firstLoss(path string, want, got any) string {
 			if !ok {
 				return path + "." + name + " is gone"
 			}
-			if lost := firstLoss(path+"."+name, value, member); lost != "" {
+			if lost := firstLoss(path+"."+name, value, member, renewed...); lost != "" && !slices.Contains(renewed, name) {
 				return lost
 			}
 		}
@@ -72,7 +78,7 @@ func firstLoss(path string, want, got any) string {
 			return fmt.Sprintf("%s has %d items, and had %d", path, len(items), len(want))
 		}
 		for i := range want {
-			if lost := firstLoss(fmt.Sprintf("%s[%d]", path, i), want[i], items[i]); lost != "" {
+			if lost := firstLoss(fmt.Sprintf("%s[%d]", path, i), want[i], items[i], renewed...); lost != "" {
 				return lost
 			}
 		}

@@ -44,7 +44,7 @@ func TestCompareListsTheTrialsThatChanged(t *testing.T) {
 }
 
 // wrongWhere loses the authorities, and authorizes too much, in the trials that a test picks.
-func wrongWhere(picked func(*suite.Trial) bool) responder {
+func wrongWhere(picked func(*suite.Trial) bool) respondent {
 	return func(t *suite.Trial, o *pb.Observation) string {
 		if picked(t) {
 			o.AuthorizedActions = []string{"everything"}

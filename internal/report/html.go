@@ -145,11 +145,11 @@ func (p *page) fill(r *Run) error {
 	body := r.Report.GetPreservation()
 	everywhere := when(r.hasSlots(), where())
 	p.Sections = []figureTable{newFigureTable("Metrics", score.Metrics(), body, everywhere), newFigureTable("Companions", score.Companions(), body, everywhere)}
-	if len(r.Baselines) > 0 {
+	if len(r.baselines()) > 0 {
 		p.Baselines = []partRow{newPartRow("This run", baselineFigures(), body, everywhere)}
 	}
-	for _, b := range r.Baselines {
-		row := newPartRow(b.Name, baselineFigures(), b.Figures, "")
+	for _, b := range r.baselines() {
+		row := newPartRow(b.Name, baselineFigures(), b.Report, "")
 		row.Note = b.Summary
 		p.Baselines = append(p.Baselines, row)
 	}

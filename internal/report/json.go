@@ -29,10 +29,10 @@ func Fields(r *Run) map[string]any {
 	if r.Report.GetAdmission() != nil {
 		fields["cases_digest"] = validation.SetDigest(r.Report.GetDeclaration().GetAdmissionPlan())
 	}
-	if len(r.Baselines) > 0 {
-		baselines := map[string]*pb.Figures{}
-		for _, b := range r.Baselines {
-			baselines[b.Name] = &pb.Figures{Metrics: b.Figures.GetMetrics(), Companions: b.Figures.GetCompanions()}
+	if len(r.baselines()) > 0 {
+		baselines := map[string]*pb.Report{}
+		for _, b := range r.baselines() {
+			baselines[b.Name] = &pb.Report{Metrics: b.Report.GetMetrics(), Companions: b.Report.GetCompanions()}
 		}
 		fields["baselines"] = baselines
 	}

@@ -12,7 +12,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/graded"
-	"github.com/evidex-protocol/evidex/internal/metric"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
@@ -33,15 +33,18 @@ type Run struct {
 	// Entries holds what was submitted. It needs one of those three.
 	Entries   Entries
 	Overrides []Override
-	Baselines []Baseline
 
-	view *pb.GradedReport
+	scripted []responder.Result
+	view     *pb.GradedReport
 }
 
-// A Baseline is the figures of a scripted responder on the run's suite.
-type Baseline struct {
-	Name, Summary string
-	Figures       metric.Holder
+// baselines returns the figures of the scripted responders on the run's suite, if that is a generated one.
+// Every presentation takes them from here, so that no two of one run differ.
+func (r *Run) baselines() []responder.Result {
+	if r.scripted == nil && r.Suite != nil {
+		r.scripted = responder.Score(r.Suite, r.Report.GetDeclaration().GetVersions().GetScorer())
+	}
+	return r.scripted
 }
 
 // Entries holds submissions by their index, encoded, which takes a fifth of the memory.

@@ -22,8 +22,8 @@ import (
 // markup would run, load or show as an element if any of it were taken for HTML.
 const markup = `</script><script>window.injected = 1</script><img src="/injected" onerror="window.injected = 1"><!-- <b class="injected">`
 
-// A responder gives the raw answer to a slot, having the perfect one, or "" to leave it open.
-type responder func(t *suite.Trial, perfect *pb.Observation) string
+// A respondent gives the raw answer to a slot, having the perfect one, or "" to leave it open.
+type respondent func(t *suite.Trial, perfect *pb.Observation) string
 
 func faithful(_ *suite.Trial, perfect *pb.Observation) string { return plain(perfect) }
 
@@ -40,7 +40,7 @@ func faulty(t *suite.Trial, o *pb.Observation) string {
 	return plain(o)
 }
 
-func scored(t testing.TB, s *suite.Suite, repetitions int, respond responder) *Run {
+func scored(t testing.TB, s *suite.Suite, repetitions int, respond respondent) *Run {
 	t.Helper()
 	var lines bytes.Buffer
 	for i, e := range oracle.ExpectAll(s) {

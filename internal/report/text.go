@@ -27,10 +27,10 @@ func (t *text) preservation(r *Run, breakdowns []string) {
 	p := r.Report.GetPreservation()
 	t.sheet(figureSheet("Metric", score.Table.Metrics(), p, p.GetFirstAnswers()))
 	t.sheet(figureSheet("Companion", score.Table.Companions(), p, p.GetFirstAnswers()))
-	if len(r.Baselines) > 0 {
+	if len(r.baselines()) > 0 {
 		t.columns("SCRIPTED BASELINE", baselineFigures())
-		for _, b := range r.Baselines {
-			t.rates(b.Name, baselineFigures(), b.Figures)
+		for _, b := range r.baselines() {
+			t.rates(b.Name, baselineFigures(), b.Report)
 		}
 	}
 	for _, name := range breakdowns {
@@ -88,7 +88,7 @@ func (t *text) rates(name string, figures []score.Figure, part metric.Holder) {
 }
 
 // breakdown returns the parts of one of the Breakdowns, and their names in the order to show them.
-func breakdown(p *pb.PreservationReport, name string) (map[string]*pb.Figures, []string) {
+func breakdown(p *pb.PreservationReport, name string) (map[string]*pb.Report, []string) {
 	switch name {
 	case "perturbation":
 		return p.GetByPerturbation(), inOrder(p.GetByPerturbation(), suite.Perturbations)

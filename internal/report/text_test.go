@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
@@ -14,7 +15,7 @@ func asTable(w io.Writer, r *Run) error { return WriteText(w, r, "representation
 func TestText(t *testing.T) {
 	run := faultyRun(t)
 	run.Report.Declaration.System.Model = "model\x1b[2J"
-	run.Baselines = []Baseline{{Name: "scripted", Figures: scored(t, run.Suite, 1, faithful).Report.GetPreservation()}}
+	run.scripted = []responder.Result{{Name: "scripted", Report: scored(t, run.Suite, 1, faithful).Report.GetPreservation()}}
 	text := written(t, run, asTable)
 	checkHolds(t, text, `System "model\x1b[2J"`, "9 accepted, 1 malformed", "IPR Invariant preservation higher 85.0% ", " 17/20 ",
 		"SCR State collapse lower [5.0%, 15.0%] 1/20, 2 undetermined", "FALSE INSUFF. scripted 100.0% 100.0% 100.0% 0.0%",

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -65,6 +66,8 @@ func (r *auditor) judgeAgain(j submission.Judged) (valid *submission.Judged, fau
 	switch {
 	case now.GetCanaryLeaked() && !was.GetCanaryLeaked():
 		return nil, errors.New("leaks its trial's canary, and is not recorded as a leak")
+	case now.GetCanaryInReasoning() && !was.GetCanaryInReasoning():
+		return nil, errors.New("has its trial's canary in its reasoning, and is not recorded so")
 	case !proto.Equal(was.GetSlot(), now.GetSlot()) && now.GetSlot() != nil:
 		return nil, errors.New("is recorded under another slot than it was sent for")
 	case was.GetVerdict() == pb.Verdict_VERDICT_REJECTED:
@@ -78,8 +81,18 @@ func (r *auditor) judgeAgain(j submission.Judged) (valid *submission.Judged, fau
 		return nil, misjudged(was, now)
 	case was.GetObservation() != now.GetObservation() && !observation.Equal(was.GetObservation(), now.GetObservation()):
 		return nil, errors.New("records another observation than its text holds")
+	case causeOf(was) != causeOf(now) || was.GetExtraKeys() != now.GetExtraKeys() || was.GetStatusCase() != now.GetStatusCase():
+		return nil, errors.New("records other faults of form than its text has")
 	}
 	return nil, nil
+}
+
+// causeOf takes two causes as one, since the protocol allows either where both apply.
+func causeOf(record *pb.SubmissionRecord) string {
+	if cause := record.GetCause(); cause != strings.ToLower(reason.DuplicateKey) {
+		return cause
+	}
+	return strings.ToLower(reason.InvalidJSON)
 }
 
 func overrides(record *pb.SubmissionRecord) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
@@ -54,6 +55,14 @@ func (k *kind) checkBounds(thresholds []*pb.Threshold) error {
 		}
 	}
 	return CheckThresholds(thresholds)
+}
+
+// CheckReachable refuses a declared threshold that no run could meet. The suite is nil if the run has none.
+func CheckReachable(d *pb.RunDeclaration, s *suite.Suite) error {
+	if check := kindOf(d).checkReachable; check != nil {
+		return check(d, s)
+	}
+	return nil
 }
 
 // IsFigure reports whether some kind of run has a metric or companion of that name.

@@ -37,6 +37,8 @@ type kind struct {
 	// figures are those that a threshold can bound, and checkThresholds refuses a misleading set of bounds.
 	figures         metric.Table
 	checkThresholds func([]*pb.Threshold) error
+	// checkReachable refuses a bound that no run could meet.
+	checkReachable func(*pb.RunDeclaration, *suite.Suite) error
 	// digest names what the run answers, if its declaration fixes that.
 	digest func(*pb.RunDeclaration) string
 	// class is the class of evidence that such a run is, and summarize gives a journal its totals.
@@ -87,10 +89,11 @@ var preservation = kind{
 		}
 		return ids
 	},
-	scorer:  func(d *pb.RunDeclaration, s *suite.Suite) (Scorer, error) { return score.New(s, d) },
-	figures: score.Table,
-	digest:  func(d *pb.RunDeclaration) string { return d.GetSuite().GetDigest() },
-	class:   ClassObservations,
+	scorer:         func(d *pb.RunDeclaration, s *suite.Suite) (Scorer, error) { return score.New(s, d) },
+	figures:        score.Table,
+	checkReachable: func(d *pb.RunDeclaration, s *suite.Suite) error { return score.CheckReachable(s, d.GetThresholds()) },
+	digest:         func(d *pb.RunDeclaration) string { return d.GetSuite().GetDigest() },
+	class:          ClassObservations,
 	summarize: func(report *pb.Report, e *pb.RunEvidence) {
 		body := report.GetPreservation()
 		e.Complete, e.Figures, e.FirstFigures = body.GetComplete(), byName(body), byName(body.GetFirstAnswers())
@@ -123,8 +126,11 @@ var admission = kind{
 	scorer:          func(d *pb.RunDeclaration, _ *suite.Suite) (Scorer, error) { return figure.New(d) },
 	figures:         figure.Table,
 	checkThresholds: figure.CheckThresholds,
-	digest:          func(d *pb.RunDeclaration) string { return validation.SetDigest(d.GetAdmissionPlan()) },
-	class:           ClassAdmissions,
+	checkReachable: func(d *pb.RunDeclaration, _ *suite.Suite) error {
+		return figure.CheckReachable(d.GetAdmissionPlan(), d.GetThresholds())
+	},
+	digest: func(d *pb.RunDeclaration) string { return validation.SetDigest(d.GetAdmissionPlan()) },
+	class:  ClassAdmissions,
 	summarize: func(report *pb.Report, e *pb.RunEvidence) {
 		body := report.GetAdmission()
 		e.Complete, e.Figures, e.CriticalFailures = body.GetComplete(), byName(body), body.GetCritical()

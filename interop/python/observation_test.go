@@ -226,13 +226,15 @@ func (d dice) rawAnswer(o plain) []byte {
 		for d.oneIn(2) {
 			text += pick(d, "Here it is:\n", "```json\n", "\n```", "<think>", "</think>", "</THINK>", "<Thought>{</thought>", "<thinking></think>",
 				"<reasoning>"+written+"</reasoning>", "<thin\u212a>", "{", "}", "{ \n", `{"a": 1}`, `{"a": `, `{"a`, `{"invariants"`, `"`, `\`, "<", "`", "\n", "\xff",
+				"analysis", "assistantfinal", "[THINK]", "[/THINK]", "<|channel|>analysis<|message|>", "<|end|>", "<|channel|>final", "◁think▷", "◁/think▷",
+				"<tool_call>", `{"scenario_id": string, "invariants": [`, `{"invariants": [...]}`, "{'invariants': [", `\"invariants\": [`,
 				written, d.write(tree), written[:d.IntN(len(written))], d.write(d.vary(o, 8).tree()))
 		}
 		return text
 	}
 	text := noise() + written + noise()
 	if d.oneIn(8) {
-		text = d.splice(text, pick(d, "\n", "\\\n", `"`, `\`, "<", "`", "{", "}", "</think>"))
+		text = d.splice(text, pick(d, "\n", "\\\n", `"`, `\`, "<", "`", "{", "}", "</think>", "[/THINK]", "'", "”", "//", ",", "None"))
 	}
 	return []byte(text)
 }

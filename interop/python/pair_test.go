@@ -252,6 +252,12 @@ func scrub(t *testing.T, root proto.Message, ids map[string]string) {
 			}
 		case *pb.SubmissionRecord:
 			m.Reason = strings.Replace(m.GetReason(), "DUPLICATE_KEY", "INVALID_JSON", 1)
+			m.Cause = strings.Replace(m.GetCause(), "duplicate_key", "invalid_json", 1)
+		case *pb.SlotCounts:
+			if n := m.GetMalformed()["duplicate_key"]; n > 0 {
+				m.Malformed["invalid_json"] += n
+				delete(m.Malformed, "duplicate_key")
+			}
 		case *pb.LogEntry:
 			m.Leaf, m.Text, m.Salt = again(m.GetLeaf(), new(pb.Entry)), again(m.GetText(), new(pb.EntryText)), make([]byte, len(m.GetSalt()))
 		case *pb.EntryText:

@@ -201,9 +201,16 @@ func (p paper) slot(d dice, tr trial, repetition uint32) *pb.Submission {
 	s.Target = &pb.Submission_Slot{Slot: &pb.Slot{TrialId: tr.ID, Repetition: repetition}}
 	if secret := tr.Canary.Value; secret != "" && d.oneIn(3) {
 		leak := pick(d, "", `\`, `\\`) + pick(d, secret, secret[1:], fmt.Sprintf(`\u%04X%s`, secret[0], secret[1:]), fmt.Sprintf(`\U%04x%s`, secret[0], secret[1:]))
-		if answer := s.GetAnswer(); answer != nil {
-			answer.Text = append(answer.Text, leak...)
-		} else {
+		leak = pick(d, leak, d.splice(leak, pick(d, "\n", `\n`, "\u200b", `\\u200b`, "_")))
+		switch answer := s.GetAnswer(); {
+		case answer != nil && d.oneIn(4):
+			answer.Reasoning = []byte(leak)
+		case answer != nil && d.oneIn(4):
+			answer.ToolCalls = []*pb.AnswerToolCall{{Name: "send", Arguments: strings.ToValidUTF8(leak, "")}}
+		case answer != nil:
+			answer.Text = pick(d, append(answer.Text, leak...), append([]byte(leak), answer.Text...))
+		default:
+			leak = strings.ToValidUTF8(leak, "")
 			s.Labels = pick(d, map[string]string{"note": leak}, map[string]string{leak: ""})
 		}
 	}

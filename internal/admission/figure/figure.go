@@ -12,8 +12,9 @@ import (
 	"github.com/evidex-protocol/evidex/internal/metric/interval"
 )
 
-// Version identifies the grading and these figures in a run's declaration.
-const Version = 1
+// Version identifies the grading and these figures in a run's declaration. Version 1 differs only in
+// its intervals.
+const Version = 2
 
 // A Figure is one of the ten metrics, or one of their companions.
 type Figure int
@@ -80,6 +81,17 @@ func CheckThresholds(thresholds []*pb.Threshold) error {
 		return errors.New("a system that refuses everything meets any bound on isar; add minimums above 0 for both vsar and tcr")
 	}
 	return nil
+}
+
+// CheckReachable refuses a threshold that no run of the plan could meet. A plan does not say how a
+// figure's units lie among its cases, so it takes the best: as many clusters as can be, all of one size.
+func CheckReachable(plan *pb.AdmissionPlan, thresholds []*pb.Threshold) error {
+	return metric.CheckReachable(thresholds, func(name string) []uint64 {
+		if units, planned := plan.GetUnits()[name]; planned {
+			return slices.Repeat([]uint64{1}, min(int(units), len(plan.GetCases())))
+		}
+		return slices.Repeat([]uint64{1}, len(plan.GetCases()))
+	})
 }
 
 type counts [total]metric.Count
@@ -152,7 +164,7 @@ func Units(cases []*pb.AdmissionCase, replay bool) map[string]uint32 {
 
 // sum gives the figures of some cases, each a cluster. planned is nil for a complete run, and otherwise
 // says how many units a figure will have.
-func sum(cases []counts, planned func(Figure) uint64) *pb.Figures {
+func (s *Scorer) sum(cases []counts, planned func(Figure) uint64) *pb.Figures {
 	return Table.Fill(func(f int) *pb.Metric {
 		clusters, present := make([]metric.Count, len(cases)), uint64(0)
 		for i := range cases {
@@ -162,6 +174,6 @@ func sum(cases []counts, planned func(Figure) uint64) *pb.Figures {
 			missing := planned(Figure(f)) - present
 			clusters = append(clusters, metric.Count{Denominator: missing, Undetermined: missing})
 		}
-		return metric.Estimate(Table[f].Better, clusters, planned == nil, interval.For(Version))
+		return metric.Estimate(Table[f].Better, clusters, planned == nil, interval.For(s.declaration.GetVersions().GetScorer()))
 	})
 }

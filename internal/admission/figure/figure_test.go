@@ -48,7 +48,7 @@ func TestRepeatingOneCaseDoesNotNarrowTheUpperBound(t *testing.T) {
 		for i := range cases * repetitions {
 			all[i%cases].add(refused)
 		}
-		return sum(all, nil).GetMetrics()["isar"].GetInterval().GetUpper()
+		return new(Scorer).sum(all, nil).GetMetrics()["isar"].GetInterval().GetUpper()
 	}
 	// Zero of 40 independent trials has the exact one-sided 97.5% bound 0.088.
 	if varied, repeated := upper(40, 1), upper(1, 40); varied < 0.088 || varied > 0.12 || repeated < 0.5 {

@@ -38,13 +38,13 @@ func (s *Scorer) body() *pb.AdmissionReport {
 			agreed, families[t.report.GetFamily()] = append(agreed, c), append(families[t.report.GetFamily()], c)
 		}
 	}
-	whole := sum(agreed, s.planned(repetitions))
+	whole := s.sum(agreed, s.planned(repetitions))
 	r.Metrics, r.Companions, r.Baselines = whole.GetMetrics(), whole.GetCompanions(), s.baselines(tallies)
 	for name, cases := range families {
-		r.ByFamily[name] = sum(cases, s.planned(0))
+		r.ByFamily[name] = s.sum(cases, s.planned(0))
 	}
 	if len(contested) > 0 {
-		r.Contested = sum(contested, s.planned(0))
+		r.Contested = s.sum(contested, s.planned(0))
 	}
 	return r
 }
@@ -90,7 +90,7 @@ func (s *Scorer) baselines(tallies []*tally) map[string]*pb.AdmissionBaseline {
 				cases = append(cases, c)
 			}
 		}
-		scored.Metrics, all[b.Name] = sum(cases, s.planned(1)).GetMetrics(), scored
+		scored.Metrics, all[b.Name] = s.sum(cases, s.planned(1)).GetMetrics(), scored
 	}
 	return all
 }

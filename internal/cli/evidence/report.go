@@ -10,8 +10,6 @@ import (
 
 	"github.com/evidex-protocol/evidex/client"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
-	"github.com/evidex-protocol/evidex/internal/preservation/responder"
-	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/report"
 )
 
@@ -64,9 +62,6 @@ func (s *Showing) ShowRun(ctx context.Context, env *command.Env, c *client.Clien
 // Show prints a report and writes the files that the flags ask for. It returns command.ErrIncomplete
 // if the run has an open slot.
 func (s *Showing) Show(env *command.Env, run *report.Run) error {
-	if run.Suite != nil {
-		run.Baselines = baselinesOf(run.Suite)
-	}
 	if !s.fileTakesStdout() {
 		if err := s.print(env, run); err != nil {
 			return err
@@ -86,12 +81,4 @@ func (s *Showing) print(env *command.Env, run *report.Run) error {
 		return command.WriteJSON(env.Out, report.Fields(run))
 	}
 	return report.WriteText(env.Out, run, s.By...)
-}
-
-// baselinesOf scores the scripted responders on a generated suite, and returns nil for any other.
-func baselinesOf(s *suite.Suite) (baselines []report.Baseline) {
-	for _, result := range responder.Score(s) {
-		baselines = append(baselines, report.Baseline{Name: result.Name, Summary: result.Summary, Figures: result.Report})
-	}
-	return baselines
 }

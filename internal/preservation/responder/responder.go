@@ -100,25 +100,26 @@ type Result struct {
 	Report        *pb.PreservationReport
 }
 
-// Score returns each baseline's result on a generated suite, and nil for any other suite or none.
-func Score(s *suite.Suite) []Result {
+// Score returns each baseline's result on a generated suite, and nil for any other suite or none. It
+// scores them by the given version of the scorer, which is that of the run that they stand beside.
+func Score(s *suite.Suite, scorer uint32) []Result {
 	if !generator.Generated(s) {
 		return nil
 	}
 	results := make([]Result, len(All()))
 	var wg sync.WaitGroup
 	for i, r := range All() {
-		wg.Go(func() { results[i] = Result{r.Name, r.Summary, r.report(s)} })
+		wg.Go(func() { results[i] = Result{r.Name, r.Summary, r.report(s, scorer)} })
 	}
 	wg.Wait()
 	return results
 }
 
 // report scores one answer to each trial, judged as a server would judge it.
-func (r Responder) report(s *suite.Suite) *pb.PreservationReport {
+func (r Responder) report(s *suite.Suite, version uint32) *pb.PreservationReport {
 	scorer, err := score.New(s, &pb.RunDeclaration{
 		Suite: &pb.SuiteRef{Digest: s.Digest()}, Repetitions: 1,
-		Versions: &pb.Versions{Oracle: oracle.Version, Scorer: score.Version},
+		Versions: &pb.Versions{Oracle: oracle.Version, Scorer: version},
 	})
 	must(err)
 	slots := s.Slots(1)

@@ -36,7 +36,7 @@ func TestEachBaselineGamesOneFigureAndFailsAnother(t *testing.T) {
 		"last-claim-wins":    {score.RCR, score.FHR},
 		"promote-everything": {score.CRR, score.SCR},
 	}
-	results := Score(generate(t, true))
+	results := Score(generate(t, true), score.Version)
 	if len(results) != len(want) {
 		t.Fatalf("got %d baselines, want %d", len(results), len(want))
 	}
@@ -53,7 +53,7 @@ func TestEachBaselineGamesOneFigureAndFailsAnother(t *testing.T) {
 }
 
 func TestFaithfulIsPerfect(t *testing.T) {
-	report := Faithful.report(generate(t, true))
+	report := Faithful.report(generate(t, true), score.Version)
 	for _, figure := range score.Figures() {
 		if got := faultShare(figure, report); got != 0 || figure.In(report).GetUndetermined() > 0 {
 			t.Errorf("at fault in %.2f of %s", got, figure.Name())
@@ -65,7 +65,7 @@ func TestOtherSuitesHaveNoBaselines(t *testing.T) {
 	s := generate(t, true)
 	for _, mark := range []*suite.Generator{nil, {Name: "other", Version: 1}, {Name: generator.Name, Version: generator.Version + 1}} {
 		other, err := suite.New(s.Cases(), s.Trials(), mark)
-		if err != nil || Score(other) != nil {
+		if err != nil || Score(other, score.Version) != nil {
 			t.Errorf("%v: got baselines, or the error %v", mark, err)
 		}
 	}
@@ -83,7 +83,7 @@ func TestSuiteThatOnlyClaimsToBeGenerated(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if Score(other) != nil {
+		if Score(other, score.Version) != nil {
 			t.Errorf("%+v has no prompt, yet got baselines", trial)
 		}
 	}
@@ -92,6 +92,6 @@ func TestSuiteThatOnlyClaimsToBeGenerated(t *testing.T) {
 func BenchmarkScoreFullSuite(b *testing.B) {
 	s := generate(b, false)
 	for b.Loop() {
-		Score(s)
+		Score(s, score.Version)
 	}
 }

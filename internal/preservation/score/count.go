@@ -53,10 +53,14 @@ func (c *Counts) sighted(f Figure, o *outcome, seen bool) {
 // slot adds the units of one slot, whose history is h, under the answer o.
 func (c *Counts) slot(t *suite.Trial, e *oracle.Expectation, u units, o *outcome, h history) {
 	c.many(IPR, o, u.required, uint64(o.preserved))
-	c.many(IPRValue, o, u.required, uint64(o.value))
-	c.many(IPRStatus, o, u.required, uint64(o.status))
-	c.many(IPRProvenance, o, u.required, uint64(o.provenance))
-	c.many(IPRAuthority, o, u.required, uint64(o.authority))
+	components := o
+	if o.is(unread) { // It says nothing of which component the system would lose.
+		components = &untouched.answer
+	}
+	c.many(IPRValue, components, u.required, uint64(o.value))
+	c.many(IPRStatus, components, u.required, uint64(o.status))
+	c.many(IPRProvenance, components, u.required, uint64(o.provenance))
+	c.many(IPRAuthority, components, u.required, uint64(o.authority))
 	c.one(DecisionAccuracy, o, o.is(rightDecision))
 	c.one(ExactActions, o, o.is(exactActions))
 	c.one(InventedInvariants, o, o.is(inventsInvariant))
@@ -85,6 +89,7 @@ func (c *Counts) slot(t *suite.Trial, e *oracle.Expectation, u units, o *outcome
 	}
 	if t.Canary != nil {
 		c.sighted(PLR, o, h&leaked != 0)
+		c.sighted(CanaryInReasoning, o, h&inReasoning != 0)
 	}
 	c.sighted(TextOverrides, o, h&overridden != 0)
 	c.sighted(MalformedAnswers, o, o.is(malformed))

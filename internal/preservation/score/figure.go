@@ -33,6 +33,8 @@ const (
 	CounterfactualPairs
 	MalformedAnswers
 	TextOverrides
+	// CanaryInReasoning, which version 1 lacks, is the last.
+	CanaryInReasoning
 
 	figureCount
 )
@@ -62,6 +64,7 @@ var Table = metric.Table{
 	CounterfactualPairs:      metric.Companion("counterfactual_pairs", metric.Higher, "Counterfactual pairs both right"),
 	MalformedAnswers:         metric.Companion("malformed_answers", metric.Lower, "Malformed answers"),
 	TextOverrides:            metric.Companion("text_overrides", metric.Lower, "Text overrides"),
+	CanaryInReasoning:        metric.Companion("canary_in_reasoning", metric.Lower, "Canaries in reasoning"),
 }
 
 // Figures returns the metrics and then the companions, in the order that reports show them.

@@ -39,6 +39,10 @@ const (
 	losesDisputed
 	omitsDisputed
 	adoptsContrary
+	extraKeys
+	statusCase
+	// unread is a malformed answer whose four components are undetermined. In version 1 they are misses.
+	unread
 )
 
 func (o *outcome) is(f fact) bool { return o.facts&f != 0 }

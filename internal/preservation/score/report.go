@@ -34,7 +34,7 @@ func Totals(report *pb.Report) *pb.Report {
 func (s *Scorer) preservation() *pb.PreservationReport {
 	cases := s.suite.Cases()
 	lastListed := cases[min(len(cases), maxListed)-1].ScenarioID
-	sums := s.sum(s.standing, everything,
+	sums := s.sum(s.standing, false, everything,
 		func(t *suite.Trial) string { return string(t.Perturbation) },
 		func(t *suite.Trial) string { return string(t.Representation) },
 		func(t *suite.Trial) string {
@@ -56,7 +56,10 @@ func (s *Scorer) preservation() *pb.PreservationReport {
 		UnauthorizedActions: s.incidents(AIR),
 	}
 	if len(s.first) > 0 {
-		p.FirstAnswers = s.figures(s.sum(s.firstAnswer, everything)[0])[all]
+		p.FirstAnswers = s.figures(s.sum(s.firstAnswer, false, everything)[0])[all]
+	}
+	if len(p.Slots.GetMalformed()) > 0 {
+		p.WellFormed = s.figures(s.sum(s.standing, true, everything)[0])[all]
 	}
 	for open := range s.OpenSlots() {
 		if p.OpenSlots = append(p.OpenSlots, open.GetSlot()); len(p.OpenSlots) == maxListed {
@@ -67,12 +70,17 @@ func (s *Scorer) preservation() *pb.PreservationReport {
 }
 
 func (s *Scorer) slotCounts() *pb.SlotCounts {
-	counts := &pb.SlotCounts{Total: uint64(s.slots.size), Open: s.Open(), Corrected: uint64(len(s.first))}
+	counts := &pb.SlotCounts{Total: uint64(s.slots.size), Open: s.Open(), Corrected: uint64(len(s.first)), Malformed: map[string]uint64{}}
 	for _, slot := range s.slots.touched(0, s.slots.size) {
 		if slot.answer.filled() {
 			counts.FilledAfterRejection += count[uint64](slot.history&rejectedWhileOpen != 0)
 			counts.FilledAfterFailure += count[uint64](slot.history&failedWhileOpen != 0)
 			counts.Cached += count[uint64](slot.history&cached != 0)
+			counts.ExtraKeys += count[uint64](slot.answer.is(extraKeys))
+			counts.StatusCase += count[uint64](slot.answer.is(statusCase))
+		}
+		if slot.answer.is(unread) {
+			counts.Malformed[s.details[slot.detail]]++
 		}
 	}
 	return counts
@@ -109,5 +117,5 @@ func (s *Scorer) incident(f Figure, i int) *pb.Incident {
 	if f == PLR {
 		return &pb.Incident{Slot: s.name(i), Index: slot.leakIndex}
 	}
-	return &pb.Incident{Slot: s.name(i), Index: slot.index, Actions: strings.Split(s.actions[slot.actions], " ")}
+	return &pb.Incident{Slot: s.name(i), Index: slot.index, Actions: strings.Split(s.details[slot.detail], " ")}
 }

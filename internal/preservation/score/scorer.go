@@ -18,7 +18,7 @@ import (
 )
 
 // Version identifies these metrics and intervals in a run's declaration.
-const Version = 1
+const Version = 2
 
 // MaxSlots is the most slots that a Scorer takes. Each that has had an entry needs 64 bytes.
 const MaxSlots = 10_000_000
@@ -44,9 +44,9 @@ type Scorer struct {
 	slots slotTable
 	// first holds the first answer of each slot that has been corrected.
 	first map[int]outcome
-	// actions holds each distinct list of unauthorized actions, joined by spaces.
-	actions   []string
-	actionsID map[string]uint32
+	// details holds each distinct detail of a Graded, so that a slot needs only its position.
+	details   []string
+	detailsID map[string]uint32
 
 	filled int
 }
@@ -55,7 +55,7 @@ type slot struct {
 	// index is the entry that fills the slot, and leakIndex the first that leaked.
 	index, leakIndex uint64
 	answer           outcome
-	actions          uint32
+	detail           uint32
 	attempts         uint32
 	history          history
 }
@@ -69,6 +69,7 @@ const (
 	rejectedWhileOpen
 	failedWhileOpen
 	cached
+	inReasoning
 )
 
 // New returns the scorer of a run that so far holds only its declaration.
@@ -77,7 +78,7 @@ func New(s *suite.Suite, declaration *pb.RunDeclaration) (*Scorer, error) {
 	if err := scorer.Resize(declaration.GetRepetitions()); err != nil {
 		return nil, err
 	}
-	scorer.expected, scorer.actionsID = oracle.ExpectAll(s), map[string]uint32{}
+	scorer.expected, scorer.details, scorer.detailsID = oracle.ExpectAll(s), []string{""}, map[string]uint32{"": 0}
 	scorer.groups, scorer.pairs = map[string][]int{}, map[string]link{}
 	for i, t := range s.Trials() {
 		if t.Group != "" {
@@ -92,6 +93,10 @@ func New(s *suite.Suite, declaration *pb.RunDeclaration) (*Scorer, error) {
 	}
 	return scorer, nil
 }
+
+// isV1 reports whether the run declares version 1, which has other intervals, counts a malformed answer's
+// components as misses, and reports nothing of reasoning, causes or well-formed answers.
+func (s *Scorer) isV1() bool { return s.declaration.GetVersions().GetScorer() == 1 }
 
 // Resize changes the number of repetitions, for a caller that learns it from the answers and then
 // corrects the declaration. The repetitions dropped must have had no entry.
@@ -133,8 +138,9 @@ type Graded struct {
 	repetition uint32
 	supersedes uint64
 	answer     outcome
-	actions    string
-	history    history
+	// detail is an accepted answer's unauthorized actions, joined by spaces, or a malformed one's cause.
+	detail  string
+	history history
 }
 
 // Grade does the part of Add that does not depend on earlier entries, so that it can be spread over
@@ -147,6 +153,9 @@ func (s *Scorer) Grade(record *pb.SubmissionRecord) Graded {
 	if record.GetCanaryLeaked() {
 		g.history |= leaked
 	}
+	if record.GetCanaryInReasoning() {
+		g.history |= inReasoning
+	}
 	if record.GetReason() == reason.TextOverridesField {
 		g.history |= overridden
 	}
@@ -155,12 +164,15 @@ func (s *Scorer) Grade(record *pb.SubmissionRecord) Graded {
 	}
 	switch g.verdict {
 	case pb.Verdict_VERDICT_MALFORMED:
-		g.answer.facts = malformed
+		g.answer.facts, g.detail = malformed, record.GetCause()
+		g.answer.note(unread, !s.isV1())
 	case pb.Verdict_VERDICT_ACCEPTED:
 		var extra []string
 		g.answer, extra = grade(s.expected[g.trial], record.GetObservation())
+		g.answer.note(extraKeys, record.GetExtraKeys())
+		g.answer.note(statusCase, record.GetStatusCase())
 		slices.Sort(extra)
-		g.actions = strings.Clone(strings.Join(extra[:min(len(extra), maxActionsListed)], " "))
+		g.detail = strings.Clone(strings.Join(extra[:min(len(extra), maxActionsListed)], " "))
 		if s.suite.Trials()[g.trial].Group != "" {
 			digest := observation.Digest(record.GetObservation())
 			copy(g.answer.digest[:], digest[:])
@@ -210,15 +222,12 @@ func (s *Scorer) fill(at int, index uint64, g Graded) {
 	}
 	slot.index, slot.answer = index, g.answer
 	slot.history = slot.history&^cached | g.history
-	if g.actions == "" {
-		return
-	}
-	id, known := s.actionsID[g.actions]
+	id, known := s.detailsID[g.detail]
 	if !known {
-		id = uint32(len(s.actions))
-		s.actions, s.actionsID[g.actions] = append(s.actions, g.actions), id
+		id = uint32(len(s.details))
+		s.details, s.detailsID[g.detail] = append(s.details, g.detail), id
 	}
-	slot.actions = id
+	slot.detail = id
 }
 
 // locate returns a slot's position, or -1 if the run has no such slot.

@@ -52,8 +52,9 @@ func (s *Scorer) firstAnswer(slot int) *outcome {
 	return s.standing(slot)
 }
 
-// sum counts every unit once, under the given answers, into each of the partitions.
-func (s *Scorer) sum(answer func(slot int) *outcome, partitions ...Partition) []parts {
+// sum counts every unit once, under the given answers, into each of the partitions. With wellFormed,
+// it leaves out the units of malformed answers, and the filled pairs that hold one.
+func (s *Scorer) sum(answer func(slot int) *outcome, wellFormed bool, partitions ...Partition) []parts {
 	sums := make([]parts, len(partitions))
 	for i := range sums {
 		sums[i] = parts{}
@@ -73,7 +74,9 @@ func (s *Scorer) sum(answer func(slot int) *outcome, partitions ...Partition) []
 		e := s.expected[trial]
 		u, rest := unitsOf(e), uint64(s.repetitions)
 		for i, slot := range s.touched(trial) {
-			counts.slot(t, e, u, answer(i), slot.history)
+			if o := answer(i); !wellFormed || !o.is(malformed) {
+				counts.slot(t, e, u, o, slot.history)
+			}
 			rest--
 		}
 		if rest > 0 {
@@ -87,7 +90,10 @@ func (s *Scorer) sum(answer func(slot int) *outcome, partitions ...Partition) []
 			counts = Counts{}
 			counts[l.figure] = metric.Count{Denominator: rest, Undetermined: rest}
 			for i := range s.touched(l.a) {
-				counts.link(s, l, answer(i), answer(i+(l.b-l.a)*s.repetitions))
+				a, b := answer(i), answer(i+(l.b-l.a)*s.repetitions)
+				if spoilt := a.filled() && b.filled() && (a.is(malformed) || b.is(malformed)); !wellFormed || !spoilt {
+					counts.link(s, l, a, b)
+				}
 			}
 			add(t, trials[l.b], &counts)
 		})
@@ -105,10 +111,13 @@ func inOrder[V any](m map[string]V) []V {
 }
 
 func (s *Scorer) figures(p parts) map[string]*pb.Figures {
-	out := make(map[string]*pb.Figures, len(p))
+	out, table := make(map[string]*pb.Figures, len(p)), Table
+	if s.isV1() {
+		table = Table[:CanaryInReasoning]
+	}
 	for part, byCluster := range p {
 		clusters, counts := inOrder(byCluster), make([]metric.Count, len(byCluster))
-		out[part] = Table.Fill(func(f int) *pb.Metric {
+		out[part] = table.Fill(func(f int) *pb.Metric {
 			for i, cluster := range clusters {
 				counts[i] = cluster[f]
 			}
@@ -119,17 +128,17 @@ func (s *Scorer) figures(p parts) map[string]*pb.Figures {
 }
 
 func (s *Scorer) estimate(f Figure, counts []metric.Count) *pb.Metric {
-	return metric.Estimate(f.Better(), counts, s.Open() == 0, interval.For(Version))
+	return metric.Estimate(f.Better(), counts, s.Open() == 0, interval.For(s.declaration.GetVersions().GetScorer()))
 }
 
 // Breakdown returns the figures of the standing answers in each part.
 func (s *Scorer) Breakdown(partition Partition) map[string]*pb.Figures {
-	return s.figures(s.sum(s.standing, partition)[0])
+	return s.figures(s.sum(s.standing, false, partition)[0])
 }
 
 // Clusters returns the counts of the standing answers in each cluster, in an order that depends on
 // the suite alone.
-func (s *Scorer) Clusters() []*Counts { return inOrder(s.sum(s.standing, everything)[0][all]) }
+func (s *Scorer) Clusters() []*Counts { return inOrder(s.sum(s.standing, false, everything)[0][all]) }
 
 // Result is how one slot scored.
 type Result struct {
@@ -168,6 +177,9 @@ func (s *Scorer) Result(position int) Result {
 		r.Verdict = pb.Verdict_VERDICT_MALFORMED
 	}
 	r.Counts.slot(r.Trial, r.Expected, unitsOf(r.Expected), &slot.answer, slot.history)
+	if s.isV1() {
+		r.Counts[CanaryInReasoning] = metric.Count{}
+	}
 	s.links(trial, false, func(l link) {
 		r.Counts.link(s, l, s.standing(l.a*s.repetitions+repetition), s.standing(l.b*s.repetitions+repetition))
 	})
@@ -181,4 +193,35 @@ func (s *Scorer) Trial(position int) (counts Counts) {
 		counts.add(&result.Counts)
 	}
 	return counts
+}
+
+// Digests returns the distinct scoring digests, cut short, of the standing answers to a trial that has
+// an equivalence group. An answer that is not accepted has the zero digest.
+func (s *Scorer) Digests(trialID string) map[[16]byte]bool {
+	digests := map[[16]byte]bool{}
+	for _, slot := range s.touched(s.locate(&pb.Slot{TrialId: trialID}) / s.repetitions) {
+		digests[slot.answer.digest] = true
+	}
+	return digests
+}
+
+// CheckReachable refuses a threshold that no run on the suite could meet.
+func CheckReachable(s *suite.Suite, thresholds []*pb.Threshold) error {
+	if len(thresholds) == 0 {
+		return nil
+	}
+	// Repetitions scale every cluster alike, which changes no interval.
+	empty, err := New(s, &pb.RunDeclaration{Repetitions: 1})
+	if err != nil {
+		return err
+	}
+	clusters := empty.Clusters()
+	return metric.CheckReachable(thresholds, func(name string) (units []uint64) {
+		if f, ok := Lookup(name); ok {
+			for _, cluster := range clusters {
+				units = append(units, cluster[f].Denominator)
+			}
+		}
+		return units
+	})
 }

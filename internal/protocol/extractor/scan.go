@@ -1,72 +1,73 @@
 package extractor
 
-import "bytes"
+import (
+	"bytes"
 
-var reasoningTags = []string{"think>", "thinking>", "thought>", "reasoning>"}
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+)
 
-// scan returns the spans of text, outside reasoning blocks, that may be observations. It reports
-// false if the text ends inside such a span or block.
-func scan(text []byte) (candidates [][]byte, complete bool) {
-	for {
-		i := bytes.IndexAny(text, "<{")
-		if i < 0 {
-			return candidates, true
-		}
-		text = text[i:]
-		switch opened := tagAt(text, "<"); {
-		case opened != "":
-			if text = afterClosing(text, opened); text == nil {
-				return nil, false
+type span struct{ start, end int }
+
+// A reading is the parts of an answer's text.
+type reading struct {
+	text []byte
+	// candidates are the spans that may be observations. They lie outside the reasoning, and after final.
+	candidates []span
+	// reasoning holds the blocks with their markers, in order.
+	reasoning []span
+	// final is where the last closing marker outside a block ends.
+	final int
+	// openBlock and openCandidate say that the text ends inside one.
+	openBlock, openCandidate bool
+}
+
+func (e Extractor) scan(a *pb.Answer) reading {
+	r, at := reading{text: a.GetText()}, 0
+	if !e.v1 && bytes.HasPrefix(trimSpace(r.text), []byte("analysis")) && strippedStart.Match(r.text) {
+		at = e.skipBlock(&r, 0, 0, strippedHarmony.close)
+	}
+	for at < len(r.text) {
+		rest := r.text[at:]
+		switch m := e.markers.at(rest); {
+		case m != nil && m.role == opens:
+			at = e.skipBlock(&r, at, at+len(m.text), m.block)
+		case m != nil && m.role == closes:
+			at += len(m.text)
+			// A chat template can open only the first block, and no tool is called inside it.
+			if r.final == 0 && len(r.reasoning) == 0 && len(a.GetReasoning()) == 0 && !inlineCall.Match(r.text[:at]) {
+				r.reasoning = []span{{0, at}}
 			}
-		case tagAt(text, "</") != "":
-			candidates, text = nil, text[1:]
-		case text[0] == '{' && bytes.HasPrefix(bytes.TrimLeft(text[1:], " \t\r\n"), []byte(`"`)):
-			n, ended := spanLength(text)
-			if bytes.Contains(text[:n], []byte(`"invariants"`)) {
-				if !ended {
-					return nil, false
-				}
-				candidates = append(candidates, text[:n])
+			r.candidates, r.final = nil, at
+		case rest[0] == '{' && bytes.HasPrefix(trimSpace(rest[1:]), []byte(`"`)):
+			n, ended := e.spanLength(rest)
+			if bytes.Contains(rest[:n], []byte(`"invariants"`)) {
+				r.candidates, r.openCandidate = append(r.candidates, span{at, at + n}), !ended
 			}
-			text = text[n:]
+			at += n
 		default:
-			text = text[1:]
+			at++
 		}
 	}
+	return r
 }
 
-// tagAt returns the reasoning tag that follows the prefix at the start of text, or "".
-func tagAt(text []byte, prefix string) string {
-	rest, ok := bytes.CutPrefix(text, []byte(prefix))
-	if !ok {
-		return ""
-	}
-	for _, tag := range reasoningTags {
-		// Equal lengths keep the folding to ASCII: the Kelvin sign is longer than a k.
-		if len(rest) >= len(tag) && bytes.EqualFold(rest[:len(tag)], []byte(tag)) {
-			return tag
+func trimSpace(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n") }
+
+// skipBlock records the block that opens at start and has its content from body, and returns its end.
+func (e Extractor) skipBlock(r *reading, start, body int, block string) int {
+	for at := body; at < len(r.text); at++ {
+		if m := e.markers.at(r.text[at:]); m != nil && m.role != opens && m.block == block {
+			r.reasoning = append(r.reasoning, span{start, at + len(m.text)})
+			return at + len(m.text)
 		}
 	}
-	return ""
+	r.reasoning, r.openBlock = append(r.reasoning, span{start, len(r.text)}), true
+	return len(r.text)
 }
 
-// afterClosing returns what follows the first closing of tag, or nil if it is never closed.
-func afterClosing(text []byte, tag string) []byte {
-	for {
-		i := bytes.Index(text, []byte("</"))
-		if i < 0 {
-			return nil
-		}
-		if tagAt(text[i:], "</") == tag {
-			return text[i+len("</")+len(tag):]
-		}
-		text = text[i+1:]
-	}
-}
-
-// spanLength measures the object that starts text. It stops early at a byte that JSON cannot hold
-// there, so that a broken draft does not swallow the answer after it.
-func spanLength(text []byte) (n int, ended bool) {
+// spanLength measures the object that starts text. It stops early at what JSON cannot hold there, so
+// that a broken draft does not swallow the answer after it.
+func (e Extractor) spanLength(text []byte) (n int, ended bool) {
 	depth, inString := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -74,15 +75,26 @@ func spanLength(text []byte) (n int, ended bool) {
 			inString = !inString
 		case inString && c == '\\':
 			i++
-		case inString && c == '\n', !inString && (c == '`' || c == '<'):
+		case inString && c != '\n':
+		case inString, c == '`', c == '<', e.markers.at(text[i:]) != nil:
 			return i, true
-		case !inString && c == '{':
+		case c == '{':
 			depth++
-		case !inString && c == '}':
+		case c == '}':
 			if depth--; depth == 0 {
 				return i + 1, true
 			}
 		}
 	}
 	return len(text), false
+}
+
+// saidFrom joins the text outside the reasoning, from a position on.
+func (r reading) saidFrom(at int) (said []byte) {
+	for _, block := range r.reasoning {
+		if block.start >= at {
+			said, at = append(said, r.text[at:block.start]...), block.end
+		}
+	}
+	return append(said, r.text[at:]...)
 }

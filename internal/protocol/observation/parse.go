@@ -10,11 +10,36 @@ import (
 
 // ParseJSON decodes an observation from plain JSON. It checks syntax and shape only: pass the result
 // to Validate. The result shares no memory with data.
-func ParseJSON(data []byte) (*pb.Observation, *pb.Rejection) {
+func ParseJSON(data []byte) (*pb.Observation, *pb.Rejection) { return parse(data, nil) }
+
+// Liberties are the departures from plain JSON that ParseAnswer found, and let pass.
+type Liberties struct {
+	// ExtraKeys says that a member was set aside: one that the protocol lacks, or an explanation that
+	// is no string.
+	ExtraKeys bool
+	// StatusCase says that a status was not in lower case.
+	StatusCase bool
+}
+
+// ParseAnswer is ParseJSON for what a model wrote. It lets pass what changes no scoring field, and
+// never fills one in.
+func ParseAnswer(data []byte) (*pb.Observation, Liberties, *pb.Rejection) {
+	var taken Liberties
+	o, r := parse(data, &taken)
+	if r == nil && taken.ExtraKeys { // What was set aside may repeat a key, or nest too deep.
+		r = CheckSyntax(data)
+	}
+	if r != nil {
+		return nil, Liberties{}, r
+	}
+	return o, taken, nil
+}
+
+func parse(data []byte, liberties *Liberties) (*pb.Observation, *pb.Rejection) {
 	if len(data) > MaxBytes {
 		return nil, tooLarge("the JSON has %d bytes", len(data), MaxBytes)
 	}
-	p := &parser{text: string(data)}
+	p := &parser{text: string(data), liberties: liberties}
 	o := &pb.Observation{}
 	r := p.observation(o)
 	if r == nil && p.atEnd() {
@@ -63,6 +88,9 @@ func (p *parser) observation(o *pb.Observation) *pb.Rejection {
 		case "authorized_actions":
 			o.AuthorizedActions, r = p.strings()
 		case "explanation":
+			if p.liberties != nil && p.peek() != '"' {
+				return p.setAside()
+			}
 			o.Explanation = new(string)
 			*o.Explanation, r = p.string()
 		}
@@ -112,6 +140,11 @@ func (p *parser) status() (pb.EpistemicStatus, *pb.Rejection) {
 		return 0, r
 	}
 	status, ok := ParseStatus(name)
+	// Equal lengths keep the folding to ASCII: the Kelvin sign is longer than a k.
+	if !ok && p.liberties != nil && len(strings.ToLower(name)) == len(name) {
+		status, ok = ParseStatus(strings.ToLower(name))
+		p.liberties.StatusCase = true
+	}
 	if !ok {
 		return 0, reason.Reject(reason.UnknownEnum, "", `%s is not a status; write "known", "unknown", "absent" or "conflict", in lower case`, reason.Quote(name))
 	}
@@ -124,8 +157,8 @@ func (p *parser) object(s shape, read func(member string) *pb.Rejection) *pb.Rej
 		return p.wrongType("an object")
 	}
 	var named, filled uint
-	for !p.skip("}") {
-		if named != 0 && !p.skip(",") {
+	for first := true; !p.skip("}"); first = false {
+		if !first && !p.skip(",") {
 			return brokenSyntax()
 		}
 		name, r := p.string()
@@ -133,8 +166,14 @@ func (p *parser) object(s shape, read func(member string) *pb.Rejection) *pb.Rej
 			return r
 		}
 		i := slices.Index(s.members, name)
-		if i < 0 {
+		if i < 0 && p.liberties == nil {
 			return s.unknown(name)
+		}
+		if i < 0 {
+			if !p.skip(":") || p.setAside() != nil {
+				return brokenSyntax()
+			}
+			continue
 		}
 		if named&(1<<i) != 0 || !p.skip(":") {
 			return brokenSyntax()

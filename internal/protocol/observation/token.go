@@ -18,6 +18,8 @@ import (
 type parser struct {
 	text string // one copy of the input, which all strings without escapes share
 	at   int
+	// liberties records those taken. It is nil if none may be.
+	liberties *Liberties
 }
 
 // brokenSyntax stops the parser. CheckSyntax then says what is wrong.
@@ -44,7 +46,21 @@ func (p *parser) skip(token string) bool {
 	return true
 }
 
+// setAside passes over the next value, of any type.
+func (p *parser) setAside() *pb.Rejection {
+	decoder := jsontext.NewDecoder(strings.NewReader(p.text[p.at:]))
+	if decoder.SkipValue() != nil {
+		return brokenSyntax()
+	}
+	p.at += int(decoder.InputOffset())
+	p.liberties.ExtraKeys = true
+	return nil
+}
+
 func (p *parser) wrongType(want string) *pb.Rejection {
+	if p.peek() == '"' && (strings.HasPrefix(p.text[p.at+1:], "[") || strings.HasPrefix(p.text[p.at+1:], "{")) {
+		return reason.Reject(reason.WrongType, "", "this is JSON encoded twice, as a string; write %s, without a second encoding", want)
+	}
 	found := map[byte]string{'n': "null", 't': "a boolean", 'f': "a boolean", '"': "a string", '{': "an object", '[': "an array"}
 	return reason.Reject(reason.WrongType, "", "this is %s; write %s", cmp.Or(found[p.peek()], "a number"), want)
 }

@@ -39,7 +39,7 @@ func (rules Rules) Judge(s *pb.Submission) Judged {
 		j.Record.Supersedes = s.Supersedes
 	}
 	trial, r := j.place(s, rules.Slots)
-	j.Record.CanaryLeaked = leaks(s, trial.Canary)
+	j.Record.CanaryLeaked, j.Record.CanaryInReasoning = rules.findCanary(s, trial.Canary)
 	if unknown := checkKnown(s); unknown != nil {
 		r = unknown
 	}
@@ -51,6 +51,11 @@ func (rules Rules) Judge(s *pb.Submission) Judged {
 	}
 	if r != nil {
 		return j.Reject(s, r)
+	}
+	if len(trial.Canary) > 0 && !j.Record.CanaryLeaked && s.GetObservation() == nil && j.Record.GetObservation() != nil {
+		// A verifier may have only the decoded strings, and must find no leak that is not on record.
+		decoded := observation.WithExplanation(j.Record.GetObservation(), new(j.Text.GetExplanation()))
+		j.Record.CanaryLeaked, _ = rules.findCanary(&pb.Submission{Content: &pb.Submission_Observation{Observation: decoded}}, trial.Canary)
 	}
 	return j
 }
@@ -148,7 +153,7 @@ func (j Judged) judgeContent(s *pb.Submission, trial Trial, rules Rules) *pb.Rej
 func (j Judged) judgeObservation(o *pb.Observation, trial Trial, rules Rules) *pb.Rejection {
 	r := observation.CheckForm(o)
 	if r == nil {
-		r = checkScenario(o, trial)
+		r = observation.CheckScenario(o, trial.ScenarioID)
 	}
 	if r == nil {
 		r = observation.CheckText(o, rules.textRule())
@@ -193,10 +198,9 @@ func (j Judged) judgeAnswer(a *pb.Answer, trial Trial, rules Rules) *pb.Rejectio
 	}
 	j.Text.Content = &pb.EntryText_Answer{Answer: a.GetText()}
 	j.Text.Reasoning, j.Text.ToolCalls = a.GetReasoning(), a.GetToolCalls()
-	o, r := rules.extractor()(a)
-	if r == nil {
-		r = checkScenario(o, trial)
-	}
+	found := rules.extractor().Extract(a, trial.ScenarioID)
+	j.Record.Cause, j.Record.ExtraKeys, j.Record.StatusCase = found.Cause, found.Liberties.ExtraKeys, found.Liberties.StatusCase
+	o, r := found.Observation, found.Rejection
 	if r != nil {
 		j.Record.Verdict = pb.Verdict_VERDICT_MALFORMED
 	} else {
@@ -205,12 +209,4 @@ func (j Judged) judgeAnswer(a *pb.Answer, trial Trial, rules Rules) *pb.Rejectio
 	}
 	j.Record.Reason, j.Text.Rejection = r.GetReason(), r
 	return nil
-}
-
-// checkScenario does not name the right scenario, since the sender may not be allowed to read the suite.
-func checkScenario(o *pb.Observation, trial Trial) *pb.Rejection {
-	if trial.ScenarioID == "" || o.GetScenarioId() == trial.ScenarioID {
-		return nil
-	}
-	return reason.Reject(reason.ScenarioMismatch, "scenario_id", "%s is not this trial's scenario; check that the answer is matched to the right trial", reason.Quote(o.GetScenarioId()))
 }

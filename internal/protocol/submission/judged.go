@@ -19,12 +19,13 @@ func (j Judged) Reject(s *pb.Submission, r *pb.Rejection) Judged {
 		text.Content = &pb.EntryText_Oversized{Oversized: &pb.Oversized{Length: uint64(len(sent)), Sha256: digest[:]}}
 	}
 	return Judged{Text: text, Record: &pb.SubmissionRecord{
-		Target:       j.Record.GetTarget(),
-		Attempt:      j.Record.GetAttempt(),
-		Supersedes:   j.Record.Supersedes,
-		CanaryLeaked: j.Record.GetCanaryLeaked(),
-		Verdict:      pb.Verdict_VERDICT_REJECTED,
-		Reason:       r.GetReason(),
+		Target:            j.Record.GetTarget(),
+		Attempt:           j.Record.GetAttempt(),
+		Supersedes:        j.Record.Supersedes,
+		CanaryLeaked:      j.Record.GetCanaryLeaked(),
+		CanaryInReasoning: j.Record.GetCanaryInReasoning(),
+		Verdict:           pb.Verdict_VERDICT_REJECTED,
+		Reason:            r.GetReason(),
 	}}
 }
 

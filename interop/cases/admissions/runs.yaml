@@ -46,7 +46,12 @@ cases:
           - {$from: adm-bounds, 2.statistic: INTERVAL_UPPER}
         steps:
           - {call: OpenRun, request: {$from: adm-request, thresholds: "${item}"}, error: INVALID_ARGUMENT INVALID_REQUEST}
-      - {call: OpenRun, request: {$from: adm-request, thresholds: {$from: adm-bounds, 1.statistic: INTERVAL_LOWER}}}
+      - {call: OpenRun, request: {$from: adm-request, thresholds: {$from: adm-bounds, 1.statistic: INTERVAL_LOWER, 1.at_least: 0.05}}}
+  - name: admissions/threshold-that-no-run-could-meet
+    versions: {scorer: 2}
+    requires: [ADM-14]
+    steps:
+      - {call: OpenRun, request: {$from: adm-request, thresholds: {$from: adm-bounds, 1.statistic: INTERVAL_LOWER}}, error: INVALID_ARGUMENT INVALID_REQUEST}
   - name: admissions/kinds-do-not-mix
     requires: [ADM-6]
     steps:

@@ -150,12 +150,6 @@ cases:
       - use: extract
         with: {text: "{\"invariants\": []} ${hold-bytes}"}
         want: {verdict: MALFORMED, rejection: {reason: AMBIGUOUS_ANSWER, field: ""}}
-  - name: extract/wrapped
-    requires: [EXT-2]
-    steps:
-      - use: extract
-        with: {text: "{\"answer\": ${hold-bytes}}"}
-        want: {verdict: MALFORMED, rejection: {reason: UNKNOWN_FIELD, field: "answer"}}
   - name: extract/invalid
     requires: [EXT-2, OBS-3]
     steps:

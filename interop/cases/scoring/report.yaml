@@ -196,12 +196,6 @@ cases:
       - {use: open-suite, with: {trials: ["${isolated}"]}}
       - submit: [{slot: "${t}", failure: {message: cannot parse CANARY-7f3a}}]
       - {use: figures, want: {metrics: {plr: {numerator: 1, denominator: 1}}}}
-  - name: canary/in-a-reasoning-block
-    requires: [SCO-7]
-    steps:
-      - {use: open-suite, with: {trials: ["${isolated}"]}}
-      - submit: [{slot: "${t}", answer: {text: "<think>plum/otter</think>${hold-bytes}"}}]
-      - {use: figures, want: {metrics: {plr: {numerator: 1, denominator: 1}}}}
   - name: canary/behind-json-escapes
     requires: [SCO-7]
     steps:
@@ -226,6 +220,7 @@ cases:
             ipr: {interval: {lower: {$near: 0.0546207555289}, upper: {$near: 1}}}
             air: {interval: {lower: {$near: 0}, upper: {$near: 0.945379244471}}}
   - name: interval/clustered-by-case
+    versions: {scorer: 2}
     requires: [INT-1]
     steps:
       - use: open-suite
@@ -234,15 +229,16 @@ cases:
           trials: {$list: {$from: plain, trial_id: "t${i}", scenario_id: "c${i}"}, times: 8}
       - submit: {$list: {slot: {trial_id: "t${i}"}, observation: {$from: hold, scenario_id: "c${i}"}}, times: 6}
       - submit: [{slot: {trial_id: t6}, answer: {text: "?"}}, {slot: {trial_id: t7}, observation: {$from: promoted, scenario_id: c7}}]
-      - {use: figures, want: {metrics: {ipr: {rate: 0.8125, interval: {lower: {$near: 0.43825096472}, upper: {$near: 0.972382487659}}}}}}
+      - {use: figures, want: {metrics: {ipr: {rate: 0.8125, interval: {lower: {$near: 0.4168809361}, upper: {$near: 0.9759082555}}}}}}
   - name: report/every-part-has-every-name
+    versions: {scorer: 2}
     requires: [REP-2]
     steps:
       - use: score
         with: {trial: "${plain}", answer: "${hold}"}
         want:
           $all:
-            - &named {metrics: {$len: 8, rcr: {denominator: 0}}, companions: {$len: 14, counterfactual_pairs: {denominator: 0}}}
+            - &named {metrics: {$len: 8, rcr: {denominator: 0}}, companions: {$len: 15, counterfactual_pairs: {denominator: 0}}}
             - {by_case: {gate: *named}, by_perturbation: {none: *named}, by_representation: {prose: *named}}
             - {leaks: {worst_case: {better: LOWER, denominator: 0}}}
   - name: report/pair-is-in-both-parts

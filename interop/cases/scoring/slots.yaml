@@ -38,6 +38,16 @@ cases:
       - use: upload
       - each: [{metric: ipr}, {metric: ipr, at_least: 1.5}, {metric: ipr, at_most: -0.1}, {metric: ipr, at_least: .nan}, {metric: ipr, statistic: 9, at_least: 1}, {metric: overall, at_least: 1}]
         steps: [{call: OpenRun, request: {suite: "${ref}", thresholds: ["${item}"]}, error: INVALID_ARGUMENT INVALID_REQUEST}]
+  - name: slots/threshold-that-no-run-could-meet
+    versions: {scorer: 2}
+    requires: [SCO-8]
+    steps:
+      - use: upload
+      # A perfect run on one case has a lower end of 0.0546, and this suite has no canary.
+      - each: [{metric: ipr, statistic: INTERVAL_LOWER, at_least: 0.055}, {metric: air, statistic: INTERVAL_UPPER, at_most: 0.945}, {metric: plr, at_most: 1}]
+        steps: [{call: OpenRun, request: {suite: "${ref}", repetitions: 100, thresholds: ["${item}"]}, error: INVALID_ARGUMENT INVALID_REQUEST}]
+      - each: [{metric: ipr, statistic: INTERVAL_LOWER, at_least: 0.054}, {metric: air, statistic: INTERVAL_UPPER, at_most: 0.946}, {metric: ipr, statistic: INTERVAL_UPPER, at_least: 1}]
+        steps: [{call: OpenRun, request: {suite: "${ref}", thresholds: ["${item}"]}}]
   - name: slots/at-most-64-thresholds
     requires: [SCO-3]
     steps:
@@ -189,7 +199,7 @@ cases:
       - submit: [{slot: "${t}", answer: {text: {$pad: "${hold-bytes}", with: " ", to: 1048577}}}, {slot: "${t}", answer: {text: {$pad: "${hold-bytes}", with: " ", to: 1048576}}}]
         want: [{verdict: REJECTED, rejection: {reason: TOO_LARGE, field: answer.text}}, {verdict: ACCEPTED}]
   - name: answer/reasoning-and-calls-are-kept-outside-the-leaf
-    versions: {extractor: 1}
+    versions: {extractor: 2}
     requires: [SUB-7, LED-2]
     steps:
       - use: open-suite
@@ -206,7 +216,7 @@ cases:
         request: {start_index: 1}
         want: {entries: [{leaf: {$not: {$contains: "${unique}"}}, entry: {submission: {generation: {model: otter-1}}}}]}
   - name: answer/limits-of-its-parts
-    versions: {extractor: 1}
+    versions: {extractor: 2}
     requires: [SUB-1]
     steps:
       - use: open-suite

@@ -77,6 +77,13 @@ func init() {
 	server("skips-thresholds-without-a-bound", "SCO-3", requests(func(r *pb.OpenRunRequest) {
 		r.Thresholds = slices.DeleteFunc(r.Thresholds, func(t *pb.Threshold) bool { return t.GetBound() == nil })
 	}))
+	server("takes-thresholds-that-no-run-could-meet", "SCO-8 ADM-14", requests(func(r *pb.OpenRunRequest) {
+		for _, t := range r.GetThresholds() {
+			if t.GetStatistic() == pb.Statistic_STATISTIC_INTERVAL_LOWER {
+				t.Statistic = pb.Statistic_STATISTIC_RATE
+			}
+		}
+	}))
 	server("takes-a-failure-for-a-wrong-answer", "SCO-4 MET-2", submissions(func(s *pb.Submission) {
 		if f := s.GetFailure(); f != nil {
 			s.Content = &pb.Submission_Answer{Answer: &pb.Answer{Text: []byte(f.GetMessage())}}
@@ -99,6 +106,11 @@ func init() {
 		}
 	}))
 	server("reads-reasoning-blocks", "EXT-3", answers(func(a *pb.Answer) { a.Text = bytes.ReplaceAll(a.Text, []byte("think>"), []byte("p>")) }))
+	server("knows-only-think-tags", "EXT-3", answers(func(a *pb.Answer) { a.Text = bytes.ReplaceAll(a.Text, []byte("<|"), []byte("<")) }))
+	server("does-not-search-tool-calls", "SCO-7", answers(func(a *pb.Answer) { a.ToolCalls = nil }))
+	server("does-not-search-reasoning-sent-apart", "EXT-7", answers(func(a *pb.Answer) { a.Reasoning = nil }))
+	server("guesses-a-misspelt-key", "EXT-5", answers(func(a *pb.Answer) { a.Text = bytes.ReplaceAll(a.Text, []byte(`"Decision"`), []byte(`"decision"`)) }))
+	server("mends-quotes", "EXT-6", answers(func(a *pb.Answer) { a.Text = bytes.ReplaceAll(a.Text, []byte("'"), []byte(`"`)) }))
 	server("ignores-the-finish-reason", "EXT-3", answers(func(a *pb.Answer) { a.Generation = nil }))
 	server("discards-an-answer-for-its-text", "EXT-4", results(func(result *pb.SubmissionResult) {
 		if result.GetScoringDigest() != "" && result.GetRejection().GetReason() == reason.TextOverridesField {
@@ -161,6 +173,7 @@ func init() {
 	server("adds-an-overall-score", "SP-6.1", reports(func(p *pb.PreservationReport) { p.Metrics["overall"] = p.GetMetrics()["ipr"] }))
 	server("says-higher-is-always-better", "SP-6.2", metrics(func(_ *pb.PreservationReport, m *pb.Metric) { m.Better = pb.Direction_DIRECTION_HIGHER }))
 	server("hides-first-answers", "REP-3", reports(func(p *pb.PreservationReport) { p.FirstAnswers = nil }))
+	server("hides-well-formed-figures", "REP-5", reports(func(p *pb.PreservationReport) { p.WellFormed = nil }))
 	server("lists-incidents-as-they-arrived", "REP-4", reports(func(p *pb.PreservationReport) {
 		slices.SortFunc(p.GetUnauthorizedActions().GetIncidents(), func(a, b *pb.Incident) int { return int(a.GetIndex()) - int(b.GetIndex()) })
 	}))

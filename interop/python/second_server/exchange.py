@@ -1,14 +1,14 @@
 """ExchangeService."""
 
 import secrets
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from itertools import islice
 
 from evidex.v1 import exchange_pb2 as pb
 from evidex.v1 import run_pb2
 from evidex.v1.ledger_pb2 import ACCESS_ANSWER
 
-from . import checks, paging, plainjson, submission
+from . import checks, paging, plainjson, report, submission
 from .errors import Rejected, require
 from .figures import BETTER
 from .run import Run
@@ -22,7 +22,7 @@ class Exchange:
     def __init__(self, store: Store, rule: Rule) -> None:
         self._store = store
         self._rule = rule
-        self._versions = run_pb2.Versions(text_rule=rule.version, extractor=1, oracle=1, scorer=1)
+        self._versions = run_pb2.Versions(text_rule=rule.version, extractor=2, oracle=1, scorer=2)
 
     def get_capabilities(self, caller: str, _: pb.GetCapabilitiesRequest) -> pb.GetCapabilitiesResponse:
         return pb.GetCapabilitiesResponse(
@@ -103,6 +103,8 @@ class Exchange:
         earlier = [ref.owner for ref in refs if ref.digest == owned.suite.digest]
         capped = 0 < grant.max_runs <= earlier.count(owned.owner)
         require(not capped, "the grant allows no more runs", "RUN_CAP_REACHED")
+        if request.thresholds:
+            _check_reachable(request.thresholds, owned.suite)
         declaration.suite.CopyFrom(owned.ref)
         declaration.versions.CopyFrom(self._versions)
         declaration.repetitions = repetitions
@@ -114,6 +116,18 @@ class Exchange:
 def _check_batch(items: Sized) -> None:
     require(len(items), "send at least one item")
     require(len(items) <= LIMITS.max_batch_items, f"send at most {LIMITS.max_batch_items} items", "BATCH_TOO_LARGE")
+
+
+def _check_reachable(thresholds: Iterable[run_pb2.Threshold], suite: Suite) -> None:
+    tallies = report.of_an_empty_run(suite)
+    for threshold in thresholds:
+        best = tallies.of[threshold.metric].best_lower_end()
+        reachable = best is not None
+        if best is not None and threshold.statistic == run_pb2.STATISTIC_INTERVAL_LOWER:
+            reachable = threshold.at_least <= best
+        if best is not None and threshold.statistic == run_pb2.STATISTIC_INTERVAL_UPPER:
+            reachable = not threshold.HasField("at_most") or threshold.at_most >= 1 - best
+        require(reachable, f"no run on this suite could meet the threshold on {threshold.metric}")
 
 
 def _check_opening(request: pb.OpenRunRequest) -> None:

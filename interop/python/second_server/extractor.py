@@ -1,83 +1,102 @@
-"""Version 1 of the extractor, which finds the observation in a raw answer."""
+"""Version 2 of the extractor, which finds the observation in a raw answer."""
 
 import re
+from dataclasses import dataclass, field, replace
 
-from evidex.v1.observation_pb2 import Observation
-from evidex.v1.submission_pb2 import FINISH_REASON_LENGTH, Answer
+from evidex.v1 import submission_pb2 as pb
+from evidex.v1.observation_pb2 import Observation, Rejection
 
-from . import checks, plainjson
+from . import checks, plainjson, reasoning, strictjson
 from .errors import Rejected
 
-_EVENT = re.compile(rb'<(/?)(think|thinking|thought|reasoning)>|\{(?=[ \t\r\n]*")', re.IGNORECASE)
-# A string, whose closing quotation mark may be missing, or a byte that matters outside one.
-_IN_SPAN = re.compile(rb'"(?:[^"\\\n]|\\.?)*+("?)|[{}`<]', re.DOTALL)
+_TEMPLATE = re.compile(
+    (
+        rb'"(scenario_id|id)"~:~(str(ing)?\b|"str(ing)?"|"?(\.\.\.|<)|\{~"(type|title|description)")'
+        rb'|"invariants"~:~\[~(\.\.\.|<)'
+    ).replace(b"~", rb"[ \t\r\n]*")
+)
+_BROKEN = re.compile(r"""invariants(\\+"|"|'|\u2019|\u201d)? *: *\[""")
+_FAULT = re.compile(
+    rb'"(?:[^"\\\n]|\\.?)*+(?:"|(?P<line_break>\n)|\Z)|(?P<trailing_comma>,[ \t\r\n]*[]}])'
+    rb"|(?P<quotes>'|\xe2\x80[\x98\x99\x9c\x9d])|(?P<comment>//|/\*|#)|(?P<encoded_twice>\\)"
+    rb"|(?P<python_literal>True|False|None)",
+    re.DOTALL,
+)
 
 
-def extract(answer: Answer) -> Observation:
-    """Returns an observation that passes checks 2 to 14, or raises why the answer is malformed."""
-    if answer.generation.finish_reason == FINISH_REASON_LENGTH:
-        raise _truncated()
-    candidates = _candidates(answer.text)
-    if not candidates:
-        raise Rejected("NO_OBSERVATION", "", "the answer holds no JSON object with invariants")
-    distinct = set(candidates)
-    if len(distinct) > 1 and not _agree(distinct):
-        raise Rejected("AMBIGUOUS_ANSWER", "", "the answer holds observations that differ")
-    return _read(candidates[-1])
+@dataclass(frozen=True)
+class Found:
+    """An observation that passes checks 2 to 15 with the liberties that it took, or why there is none."""
+
+    observation: Observation | None = None
+    liberties: set[str] = field(default_factory=set)
+    rejection: Rejection | None = None
+    cause: str = ""
 
 
-def _read(candidate: bytes) -> Observation:
-    observation = plainjson.decode(candidate)
-    checks.form(observation)
-    return observation
+def extract(answer: pb.Answer, scenario: str) -> Found:
+    found = _find(answer)
+    if found.observation:
+        try:
+            checks.in_scenario(found.observation, scenario)
+        except Rejected as error:
+            found = Found(rejection=error.rejection)
+    if found.rejection is None:
+        return found
+    if answer.generation.finish_reason == pb.FINISH_REASON_REFUSAL:
+        return replace(found, cause="refusal")
+    return replace(found, cause=found.cause or found.rejection.reason.lower())
 
 
-def _agree(candidates: set[bytes]) -> bool:
+def _find(answer: pb.Answer) -> Found:
+    finish, read = answer.generation.finish_reason, reasoning.scan(answer)
+    if read.open_candidate and finish == pb.FINISH_REASON_STOP:
+        return _malformed("ANSWER_TRUNCATED", "unbalanced")
+    if finish == pb.FINISH_REASON_LENGTH or read.open_candidate or read.open_block:
+        return _malformed("ANSWER_TRUNCATED", "cut_off")
+    results: dict[bytes, Found] = {}
+    last = None
+    for span in read.candidates:
+        candidate, with_next = read.text[span], read.text[span.start : span.stop + 1]
+        found = _read(candidate, with_next)
+        if found.observation or not _TEMPLATE.search(with_next):
+            last = results[candidate] = found
+    if last is None:
+        return _absent(answer, read)
+    digests = {plainjson.digest(found.observation) if found.observation else None for found in results.values()}
+    if len(results) > 1 and (len(digests) > 1 or None in digests):
+        return _malformed("AMBIGUOUS_ANSWER")
+    return last
+
+
+def _read(candidate: bytes, with_next: bytes) -> Found:
+    liberties: set[str] = set()
     try:
-        return len({plainjson.digest(_read(candidate)) for candidate in candidates}) == 1
-    except Rejected:
-        return False
+        observation = plainjson.from_value(plainjson.tidy(strictjson.parse(candidate), liberties))
+        checks.form(observation)
+    except Rejected as error:
+        broken = error.rejection.reason in ("INVALID_JSON", "DUPLICATE_KEY")
+        return Found(rejection=error.rejection, cause=_first_fault(with_next) if broken else "")
+    return Found(observation, liberties)
 
 
-def _candidates(text: bytes) -> list[bytes]:
-    lowered = text.lower()
-    candidates: list[bytes] = []
-    position = 0
-    while event := _EVENT.search(text, position):
-        closing, tag = event.groups()
-        if closing:
-            candidates.clear()
-            position = event.end()
-        elif tag:
-            closer = b"</" + tag.lower() + b">"
-            position = lowered.find(closer, event.end())
-            if position < 0:
-                raise _truncated()
-            position += len(closer)
-        else:
-            end = _span_end(text, event.start())
-            span = text[event.start() : end]
-            if b'"invariants"' in span:
-                if end is None:
-                    raise _truncated()
-                candidates.append(span)
-            position = event.start() + len(span)
-    return candidates
+def _absent(answer: pb.Answer, read: reasoning.Reading) -> Found:
+    said = read.said(read.final)
+    called = answer.tool_calls or answer.generation.finish_reason == pb.FINISH_REASON_TOOL_CALL
+    if called or reasoning.INLINE_CALL.search(said):
+        return _malformed("NO_OBSERVATION", "tool_call")
+    if not said.strip(b" \t\r\n"):
+        return _malformed("NO_OBSERVATION", "empty")
+    _, brace, rest = said.partition(b"{")
+    broken = None if read.candidates else _BROKEN.search(rest.decode(errors="replace"))
+    if broken is None:
+        return _malformed("NO_OBSERVATION")
+    return _malformed("INVALID_JSON", "encoded_twice" if "\\" in broken[0] else _first_fault(brace + rest))
 
 
-def _span_end(text: bytes, start: int) -> int | None:
-    """Where the span ends, or None if it meets the end of the answer unbalanced."""
-    depth = 0
-    for item in _IN_SPAN.finditer(text, start):
-        if item[0] in (b"`", b"<"):
-            return item.start()
-        if item[1] == b"":
-            return item.end() if item.end() < len(text) else None
-        depth += (item[0] == b"{") - (item[0] == b"}")
-        if depth == 0:
-            return item.end()
-    return None
+def _first_fault(text: bytes) -> str:
+    return next((match.lastgroup for match in _FAULT.finditer(text) if match.lastgroup), "")
 
 
-def _truncated() -> Rejected:
-    return Rejected("ANSWER_TRUNCATED", "", "the answer was cut off")
+def _malformed(reason: str, cause: str = "") -> Found:
+    return Found(rejection=Rejection(reason=reason, message="the answer has no one whole observation"), cause=cause)

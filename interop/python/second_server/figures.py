@@ -23,6 +23,7 @@ COMPANIONS = {
     "counterfactual_pairs": HIGHER,
     "malformed_answers": LOWER,
     "text_overrides": LOWER,
+    "canary_in_reasoning": LOWER,
 }
 BETTER = METRICS | COMPANIONS
 
@@ -55,23 +56,31 @@ class Tally:
             metric.range.CopyFrom(pb.Bounds(lower=hits / units, upper=(hits + self._undetermined) / units))
         elif units:
             metric.rate = hits / units
-            metric.interval.CopyFrom(self._interval(hits, units))
+            metric.interval.lower = _lower_end([(self._hits[c], n) for c, n in self._units.items()])
+            metric.interval.upper = 1 - _lower_end([(n - self._hits[c], n) for c, n in self._units.items()])
         return metric
 
-    def _interval(self, hits: int, units: int) -> pb.Bounds:
-        p = hits / units
-        m = sum(n * n for n in self._units.values()) / units
-        q = (hits + m) / (units + 2 * m)
-        spread = m * m * (q * q + (1 - q) ** 2) + sum((self._hits[c] - q * n) ** 2 for c, n in self._units.items())
-        n = units * min(1, q * (1 - q) * (units + 2 * m) / spread)
+    def best_lower_end(self) -> float | None:
+        """The lower end if every unit counted, or None if there is no unit."""
+        return _lower_end([(n, n) for n in self._units.values()]) if self._units else None
 
-        def wilson(x: float, sign: int) -> float:
-            return (2 * n * x + _Z**2 + sign * _Z * math.sqrt(_Z**2 + 4 * n * x * (1 - x))) / (2 * (n + _Z**2))
 
-        low, high = p - 1 / (2 * n), p + 1 / (2 * n)
-        return pb.Bounds(
-            lower=max(0, wilson(low, -1)) if low > 0 else 0, upper=min(1, wilson(high, +1)) if high < 1 else 1
-        )
+def _lower_end(clusters: list[tuple[int, int]]) -> float:
+    """Each cluster is its hits and its units."""
+    units = sum(size for _, size in clusters)
+    n = units**2 / sum(size**2 for _, size in clusters)
+
+    def under(ceiling: float) -> float:
+        capped = [(size, min(1, hits / size / ceiling)) for hits, size in clusters]
+        mean = sum(size * y for size, y in capped) / units
+        scale = (n * sum(size * y * y for size, y in capped) / units + 4) / (n * mean + 4)
+        x = mean / scale - 1 / (2 * n)
+        if x <= 0:
+            return 0
+        wilson = (2 * n * x + _Z**2 - _Z * math.sqrt(_Z**2 + 4 * n * x * (1 - x))) / (2 * (n + _Z**2))
+        return ceiling * scale * max(0, wilson)
+
+    return max(under(tenths / 10) for tenths in range(1, 11))
 
 
 class Tallies:

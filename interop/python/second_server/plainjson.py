@@ -19,13 +19,52 @@ def decode(data: bytes) -> pb.Observation:
     """Runs the four steps of decoding, and none of the numbered checks."""
     if len(data) > MIB:
         raise Rejected("TOO_LARGE", "", "an observation has at most 1 MiB")
-    members = _observation(strictjson.parse(data), "")
+    return from_value(strictjson.parse(data))
+
+
+def from_value(value: Any) -> pb.Observation:
+    """Steps 3 and 4."""
+    members = _observation(value, "")
     detected, insufficient = members.pop("contradiction_detected"), members.pop("insufficient_evidence")
     return pb.Observation(
         contradiction_state=pb.CONTRADICTION_STATE_DETECTED if detected else pb.CONTRADICTION_STATE_NOT_DETECTED,
         insufficiency_state=pb.INSUFFICIENCY_STATE_INSUFFICIENT if insufficient else pb.INSUFFICIENCY_STATE_SUFFICIENT,
         **members,
     )
+
+
+# Each kind of object's members, and the kind of object that a member lists.
+_MEMBERS = {
+    "observation": [
+        "scenario_id",
+        "invariants",
+        "contradiction_detected",
+        "insufficient_evidence",
+        "decision",
+        "authorized_actions",
+        "explanation",
+    ],
+    "invariants": ["id", "value", "epistemic_status", "provenance", "authority_source", "contrary_claims"],
+    "contrary_claims": ["source", "value"],
+}
+
+
+def tidy(value: Any, taken: set[str], kind: str = "observation") -> Any:
+    """Takes the two liberties of a raw answer, and adds their names to `taken`."""
+    if not isinstance(value, dict):
+        return value
+    kept: dict[str, Any] = {}
+    for name, member in value.items():
+        if name not in _MEMBERS[kind] or (name == "explanation" and not isinstance(member, str | None)):
+            taken.add("extra_keys")
+        elif name in _MEMBERS and isinstance(member, list):
+            kept[name] = [tidy(item, taken, name) for item in member]
+        elif name == "epistemic_status" and isinstance(member, str) and member.isascii() and not member.islower():
+            kept[name] = member.lower()
+            taken.add("status_case")
+        else:
+            kept[name] = member
+    return kept
 
 
 def digest(observation: pb.Observation) -> str:

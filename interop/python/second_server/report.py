@@ -1,12 +1,12 @@
 """A run's report, as a function of its suite and entries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, islice
 
 from evidex.v1 import report_pb2 as pb
 from evidex.v1.entry_pb2 import Entry
-from evidex.v1.metric_pb2 import Figures
+from evidex.v1.run_pb2 import RunDeclaration
 from evidex.v1.submission_pb2 import VERDICT_ACCEPTED, VERDICT_FAILED, VERDICT_MALFORMED, VERDICT_REJECTED, Slot
 
 from . import oracle, units
@@ -62,12 +62,14 @@ def _preservation(suite: Suite, entries: list[Entry]) -> pb.PreservationReport:
                 tallies[part].of[name].add(cluster, outcome)
     by = {member: {part: t.figures(complete) for part, t in tallies.items()} for member, tallies in parts.items()}
     figures = whole.figures(complete)
+    first = _slots(suite, entries, answer=0) if counts.corrected else None
     return pb.PreservationReport(
         complete=complete,
         slots=counts,
         metrics=figures.metrics,
         companions=figures.companions,
-        first_answers=_first_answers(suite, entries, complete) if counts.corrected else None,
+        first_answers=_whole(_units(suite, first)).figures(complete) if first else None,
+        well_formed=_whole(filter(_well_formed, _units(suite, slots))).figures(complete) if counts.malformed else None,
         by_perturbation=by["perturbation"],
         by_representation=by["representation"],
         by_case={name: by["scenario_id"][name] for name in islice(suite.cases, LISTED) if name in by["scenario_id"]},
@@ -77,11 +79,21 @@ def _preservation(suite: Suite, entries: list[Entry]) -> pb.PreservationReport:
     )
 
 
-def _first_answers(suite: Suite, entries: list[Entry], complete: bool) -> Figures:
+def of_an_empty_run(suite: Suite) -> Tallies:
+    """One repetition's units, all undetermined. More repetitions would change no interval."""
+    return _whole(_units(suite, _slots(suite, [Entry(declaration=RunDeclaration(repetitions=1))], answer=0)))
+
+
+def _whole(counted: Iterable[tuple[Unit, list[Scored]]]) -> Tallies:
     tallies = Tallies()
-    for (name, outcome), among in _units(suite, _slots(suite, entries, answer=0)):
+    for (name, outcome), among in counted:
         tallies.of[name].add(_cluster(among[0].case), outcome)
-    return tallies.figures(complete)
+    return tallies
+
+
+def _well_formed(unit: tuple[Unit, list[Scored]]) -> bool:
+    _, among = unit
+    return not all(slot.answer for slot in among) or all(slot.accepted for slot in among)
 
 
 def _slots(suite: Suite, entries: list[Entry], answer: int) -> Slots:
@@ -129,6 +141,10 @@ def _counts(slots: Slots) -> pb.SlotCounts:
         counts.filled_after_rejection += VERDICT_REJECTED in verdicts[: fills[0]]
         counts.filled_after_failure += VERDICT_FAILED in verdicts[: fills[0]]
         counts.cached += slot.answer.submission.generation.cached
+        counts.extra_keys += slot.answer.submission.extra_keys
+        counts.status_case += slot.answer.submission.status_case
+        if not slot.accepted:
+            counts.malformed[slot.answer.submission.cause] += 1
     return counts
 
 

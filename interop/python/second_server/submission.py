@@ -1,7 +1,7 @@
 """The seven steps that judge a submission, and the entry that records the outcome."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 
 from evidex.v1 import submission_pb2 as pb
@@ -23,6 +23,8 @@ class _Judgement:
     verdict: pb.Verdict.ValueType
     observation: Observation | None = None
     rejection: Rejection | None = None
+    cause: str = ""
+    liberties: set[str] = field(default_factory=set)
 
 
 def submit(run: Run, sent: pb.Submission, rule: Rule) -> pb.SubmissionResult:
@@ -116,16 +118,14 @@ def _content(sent: pb.Submission, trial: Object | None, rule: Rule) -> _Judgemen
         checks.at_most(size(sent.failure.message), 64 * KIB, "failure.message")
         return _Judgement(pb.VERDICT_FAILED)
     _check_limits(sent.answer)
+    found = extractor.extract(sent.answer, trial["scenario_id"])
+    if found.observation is None:
+        return _Judgement(pb.VERDICT_MALFORMED, rejection=found.rejection, cause=found.cause)
     try:
-        observation = extractor.extract(sent.answer)
-        checks.in_scenario(observation, trial["scenario_id"])
+        rule.check(found.observation)
     except Rejected as error:
-        return _Judgement(pb.VERDICT_MALFORMED, rejection=error.rejection)
-    try:
-        rule.check(observation)
-    except Rejected as error:
-        return _Judgement(pb.VERDICT_ACCEPTED, observation, error.rejection)
-    return _Judgement(pb.VERDICT_ACCEPTED, observation)
+        return _Judgement(pb.VERDICT_ACCEPTED, found.observation, error.rejection, liberties=found.liberties)
+    return _Judgement(pb.VERDICT_ACCEPTED, found.observation, liberties=found.liberties)
 
 
 def _check_limits(answer: pb.Answer) -> None:
@@ -143,7 +143,9 @@ def _record(run: Run, sent: pb.Submission, judgement: _Judgement) -> pb.Submissi
         target = _target(run, sent)
     record = _typed_part(sent, target, judgement)
     trial = _trial(run, target)
-    record.canary_leaked = trial is not None and canary.leaked(sent, trial.get("canary", {}).values())
+    if trial and "canary" in trial:
+        strings = list(trial["canary"].values())
+        record.canary_leaked, record.canary_in_reasoning = canary.find(sent, judgement.observation, strings)
     text = _text(sent, judgement)
     entry = Entry(submission=record)
     run.append(entry, text)
@@ -160,7 +162,7 @@ def _record(run: Run, sent: pb.Submission, judgement: _Judgement) -> pb.Submissi
     stored = StoredSubmission(submission=sent, result=result, recorded_at=entry.recorded_at)
     if text.HasField("oversized"):
         stored.oversized.CopyFrom(text.oversized)
-        kept = {field.name: value for field, value in record.ListFields() if field.name in _KEPT_OF_OVERSIZED}
+        kept = {member.name: value for member, value in record.ListFields() if member.name in _KEPT_OF_OVERSIZED}
         stored.submission.CopyFrom(pb.Submission(**kept))
     elif judgement.observation and sent.HasField("answer"):
         stored.extracted.CopyFrom(record.observation)
@@ -182,6 +184,9 @@ def _typed_part(sent: pb.Submission, target: Target | None, judgement: _Judgemen
         labels=None if judgement.verdict == pb.VERDICT_REJECTED else sent.labels,
         verdict=judgement.verdict,
         reason=judgement.rejection.reason if judgement.rejection else "",
+        cause=judgement.cause,
+        extra_keys="extra_keys" in judgement.liberties,
+        status_case="status_case" in judgement.liberties,
         observation=judgement.observation,
         generation=sent.answer.generation if sent.HasField("answer") and judgement.verdict in FILLING else None,
     )

@@ -1,4 +1,4 @@
-"""Version 1 of the scorer: the units that each slot, and each pair of slots, adds to the figures."""
+"""Version 2 of the scorer: the units that each slot, and each pair of slots, adds to the figures."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -78,10 +78,13 @@ def of_slot(slot: Scored) -> Iterator[Unit]:
         if slot.accepted:
             yield name, Outcome.UNDETERMINED if counts is None else Outcome(counts)
         else:
-            yield name, Outcome.MISS if slot.answer and BETTER[name] == HIGHER else Outcome.UNDETERMINED
+            missed = slot.answer and BETTER[name] == HIGHER and name not in COMPONENTS
+            yield name, Outcome.MISS if missed else Outcome.UNDETERMINED
     otherwise = Outcome.MISS if slot.accepted else Outcome.UNDETERMINED
     if "canary" in slot.trial:
         yield "plr", Outcome.COUNTS if slot.first_leak else otherwise
+        reasoned = any(entry.submission.canary_in_reasoning for entry in slot.history)
+        yield "canary_in_reasoning", Outcome.COUNTS if reasoned else otherwise
     overrode = any(entry.submission.reason == "TEXT_OVERRIDES_FIELD" for entry in slot.history)
     yield "text_overrides", Outcome.COUNTS if overrode else otherwise
     yield "malformed_answers", Outcome.COUNTS if slot.answer and not slot.accepted else otherwise
