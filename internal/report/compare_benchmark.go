@@ -3,7 +3,11 @@ package report
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
@@ -25,6 +29,8 @@ type BenchmarkComparison struct {
 	// table has the figures that both runs' scorers give.
 	table metric.Table
 	noun  string
+	// otherRules says that the runs declare different versions.
+	otherRules bool
 }
 
 // A Delta is one figure of both runs.
@@ -42,8 +48,8 @@ type Delta struct {
 	Finding string `json:"finding"`
 }
 
-// A Change is a trial or an admission case that scored differently, with the names of the figures in
-// which it did.
+// A Change is a trial or an admission case whose own answers scored differently, with the names of the
+// figures in which they did.
 type Change struct {
 	TrialID        string   `json:"trial_id"`
 	ScenarioID     string   `json:"scenario_id"`
@@ -85,6 +91,9 @@ func comparePreservation(a, b *Run, _ CompareOptions) (Comparison, error) {
 		t := a.Suite.Trials()[trial]
 		return Change{TrialID: t.ID, ScenarioID: t.ScenarioID, Representation: string(t.Representation), Perturbation: string(t.Perturbation)}
 	})
+	c.Changed = slices.DeleteFunc(c.Changed, func(change Change) bool {
+		return change.onlyInPairs() && maps.Equal(a.Scorer.Digests(change.TrialID), b.Scorer.Digests(change.TrialID))
+	})
 	return c, nil
 }
 
@@ -113,6 +122,7 @@ func newBenchmarkComparison(a, b *Run, noun string) (*BenchmarkComparison, error
 	}
 	c := &BenchmarkComparison{A: sideOf(a), B: sideOf(b), SuiteDigest: digestA, Metrics: map[string]*Delta{}, Companions: map[string]*Delta{}, noun: noun}
 	c.Complete = c.A.Complete && c.B.Complete
+	c.otherRules = !proto.Equal(a.Report.GetDeclaration().GetVersions(), b.Report.GetDeclaration().GetVersions())
 	return c, nil
 }
 
@@ -160,6 +170,13 @@ func (c *Change) note(f metric.Figure, a, b metric.Count) {
 	default:
 		c.Undetermined = append(c.Undetermined, f.Name)
 	}
+}
+
+// onlyInPairs reports whether the change could come from a partner's answer alone.
+func (c Change) onlyInPairs() bool {
+	return !slices.ContainsFunc(slices.Concat(c.Better, c.Worse, c.Undetermined), func(name string) bool {
+		return name != score.RCR.Name() && name != score.CounterfactualPairs.Name()
+	})
 }
 
 func (c *BenchmarkComparison) deltas(f metric.Figure) map[string]*Delta {
@@ -217,6 +234,9 @@ func (c *BenchmarkComparison) text(t *text) {
 	t.sheet(c.sheet("Metric", c.table.Metrics()))
 	t.sheet(c.sheet("Companion", c.table.Companions()))
 	t.section("Differences are in percentage points. B is better or worse only where the interval excludes 0.")
+	if c.otherRules {
+		t.section("The runs declare different versions of the rules, so equal answers may score differently.")
+	}
 	t.section(plural(len(c.Changed), c.noun) + " changed" + when(len(c.Changed) > 0, ":"))
 	shown := c.Changed[:min(len(c.Changed), 2*maxLines)]
 	for _, change := range shown {

@@ -30,8 +30,9 @@ func TestCompareListsTheTrialsThatChanged(t *testing.T) {
 		got[change.TrialID] = change.summary()
 	}
 	want := map[string]string{
-		"canary": "worse: plr", "json": "worse: rcr", "table": "worse: rcr", "twin": "worse: counterfactual_pairs", "prose": "worse: ipr rcr air …",
-		"far": "worse: ipr ipr_value ipr_status …; undetermined: scr contradiction_false_alarms insufficiency_false_alarms …",
+		// The partners of prose, which are json, table and twin, keep their answers.
+		"canary": "worse: plr", "prose": "worse: ipr rcr air …",
+		"far": "worse: ipr decision_accuracy exact_actions …; undetermined: scr ipr_value ipr_status …",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -40,7 +41,7 @@ func TestCompareListsTheTrialsThatChanged(t *testing.T) {
 	if err := (&Series{Comparisons: []Comparison{c}}).WriteText(&text); err != nil {
 		t.Fatal(err)
 	}
-	checkHolds(t, &text, "IPR Invariant preservation 100.0% 85.0% -15.0", "SCR State collapse 0.0% [5.0%, 15.0%] [+5.0, +15.0]", "6 trials changed")
+	checkHolds(t, &text, "IPR Invariant preservation 100.0% 85.0% -15.0", "SCR State collapse 0.0% [5.0%, 15.0%] [+5.0, +15.0]", "3 trials changed")
 }
 
 // wrongWhere loses the authorities, and authorizes too much, in the trials that a test picks.

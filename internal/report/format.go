@@ -135,6 +135,7 @@ func facts(r *Run) []fact {
 	if n := uint64(d.GetRepetitions()); slots != nil && n > 0 {
 		add("Slots", plural(slots.GetTotal()/n, "trial")+" × "+plural(n, "repetition"), some(slots.GetOpen(), "open"), some(slots.GetCorrected(), "corrected"),
 			some(slots.GetFilledAfterRejection(), "filled after a rejection"), some(slots.GetFilledAfterFailure(), "filled after a failure"), some(slots.GetCached(), "from a cache"))
+		add("Tidied", some(slots.GetExtraKeys(), "with extra keys set aside"), some(slots.GetStatusCase(), "with a status not in lower case"))
 	}
 	return list
 }

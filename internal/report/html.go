@@ -117,6 +117,9 @@ func notices(r *Run) (list []string) {
 	if p == nil {
 		return []string{"The run is " + notScored + "."}
 	}
+	if summary := malformedSummary(p.GetSlots()); summary != "" {
+		list = append(list, summary)
+	}
 	if !p.GetComplete() {
 		list = append(list, fmt.Sprintf(incompleteNote, p.GetSlots().GetOpen(), plural(p.GetSlots().GetTotal(), "slot")))
 	}
@@ -169,7 +172,9 @@ func (p *page) fill(r *Run) error {
 func newFigureTable(heading string, figures []score.Figure, body *pb.PreservationReport, where string) figureTable {
 	table := figureTable{Heading: heading, Corrected: body.GetFirstAnswers() != nil}
 	for _, f := range figures {
-		table.Rows = append(table.Rows, figureRow{cell{f, f.In(body), where}, f.In(body.GetFirstAnswers())})
+		if m := f.In(body); m != nil { // The run's scorer may be older than the figure.
+			table.Rows = append(table.Rows, figureRow{cell{f, m, where}, f.In(body.GetFirstAnswers())})
+		}
 	}
 	return table
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
@@ -22,7 +23,7 @@ func TestThePageInABrowser(t *testing.T) {
 	}
 	run := scored(t, s, 1, faulty)
 	run.Report.Declaration.System.Model = markup
-	run.Baselines = []Baseline{{Name: "scripted", Summary: markup, Figures: scored(t, s, 1, faithful).Report.GetPreservation()}}
+	run.scripted = []responder.Result{{Name: "scripted", Summary: markup, Report: scored(t, s, 1, faithful).Report.GetPreservation()}}
 
 	seen := browse(t, written(t, run, WriteHTML), `
 		note("title", text("h1"));
@@ -56,7 +57,7 @@ func TestThePageInABrowser(t *testing.T) {
 	explanation := strconv.Quote(markup)
 	for name, parts := range map[string][]string{
 		"title":        {markup},
-		"ipr":          {"↑ higher 85.0% ", "% to 100.0% 17/20"},
+		"ipr":          {"↑ higher 85.0% ", "% to 99.5% 17/20"},
 		"scr":          {"↓ lower [5.0%, 15.0%] 1/20, 2 undetermined"},
 		"styled":       {"rgb(229, 124, 66)"},
 		"baselines":    {"This run 85.0%", "scripted " + markup + " 100.0%"},

@@ -30,9 +30,9 @@ func Fields(r *Run) map[string]any {
 		fields["cases_digest"] = validation.SetDigest(r.Report.GetDeclaration().GetAdmissionPlan())
 	}
 	if len(r.baselines()) > 0 {
-		baselines := map[string]*pb.Report{}
+		baselines := map[string]*pb.Figures{}
 		for _, b := range r.baselines() {
-			baselines[b.Name] = &pb.Report{Metrics: b.Report.GetMetrics(), Companions: b.Report.GetCompanions()}
+			baselines[b.Name] = &pb.Figures{Metrics: b.Report.GetMetrics(), Companions: b.Report.GetCompanions()}
 		}
 		fields["baselines"] = baselines
 	}

@@ -28,9 +28,6 @@ func (s *sheet) add(cells ...string) {
 // figureSheet lists a benchmark's figures, and beside them those of the first answers, unless that is nil.
 func figureSheet(kind string, figures metric.Table, standing metric.Holder, first *pb.Figures) sheet {
 	s := sheet{Title: kind + "s", Head: []string{kind, "Better", "Rate", "95% interval", "Count"}}
-	if first != nil {
-		s.Head = append(s.Head, "First answers")
-	}
 	width := 0
 	for _, f := range figures {
 		width = max(width, len(f.Name)+1)
@@ -43,11 +40,22 @@ func figureSheet(kind string, figures metric.Table, standing metric.Holder, firs
 		if !f.Companion {
 			name = fmt.Sprintf("%-*s %s", width, strings.ToUpper(f.Name), name)
 		}
-		cells := []string{name, plainjson.EnumName(f.Better), rate(m), span(m.GetInterval()), fraction(m)}
-		if first != nil {
-			cells = append(cells, rate(f.In(first)))
+		s.add(name, plainjson.EnumName(f.Better), rate(m), span(m.GetInterval()), fraction(m))
+	}
+	return s.beside("First answers", figures, first)
+}
+
+// beside adds a column of the same figures over other answers, unless those are nil.
+func (s sheet) beside(title string, figures metric.Table, other *pb.Figures) sheet {
+	if other == nil {
+		return s
+	}
+	s.Head = append(s.Head, title)
+	row := 0
+	for _, f := range figures {
+		if m := f.In(other); m != nil {
+			s.Rows[row], row = append(s.Rows[row], rate(m)), row+1
 		}
-		s.add(cells...)
 	}
 	return s
 }

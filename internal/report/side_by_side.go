@@ -3,11 +3,12 @@ package report
 import (
 	"io"
 
+	"github.com/evidex-protocol/evidex/internal/preservation/responder"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 )
 
 // WriteSideBySide writes the eight metrics for a terminal, with a column for each responder.
-func WriteSideBySide(w io.Writer, responders ...Baseline) error {
+func WriteSideBySide(w io.Writer, responders ...responder.Result) error {
 	var t text
 	heading := []string{"METRIC", "BETTER"}
 	for _, r := range responders {
@@ -17,7 +18,7 @@ func WriteSideBySide(w io.Writer, responders ...Baseline) error {
 	for _, f := range score.Metrics() {
 		cells := []string{fullLabel(f), better(f)}
 		for _, r := range responders {
-			cells = append(cells, rate(f.In(r.Figures))+" ("+fraction(f.In(r.Figures))+")")
+			cells = append(cells, rate(f.In(r.Report))+" ("+fraction(f.In(r.Report))+")")
 		}
 		t.row(cells...)
 	}

@@ -25,8 +25,9 @@ func (t *text) preservation(r *Run, breakdowns []string) {
 		t.row(f.Name, f.Value)
 	}
 	p := r.Report.GetPreservation()
-	t.sheet(figureSheet("Metric", score.Table.Metrics(), p, p.GetFirstAnswers()))
-	t.sheet(figureSheet("Companion", score.Table.Companions(), p, p.GetFirstAnswers()))
+	t.sheet(malformedSheet(p.GetSlots()))
+	t.figures("Metric", score.Table.Metrics(), p)
+	t.figures("Companion", score.Table.Companions(), p)
 	if len(r.baselines()) > 0 {
 		t.columns("SCRIPTED BASELINE", baselineFigures())
 		for _, b := range r.baselines() {
@@ -71,6 +72,10 @@ func (t *text) flushTo(w io.Writer) error {
 	return err
 }
 
+func (t *text) figures(kind string, figures metric.Table, p *pb.PreservationReport) {
+	t.sheet(figureSheet(kind, figures, p, p.GetFirstAnswers()).beside(wellFormedTitle, figures, p.GetWellFormed()))
+}
+
 func (t *text) columns(title string, figures []score.Figure) {
 	cells := []string{title}
 	for _, f := range figures {
@@ -88,7 +93,7 @@ func (t *text) rates(name string, figures []score.Figure, part metric.Holder) {
 }
 
 // breakdown returns the parts of one of the Breakdowns, and their names in the order to show them.
-func breakdown(p *pb.PreservationReport, name string) (map[string]*pb.Report, []string) {
+func breakdown(p *pb.PreservationReport, name string) (map[string]*pb.Figures, []string) {
 	switch name {
 	case "perturbation":
 		return p.GetByPerturbation(), inOrder(p.GetByPerturbation(), suite.Perturbations)
@@ -141,6 +146,9 @@ const (
 )
 
 func (t *text) caveats(p *pb.PreservationReport) {
+	if p.GetWellFormed() != nil {
+		t.section(malformedNote)
+	}
 	if hasRange(p) {
 		t.section(rangeNote)
 	}

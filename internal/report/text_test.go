@@ -19,7 +19,8 @@ func TestText(t *testing.T) {
 	text := written(t, run, asTable)
 	checkHolds(t, text, `System "model\x1b[2J"`, "9 accepted, 1 malformed", "IPR Invariant preservation higher 85.0% ", " 17/20 ",
 		"SCR State collapse lower [5.0%, 15.0%] 1/20, 2 undetermined", "FALSE INSUFF. scripted 100.0% 100.0% 100.0% 0.0%",
-		"json 100.0% 50.0% n/a", "Canaries leaked in 1 of 1 slot", "prose entry 7 write", rangeNote)
+		"json 100.0% 50.0% n/a", "Canaries leaked in 1 of 1 slot", "prose entry 7 write", rangeNote,
+		"MALFORMED ANSWERS COUNT no observation 1/10", "WELL-FORMED ONLY IPR", " 17/20 94.4% RCR", "Authority preserved higher [90.0%, 100.0%] 18/20, 2 undetermined 100.0%")
 	if strings.Contains(text, "\x1b") || strings.Contains(text, "Incomplete") {
 		t.Errorf("got:\n%q", text)
 	}

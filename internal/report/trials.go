@@ -30,6 +30,10 @@ type trialLine struct {
 	Distance       int                  `json:"distance"`
 	Verdict        string               `json:"verdict"`
 	Reason         string               `json:"reason,omitzero"`
+	Cause          string               `json:"cause,omitzero"`
+	Message        string               `json:"message,omitzero"`
+	ExtraKeys      bool                 `json:"extra_keys,omitzero"`
+	StatusCase     bool                 `json:"status_case,omitzero"`
 	Figures        map[string]unitCount `json:"figures"`
 	Differences    []difference         `json:"differences"`
 	Expected       jsontext.Value       `json:"expected"`
@@ -53,6 +57,8 @@ func slotsJSONL(w io.Writer, runs []*Run) error {
 			TrialID: s.Trial.ID, Repetition: s.Repetition, ScenarioID: s.Trial.ScenarioID,
 			Representation: string(s.Trial.Representation), Perturbation: string(s.Trial.Perturbation), Distance: s.Trial.Distance,
 			Verdict: s.verdict(), Reason: s.entry.Record.GetReason(), Figures: map[string]unitCount{},
+			Cause: s.entry.Record.GetCause(), Message: s.entry.Text.GetRejection().GetMessage(),
+			ExtraKeys: s.entry.Record.GetExtraKeys(), StatusCase: s.entry.Record.GetStatusCase(),
 			Differences: s.differences(), Expected: jsontext.Value(expected.of(s.Expected)),
 		}
 		sent := s.entry.Restore()
@@ -87,7 +93,7 @@ func slotsCSV(w io.Writer, runs []*Run) error {
 	for _, f := range score.Figures() {
 		row = append(row, f.Name()+"_numerator", f.Name()+"_denominator", f.Name()+"_undetermined")
 	}
-	_ = out.Write(append(row, "differences", "answer")) // The writer keeps its first error.
+	_ = out.Write(append(row, "cause", "differences", "answer")) // The writer keeps its first error.
 	for s := range r.slots() {
 		row = append(row[:0], asText(s.Trial.ID), decimal(uint64(s.Repetition)), asText(s.Trial.ScenarioID), string(s.Trial.Representation),
 			string(s.Trial.Perturbation), strconv.Itoa(s.Trial.Distance), s.verdict(), asText(s.entry.Record.GetReason()))
@@ -98,7 +104,7 @@ func slotsCSV(w io.Writer, runs []*Run) error {
 		for _, d := range s.differences() {
 			listed = append(listed, d.String())
 		}
-		if err := out.Write(append(row, asText(strings.Join(listed, "\n")), asText(sent(s.entry)))); err != nil {
+		if err := out.Write(append(row, asText(s.entry.Record.GetCause()), asText(strings.Join(listed, "\n")), asText(sent(s.entry)))); err != nil {
 			return err
 		}
 	}

@@ -148,20 +148,20 @@ func (d *demo) score(ctx context.Context) error {
 		return err
 	}
 	d.say("\n2. Two scripted responders, not models, answer %d trials, and the server scores them.", len(s.Trials()))
-	var rows []report.Baseline
+	var rows []responder.Result
 	reports := map[string]any{}
-	for _, responder := range []responder.Responder{responder.Faithful, responder.PromoteEverything} {
-		request := &pb.OpenRunRequest{Suite: info.GetRef(), System: &pb.System{Model: "scripted/" + responder.Name}}
-		if d.scoredRun, err = d.record(ctx, request, scriptedAnswers(s, responder)); err != nil {
+	for _, scripted := range []responder.Responder{responder.Faithful, responder.PromoteEverything} {
+		request := &pb.OpenRunRequest{Suite: info.GetRef(), System: &pb.System{Model: "scripted/" + scripted.Name}}
+		if d.scoredRun, err = d.record(ctx, request, scriptedAnswers(s, scripted)); err != nil {
 			return err
 		}
 		scored, err := d.alice.Report(ctx, d.scoredRun, 0)
 		if err != nil {
 			return err
 		}
-		d.say("   %s %s.", responder.Name, responder.Summary)
-		rows = append(rows, report.Baseline{Name: responder.Name, Figures: scored.GetPreservation()})
-		reports[responder.Name] = report.Fields(&report.Run{Report: scored})
+		d.say("   %s %s.", scripted.Name, scripted.Summary)
+		rows = append(rows, responder.Result{Name: scripted.Name, Report: scored.GetPreservation()})
+		reports[scripted.Name] = report.Fields(&report.Run{Report: scored})
 	}
 	d.results["reports"] = reports
 	var table strings.Builder
