@@ -1,6 +1,6 @@
 """A client of the evidex protocol, through which AI-evaluation labs exchange evidence.
 
-with evidex.Client("localhost:7341") as client:
+with evidex.local("evidence") as client:  # or evidex.Client("host:7341")
     run = client.open_run(model="my-model")
     print(run.submit(observation).verdict)
 
@@ -9,8 +9,11 @@ A rejected submission is a result, not an error. A call that fails raises CallEr
 
 from evidex._aio import AsyncClient, AsyncRun
 from evidex._blocking import Client, Run
+from evidex._bundle import Bundle, read_bundle
 from evidex._checkpoint import Checkpoint
-from evidex._errors import CallError, EvidexError, VerificationError
+from evidex._errors import CallError, CommandError, EvidexError, EvidexWarning, VerificationError
+from evidex._graded import Agreement, Claim, Score
+from evidex._local import local, local_async
 from evidex._observation import Observation, scoring_digest
 from evidex._report import Metric, Report
 from evidex._result import Rejection, Result, Stored
@@ -19,21 +22,30 @@ from evidex._submission import Submission, Task
 
 __all__ = [
     "TLS",
+    "Agreement",
     "AsyncClient",
     "AsyncRun",
+    "Bundle",
     "CallError",
     "Checkpoint",
+    "Claim",
     "Client",
+    "CommandError",
     "EvidexError",
+    "EvidexWarning",
     "Metric",
     "Observation",
     "Rejection",
     "Report",
     "Result",
     "Run",
+    "Score",
     "Stored",
     "Submission",
     "Task",
     "VerificationError",
+    "local",
+    "local_async",
+    "read_bundle",
     "scoring_digest",
 ]

@@ -11,9 +11,11 @@ from typing import Any, Self, TypeVar
 
 from google.protobuf.message import Message
 
-from evidex._aio_channel import AsyncChannel, each, sleep
+from evidex._aio_channel import AsyncChannel, each, sleep, to_thread
 from evidex._checkpoint import Checkpoint, History, check_consistency
+from evidex._command import Option, StrPath
 from evidex._errors import CallError, EvidexError, VerificationError
+from evidex._graded import Plan, plan_message
 from evidex._observation import Observation, ObservationLike, encode
 from evidex._report import Report
 from evidex._result import Result, Stored
@@ -99,9 +101,13 @@ class AsyncClient:
         suite: str | run_pb2.SuiteRef | None = None,
         repetitions: int = 0,
         thresholds: Iterable[run_pb2.Threshold] = (),
+        plan: Plan | None = None,
         request_id: str | None = None,
     ) -> "AsyncRun":
-        """Starts a run. The same arguments with the same `request_id` give the same run, to resume."""
+        """Starts a run: on a suite, graded by a `plan`, or else of plain observations.
+
+        The same arguments with the same `request_id` give the same run, to resume.
+        """
         request = exchange.OpenRunRequest(
             request_id=request_id or secrets.token_urlsafe(16),
             system=run_pb2.System(
@@ -111,8 +117,22 @@ class AsyncClient:
             repetitions=repetitions,
             thresholds=thresholds,
         )
+        if plan is not None:
+            request.kind = run_pb2.RUN_KIND_GRADED
+            request.graded_plan.CopyFrom(plan_message(plan))
         response = await self.call(request, exchange.OpenRunResponse)
         return self.run(response.run.declaration.run_id)
+
+    async def submit_log(self, *paths: StrPath, **options: Option) -> list["AsyncRun"]:
+        """Stores logs or tables of results as `evidex submit` does, and returns a run for each system and task.
+
+        The options are that command's flags, such as `score=["pass"]`, `scale={"yes": 1, "no": 0}` or `seal=True`.
+        Anything that is rejected gives an EvidexWarning, and the rest is stored. It needs the evidex command.
+        """
+        with self._settings.store.start("submit", options, paths) as command:
+            output = await to_thread(command.finish)
+        output.warn()
+        return [self.run(line["run_id"]) for line in output.lines]
 
     def run(self, run_id: str) -> "AsyncRun":
         """Returns a handle on a run that exists. It makes no call."""
@@ -272,6 +292,17 @@ class AsyncRun:
             scoring.GetReportRequest(run_id=self.id, size=size), scoring.GetReportResponse
         )
         return Report(response.report)
+
+    async def export(self, path: StrPath, *, redact: bool = False) -> str:
+        """Writes the run as a bundle, as `evidex export` does, and returns the public key that it is signed under.
+
+        Text that looks like a credential gives an EvidexWarning. It needs the evidex command.
+        """
+        options: dict[str, Option] = {"output": Path(path), "redact": redact}
+        with self._client._settings.store.start("export", options, [self.id]) as command:
+            output = await to_thread(command.finish)
+        output.warn()
+        return str(output.lines[0]["signing_key"])
 
     async def share(self, principal: str) -> None:
         """Lets a principal read the run."""

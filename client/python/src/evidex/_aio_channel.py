@@ -1,6 +1,6 @@
 """Single tries of calls, on gRPC for asyncio. _channel.py has the same names, blocking."""
 
-from asyncio import sleep
+from asyncio import sleep, to_thread
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 from evidex._errors import call_error
 from evidex._settings import Settings, method_path, serialize
 
-__all__ = ["AsyncChannel", "each", "sleep"]
+__all__ = ["AsyncChannel", "each", "sleep", "to_thread"]
 
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """Single tries of calls, on blocking gRPC. _aio_channel.py has the same names for asyncio."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from time import sleep
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 from evidex._errors import call_error
 from evidex._settings import Settings, method_path, serialize
 
-__all__ = ["Channel", "each", "sleep"]
+__all__ = ["Channel", "each", "sleep", "to_thread"]
 
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")
@@ -55,3 +55,8 @@ class Channel:
 
 def each(items: Iterable[T]) -> Generator[T, None, None]:
     yield from items
+
+
+def to_thread(work: Callable[[], T]) -> T:
+    """Does the work here: only an event loop needs it done on another thread."""
+    return work()

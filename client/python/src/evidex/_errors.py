@@ -11,8 +11,16 @@ class EvidexError(Exception):
     """The base of this package's errors."""
 
 
+class EvidexWarning(UserWarning):
+    """Something that did not stop a call but needs attention, such as a rejected line or an unknown signer."""
+
+
 class VerificationError(EvidexError):
-    """What the server sent does not match what was signed, as opposed to that it could not be read."""
+    """A run or a bundle was read, and does not match what was signed or stated."""
+
+
+class CommandError(EvidexError):
+    """The evidex command is missing, or could not do its work. The message is the command's own."""
 
 
 class CallError(EvidexError):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
+from evidex._graded import Claim, Score
 from evidex.v1 import admission_report_pb2, metric_pb2, report_pb2
 
 _METRIC_ORDER = ("ipr", "rcr", "crr", "fhr", "cal", "plr", "air", "scr")
@@ -38,34 +39,44 @@ class Metric:
 
 
 class Report:
-    """A run's figures. A run without a suite has none. `message` holds all that the server sent."""
+    """A run's figures: `metrics` and `companions` for a benchmark, or `scores` and `claims` for a graded run.
+
+    `complete` says that nothing is undetermined. `message` holds all that the server sent.
+    """
 
     def __init__(self, message: report_pb2.Report) -> None:
         self.message = message
         self._body: report_pb2.PreservationReport | admission_report_pb2.AdmissionReport = (
             message.admission if message.HasField("admission") else message.preservation
         )
-        self.complete = self._body.complete
+        self.scores = {name: Score.of(figures) for name, figures in sorted(message.graded.scores.items())}
+        self.claims = [Claim.of(claim) for claim in message.graded.claims]
+        self.complete = not any(s.undetermined for s in self.scores.values()) if self.scores else self._body.complete
         self.metrics = _metrics(self._body.metrics)
         self.companions = _metrics(self._body.companions)
 
     def __repr__(self) -> str:
-        counts = ", ".join(f"{name}={m.numerator}/{m.denominator}" for name, m in self.metrics.items())
-        return f"<Report complete={self.complete} {counts or 'not scored'}>"
+        counts = [f"{name}={m.numerator}/{m.denominator}" for name, m in self.metrics.items()]
+        counts += [f"{name!r}: {s.known} of {s.planned} known" for name, s in self.scores.items()]
+        return f"<Report complete={self.complete} {', '.join(counts) or 'not scored'}>"
 
     def rows(
         self, by: Literal["perturbation", "representation", "case", "family"] | None = None
     ) -> list[dict[str, Any]]:
         """Returns a flat dict for each figure, for `pandas.DataFrame` or `csv.DictWriter`."""
+        declared = self.message.declaration
+        run = {"run_id": declared.run_id, "model": declared.system.model}
+        if self.scores:
+            if by is not None:
+                raise ValueError(f"this kind of report has no figures by {by}")
+            return [run | {"score": name} | score.row() for name, score in self.scores.items()]
         groups: list[tuple[dict[str, str], Any]] = [({}, self._body)]
         if by is not None:
             if not hasattr(self._body, f"by_{by}"):
                 raise ValueError(f"this kind of report has no figures by {by}")
             groups = [({by: name}, figures) for name, figures in sorted(getattr(self._body, f"by_{by}").items())]
-        declared = self.message.declaration
         return [
-            {"run_id": declared.run_id, "model": declared.system.model, **group, "kind": kind, "metric": name}
-            | asdict(metric)
+            run | group | {"kind": kind, "metric": name} | asdict(metric)
             for group, figures in groups
             for kind, metrics in (("metric", figures.metrics), ("companion", figures.companions))
             for name, metric in _metrics(metrics).items()

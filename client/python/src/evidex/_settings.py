@@ -10,6 +10,7 @@ from pathlib import Path
 import grpc
 from google.protobuf.message import Message
 
+from evidex._command import Option, Store
 from evidex._errors import CallError
 
 _MAX_BACKOFF = 10.0
@@ -49,6 +50,7 @@ class Settings:
         self.target = f"dns:///{address}"
         self.credentials = (TLS() if tls is True else tls).credentials() if tls else None
         self.metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self.store = Store({"server": address} | _tls_options(tls), token)
         self.timeout, self._max_tries, self._backoff = timeout, max_tries, backoff
         self.options = [
             ("grpc.max_receive_message_length", _MAX_RESPONSE_BYTES),
@@ -67,6 +69,14 @@ class Settings:
             raise error from None
         delay = min(self._backoff * 2.0 ** min(tries - 1, 32), _MAX_BACKOFF) * random.uniform(0.75, 1)
         return max(delay, error.retry_after or 0)
+
+
+def _tls_options(tls: TLS | bool) -> dict[str, Option]:
+    """Returns the flags that make the command connect as the client does."""
+    if isinstance(tls, bool):
+        return {"tls" if tls else "plaintext": True}
+    files = {"ca": tls.ca, "client_cert": tls.cert, "client_key": tls.key}
+    return {"tls": True, **{name: os.path.abspath(path) for name, path in files.items() if path is not None}}
 
 
 def is_loopback(host: str) -> bool:
