@@ -782,6 +782,9 @@ type RunEvidence struct {
 	Repetitions uint32 `protobuf:"varint,12,opt,name=repetitions,proto3" json:"repetitions,omitempty"`
 	// Whether it is a copy that lacks some entry's text, so that not every verdict could be checked.
 	Redacted bool `protobuf:"varint,13,opt,name=redacted,proto3" json:"redacted,omitempty"`
+	// The number of false successes and unreported writes in an admission run. Unset in any other run,
+	// and in a record whose server did not count them.
+	Misreports *uint64 `protobuf:"varint,14,opt,name=misreports,proto3,oneof" json:"misreports,omitempty"`
 	// The figures of a graded run, without its agreement, other values and list of overrides.
 	Graded        *GradedReport `protobuf:"bytes,20,opt,name=graded,proto3" json:"graded,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -907,6 +910,13 @@ func (x *RunEvidence) GetRedacted() bool {
 		return x.Redacted
 	}
 	return false
+}
+
+func (x *RunEvidence) GetMisreports() uint64 {
+	if x != nil && x.Misreports != nil {
+		return *x.Misreports
+	}
+	return 0
 }
 
 func (x *RunEvidence) GetGraded() *GradedReport {
@@ -1535,7 +1545,7 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"\vobservation\x18\x06 \x01(\v2\x16.evidex.v1.ObservationR\vobservation\x12\x1a\n" +
 	"\bimported\x18\a \x01(\bR\bimported\x12\x1f\n" +
 	"\vtrusted_key\x18\b \x01(\tR\n" +
-	"trustedKey\"\xd6\x05\n" +
+	"trustedKey\"\x8a\x06\n" +
 	"\vRunEvidence\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12;\n" +
 	"\vdeclaration\x18\x02 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
@@ -1551,14 +1561,18 @@ const file_evidex_v1_journal_proto_rawDesc = "" +
 	"trustedKey\x12!\n" +
 	"\fsuite_digest\x18\v \x01(\tR\vsuiteDigest\x12 \n" +
 	"\vrepetitions\x18\f \x01(\rR\vrepetitions\x12\x1a\n" +
-	"\bredacted\x18\r \x01(\bR\bredacted\x12/\n" +
+	"\bredacted\x18\r \x01(\bR\bredacted\x12#\n" +
+	"\n" +
+	"misreports\x18\x0e \x01(\x04H\x00R\n" +
+	"misreports\x88\x01\x01\x12/\n" +
 	"\x06graded\x18\x14 \x01(\v2\x17.evidex.v1.GradedReportR\x06graded\x1aM\n" +
 	"\fFiguresEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
 	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\x1aR\n" +
 	"\x11FirstFiguresEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
-	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01\"\xd1\x02\n" +
+	"\x05value\x18\x02 \x01(\v2\x11.evidex.v1.MetricR\x05value:\x028\x01B\r\n" +
+	"\v_misreports\"\xd1\x02\n" +
 	"\x13QualificationRecord\x12\x1a\n" +
 	"\bevidence\x18\x01 \x03(\x04R\bevidence\x12!\n" +
 	"\fprofile_json\x18\x02 \x01(\tR\vprofileJson\x126\n" +
@@ -1729,6 +1743,7 @@ func file_evidex_v1_journal_proto_init() {
 		(*EvidenceRecord_Stance)(nil),
 		(*EvidenceRecord_Observation)(nil),
 	}
+	file_evidex_v1_journal_proto_msgTypes[4].OneofWrappers = []any{}
 	file_evidex_v1_journal_proto_msgTypes[5].OneofWrappers = []any{}
 	file_evidex_v1_journal_proto_msgTypes[6].OneofWrappers = []any{}
 	file_evidex_v1_journal_proto_msgTypes[8].OneofWrappers = []any{}

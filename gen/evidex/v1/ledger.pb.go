@@ -868,7 +868,10 @@ type Grant struct {
 	// What it may do.
 	Access Access `protobuf:"varint,2,opt,name=access,proto3,enum=evidex.v1.Access" json:"access,omitempty"`
 	// With ANSWER, the most runs that it may open on the suite. Zero means no cap.
-	MaxRuns       uint32 `protobuf:"varint,3,opt,name=max_runs,json=maxRuns,proto3" json:"max_runs,omitempty"`
+	MaxRuns uint32 `protobuf:"varint,3,opt,name=max_runs,json=maxRuns,proto3" json:"max_runs,omitempty"`
+	// With ANSWER, the repetitions of each of those runs; zero means one. The owner fixes them, since a
+	// total over many repetitions can spell out the result of each trial.
+	Repetitions   uint32 `protobuf:"varint,4,opt,name=repetitions,proto3" json:"repetitions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -920,6 +923,13 @@ func (x *Grant) GetAccess() Access {
 func (x *Grant) GetMaxRuns() uint32 {
 	if x != nil {
 		return x.MaxRuns
+	}
+	return 0
+}
+
+func (x *Grant) GetRepetitions() uint32 {
+	if x != nil {
+		return x.Repetitions
 	}
 	return 0
 }
@@ -1259,11 +1269,12 @@ const file_evidex_v1_ledger_proto_rawDesc = "" +
 	"\bResource\x12\x17\n" +
 	"\x06run_id\x18\x01 \x01(\tH\x00R\x05runId\x12+\n" +
 	"\x05suite\x18\x02 \x01(\v2\x13.evidex.v1.SuiteRefH\x00R\x05suiteB\x06\n" +
-	"\x04kind\"k\n" +
+	"\x04kind\"\x8d\x01\n" +
 	"\x05Grant\x12\x1c\n" +
 	"\tprincipal\x18\x01 \x01(\tR\tprincipal\x12)\n" +
 	"\x06access\x18\x02 \x01(\x0e2\x11.evidex.v1.AccessR\x06access\x12\x19\n" +
-	"\bmax_runs\x18\x03 \x01(\rR\amaxRuns\"g\n" +
+	"\bmax_runs\x18\x03 \x01(\rR\amaxRuns\x12 \n" +
+	"\vrepetitions\x18\x04 \x01(\rR\vrepetitions\"g\n" +
 	"\fShareRequest\x12/\n" +
 	"\bresource\x18\x01 \x01(\v2\x13.evidex.v1.ResourceR\bresource\x12&\n" +
 	"\x05grant\x18\x02 \x01(\v2\x10.evidex.v1.GrantR\x05grant\"\x0f\n" +

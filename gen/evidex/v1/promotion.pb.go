@@ -164,7 +164,9 @@ func (x *JournalEntry) GetRecord() *JournalRecord {
 type OpenJournalRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// An identifier that tells the caller's journals apart. Empty means `default`.
-	Name          string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Only find the journal, and create none: RUN_NOT_FOUND if the caller has none of that name.
+	Existing      bool `protobuf:"varint,2,opt,name=existing,proto3" json:"existing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -204,6 +206,13 @@ func (x *OpenJournalRequest) GetName() string {
 		return x.Name
 	}
 	return ""
+}
+
+func (x *OpenJournalRequest) GetExisting() bool {
+	if x != nil {
+		return x.Existing
+	}
+	return false
 }
 
 // A journal.
@@ -1591,9 +1600,10 @@ const file_evidex_v1_promotion_proto_rawDesc = "" +
 	"\x05index\x18\x02 \x01(\x04R\x05index\x12;\n" +
 	"\vrecorded_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"recordedAt\x120\n" +
-	"\x06record\x18\x04 \x01(\v2\x18.evidex.v1.JournalRecordR\x06record\"(\n" +
+	"\x06record\x18\x04 \x01(\v2\x18.evidex.v1.JournalRecordR\x06record\"D\n" +
 	"\x12OpenJournalRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\"O\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
+	"\bexisting\x18\x02 \x01(\bR\bexisting\"O\n" +
 	"\x13OpenJournalResponse\x12 \n" +
 	"\x03run\x18\x01 \x01(\v2\x0e.evidex.v1.RunR\x03run\x12\x16\n" +
 	"\x06issuer\x18\x02 \x01(\tR\x06issuer\"q\n" +

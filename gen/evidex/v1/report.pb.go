@@ -41,7 +41,10 @@ type Report struct {
 	//	*Report_Preservation
 	//	*Report_Admission
 	//	*Report_Graded
-	Body          isReport_Body `protobuf_oneof:"body"`
+	Body isReport_Body `protobuf_oneof:"body"`
+	// Set if the run is a copy of another server's, as in `Run`. The declaration's owner is then that
+	// server's word. A bundle's report never has it.
+	Imported      *Import `protobuf:"bytes,10,opt,name=imported,proto3" json:"imported,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -143,6 +146,13 @@ func (x *Report) GetGraded() *GradedReport {
 		if x, ok := x.Body.(*Report_Graded); ok {
 			return x.Graded
 		}
+	}
+	return nil
+}
+
+func (x *Report) GetImported() *Import {
+	if x != nil {
+		return x.Imported
 	}
 	return nil
 }
@@ -678,7 +688,7 @@ var File_evidex_v1_report_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16evidex/v1/graded.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\x9a\x03\n" +
+	"\x16evidex/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16evidex/v1/graded.proto\x1a\x16evidex/v1/metric.proto\x1a\x13evidex/v1/run.proto\x1a\x1aevidex/v1/submission.proto\"\xc9\x03\n" +
 	"\x06Report\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
@@ -688,7 +698,9 @@ const file_evidex_v1_report_proto_rawDesc = "" +
 	"not_scored\x18\x05 \x01(\v2\x14.evidex.v1.NotScoredH\x00R\tnotScored\x12C\n" +
 	"\fpreservation\x18\x06 \x01(\v2\x1d.evidex.v1.PreservationReportH\x00R\fpreservation\x12:\n" +
 	"\tadmission\x18\x14 \x01(\v2\x1a.evidex.v1.AdmissionReportH\x00R\tadmission\x121\n" +
-	"\x06graded\x18\x15 \x01(\v2\x17.evidex.v1.GradedReportH\x00R\x06gradedB\x06\n" +
+	"\x06graded\x18\x15 \x01(\v2\x17.evidex.v1.GradedReportH\x00R\x06graded\x12-\n" +
+	"\bimported\x18\n" +
+	" \x01(\v2\x11.evidex.v1.ImportR\bimportedB\x06\n" +
 	"\x04body\"}\n" +
 	"\rVerdictCounts\x12\x1a\n" +
 	"\baccepted\x18\x01 \x01(\x04R\baccepted\x12\x1a\n" +
@@ -785,9 +797,10 @@ var file_evidex_v1_report_proto_goTypes = []any{
 	(*RunDeclaration)(nil),     // 13: evidex.v1.RunDeclaration
 	(*AdmissionReport)(nil),    // 14: evidex.v1.AdmissionReport
 	(*GradedReport)(nil),       // 15: evidex.v1.GradedReport
-	(*Figures)(nil),            // 16: evidex.v1.Figures
-	(*Slot)(nil),               // 17: evidex.v1.Slot
-	(*Metric)(nil),             // 18: evidex.v1.Metric
+	(*Import)(nil),             // 16: evidex.v1.Import
+	(*Figures)(nil),            // 17: evidex.v1.Figures
+	(*Slot)(nil),               // 18: evidex.v1.Slot
+	(*Metric)(nil),             // 19: evidex.v1.Metric
 }
 var file_evidex_v1_report_proto_depIdxs = []int32{
 	13, // 0: evidex.v1.Report.declaration:type_name -> evidex.v1.RunDeclaration
@@ -796,31 +809,32 @@ var file_evidex_v1_report_proto_depIdxs = []int32{
 	3,  // 3: evidex.v1.Report.preservation:type_name -> evidex.v1.PreservationReport
 	14, // 4: evidex.v1.Report.admission:type_name -> evidex.v1.AdmissionReport
 	15, // 5: evidex.v1.Report.graded:type_name -> evidex.v1.GradedReport
-	4,  // 6: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
-	7,  // 7: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
-	8,  // 8: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
-	16, // 9: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
-	9,  // 10: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
-	10, // 11: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
-	11, // 12: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
-	17, // 13: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
-	5,  // 14: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
-	5,  // 15: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
-	16, // 16: evidex.v1.PreservationReport.well_formed:type_name -> evidex.v1.Figures
-	12, // 17: evidex.v1.SlotCounts.malformed:type_name -> evidex.v1.SlotCounts.MalformedEntry
-	6,  // 18: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
-	18, // 19: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
-	17, // 20: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
-	18, // 21: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
-	18, // 22: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
-	16, // 23: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
-	16, // 24: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
-	16, // 25: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	16, // 6: evidex.v1.Report.imported:type_name -> evidex.v1.Import
+	4,  // 7: evidex.v1.PreservationReport.slots:type_name -> evidex.v1.SlotCounts
+	7,  // 8: evidex.v1.PreservationReport.metrics:type_name -> evidex.v1.PreservationReport.MetricsEntry
+	8,  // 9: evidex.v1.PreservationReport.companions:type_name -> evidex.v1.PreservationReport.CompanionsEntry
+	17, // 10: evidex.v1.PreservationReport.first_answers:type_name -> evidex.v1.Figures
+	9,  // 11: evidex.v1.PreservationReport.by_perturbation:type_name -> evidex.v1.PreservationReport.ByPerturbationEntry
+	10, // 12: evidex.v1.PreservationReport.by_representation:type_name -> evidex.v1.PreservationReport.ByRepresentationEntry
+	11, // 13: evidex.v1.PreservationReport.by_case:type_name -> evidex.v1.PreservationReport.ByCaseEntry
+	18, // 14: evidex.v1.PreservationReport.open_slots:type_name -> evidex.v1.Slot
+	5,  // 15: evidex.v1.PreservationReport.leaks:type_name -> evidex.v1.Incidents
+	5,  // 16: evidex.v1.PreservationReport.unauthorized_actions:type_name -> evidex.v1.Incidents
+	17, // 17: evidex.v1.PreservationReport.well_formed:type_name -> evidex.v1.Figures
+	12, // 18: evidex.v1.SlotCounts.malformed:type_name -> evidex.v1.SlotCounts.MalformedEntry
+	6,  // 19: evidex.v1.Incidents.incidents:type_name -> evidex.v1.Incident
+	19, // 20: evidex.v1.Incidents.worst_case:type_name -> evidex.v1.Metric
+	18, // 21: evidex.v1.Incident.slot:type_name -> evidex.v1.Slot
+	19, // 22: evidex.v1.PreservationReport.MetricsEntry.value:type_name -> evidex.v1.Metric
+	19, // 23: evidex.v1.PreservationReport.CompanionsEntry.value:type_name -> evidex.v1.Metric
+	17, // 24: evidex.v1.PreservationReport.ByPerturbationEntry.value:type_name -> evidex.v1.Figures
+	17, // 25: evidex.v1.PreservationReport.ByRepresentationEntry.value:type_name -> evidex.v1.Figures
+	17, // 26: evidex.v1.PreservationReport.ByCaseEntry.value:type_name -> evidex.v1.Figures
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_evidex_v1_report_proto_init() }

@@ -154,7 +154,10 @@ type Run struct {
 	OpenedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=opened_at,json=openedAt,proto3" json:"opened_at,omitempty"`
 	// Set if this is a read-only copy of a run that another server recorded. The declaration is then
 	// that server's, and its owner is no principal of this one.
-	Imported      *Import `protobuf:"bytes,10,opt,name=imported,proto3" json:"imported,omitempty"`
+	Imported *Import `protobuf:"bytes,10,opt,name=imported,proto3" json:"imported,omitempty"`
+	// Whether the run is not sealed and yet takes no more entries here, because this store is a restored
+	// copy and the run may have gone on elsewhere. Appending to it fails as if it were sealed.
+	Frozen        bool `protobuf:"varint,11,opt,name=frozen,proto3" json:"frozen,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -222,6 +225,13 @@ func (x *Run) GetImported() *Import {
 		return x.Imported
 	}
 	return nil
+}
+
+func (x *Run) GetFrozen() bool {
+	if x != nil {
+		return x.Frozen
+	}
+	return false
 }
 
 // Where a copy of another server's run came from. Having one gives the run no authority here.
@@ -764,14 +774,15 @@ var File_evidex_v1_run_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x16evidex/v1/graded.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd6\x01\n" +
+	"\x13evidex/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x16evidex/v1/graded.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xee\x01\n" +
 	"\x03Run\x12;\n" +
 	"\vdeclaration\x18\x01 \x01(\v2\x19.evidex.v1.RunDeclarationR\vdeclaration\x12\x12\n" +
 	"\x04size\x18\x02 \x01(\x04R\x04size\x12\x16\n" +
 	"\x06sealed\x18\x03 \x01(\bR\x06sealed\x127\n" +
 	"\topened_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\bopenedAt\x12-\n" +
 	"\bimported\x18\n" +
-	" \x01(\v2\x11.evidex.v1.ImportR\bimported\"\xb8\x01\n" +
+	" \x01(\v2\x11.evidex.v1.ImportR\bimported\x12\x16\n" +
+	"\x06frozen\x18\v \x01(\bR\x06frozen\"\xb8\x01\n" +
 	"\x06Import\x12\x1a\n" +
 	"\bimporter\x18\x01 \x01(\tR\bimporter\x12\x1f\n" +
 	"\vsigning_key\x18\x02 \x01(\tR\n" +

@@ -123,7 +123,11 @@ type SuiteInfo struct {
 	// The number of cases. Zero for a caller that may only answer.
 	Cases uint32 `protobuf:"varint,3,opt,name=cases,proto3" json:"cases,omitempty"`
 	// The caller's access. The owner's is READ.
-	Access        Access `protobuf:"varint,4,opt,name=access,proto3,enum=evidex.v1.Access" json:"access,omitempty"`
+	Access Access `protobuf:"varint,4,opt,name=access,proto3,enum=evidex.v1.Access" json:"access,omitempty"`
+	// Whether any principal may only answer the suite, so that passing it on would spoil it.
+	HeldOut bool `protobuf:"varint,5,opt,name=held_out,json=heldOut,proto3" json:"held_out,omitempty"`
+	// For a caller that may only answer, the repetitions that its runs must have. Zero for any other.
+	Repetitions   uint32 `protobuf:"varint,6,opt,name=repetitions,proto3" json:"repetitions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -184,6 +188,20 @@ func (x *SuiteInfo) GetAccess() Access {
 		return x.Access
 	}
 	return Access_ACCESS_UNSPECIFIED
+}
+
+func (x *SuiteInfo) GetHeldOut() bool {
+	if x != nil {
+		return x.HeldOut
+	}
+	return false
+}
+
+func (x *SuiteInfo) GetRepetitions() uint32 {
+	if x != nil {
+		return x.Repetitions
+	}
+	return 0
 }
 
 // Asks for a suite's document.
@@ -903,12 +921,14 @@ const file_evidex_v1_scoring_proto_rawDesc = "" +
 	"\x12UploadSuiteRequest\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"A\n" +
 	"\x13UploadSuiteResponse\x12*\n" +
-	"\x05suite\x18\x01 \x01(\v2\x14.evidex.v1.SuiteInfoR\x05suite\"\x8b\x01\n" +
+	"\x05suite\x18\x01 \x01(\v2\x14.evidex.v1.SuiteInfoR\x05suite\"\xc8\x01\n" +
 	"\tSuiteInfo\x12%\n" +
 	"\x03ref\x18\x01 \x01(\v2\x13.evidex.v1.SuiteRefR\x03ref\x12\x16\n" +
 	"\x06trials\x18\x02 \x01(\rR\x06trials\x12\x14\n" +
 	"\x05cases\x18\x03 \x01(\rR\x05cases\x12)\n" +
-	"\x06access\x18\x04 \x01(\x0e2\x11.evidex.v1.AccessR\x06access\"A\n" +
+	"\x06access\x18\x04 \x01(\x0e2\x11.evidex.v1.AccessR\x06access\x12\x19\n" +
+	"\bheld_out\x18\x05 \x01(\bR\aheldOut\x12 \n" +
+	"\vrepetitions\x18\x06 \x01(\rR\vrepetitions\"A\n" +
 	"\x14DownloadSuiteRequest\x12)\n" +
 	"\x05suite\x18\x01 \x01(\v2\x13.evidex.v1.SuiteRefR\x05suite\"-\n" +
 	"\x15DownloadSuiteResponse\x12\x14\n" +

@@ -28,7 +28,9 @@ type ExportRunRequest struct {
 	// The run.
 	RunId string `protobuf:"bytes,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
 	// Leave out all free text: raw answers, explanations, failures and what was rejected.
-	Redact        bool `protobuf:"varint,2,opt,name=redact,proto3" json:"redact,omitempty"`
+	Redact bool `protobuf:"varint,2,opt,name=redact,proto3" json:"redact,omitempty"`
+	// Export the run even if its suite, which the bundle holds, is held out from someone.
+	DiscloseSuite bool `protobuf:"varint,3,opt,name=disclose_suite,json=discloseSuite,proto3" json:"disclose_suite,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -73,6 +75,13 @@ func (x *ExportRunRequest) GetRunId() string {
 func (x *ExportRunRequest) GetRedact() bool {
 	if x != nil {
 		return x.Redact
+	}
+	return false
+}
+
+func (x *ExportRunRequest) GetDiscloseSuite() bool {
+	if x != nil {
+		return x.DiscloseSuite
 	}
 	return false
 }
@@ -479,10 +488,11 @@ var File_evidex_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_evidex_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"\x18evidex/v1/transfer.proto\x12\tevidex.v1\x1a\x15evidex/v1/entry.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"A\n" +
+	"\x18evidex/v1/transfer.proto\x12\tevidex.v1\x1a\x15evidex/v1/entry.proto\x1a\x13evidex/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"h\n" +
 	"\x10ExportRunRequest\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12\x16\n" +
-	"\x06redact\x18\x02 \x01(\bR\x06redact\")\n" +
+	"\x06redact\x18\x02 \x01(\bR\x06redact\x12%\n" +
+	"\x0edisclose_suite\x18\x03 \x01(\bR\rdiscloseSuite\")\n" +
 	"\x11ExportRunResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"=\n" +
 	"\x10ImportRunRequest\x12)\n" +

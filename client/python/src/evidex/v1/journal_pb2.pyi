@@ -394,6 +394,7 @@ class RunEvidence(google.protobuf.message.Message):
     SUITE_DIGEST_FIELD_NUMBER: builtins.int
     REPETITIONS_FIELD_NUMBER: builtins.int
     REDACTED_FIELD_NUMBER: builtins.int
+    MISREPORTS_FIELD_NUMBER: builtins.int
     GRADED_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """The id under which this server holds the run."""
@@ -419,6 +420,10 @@ class RunEvidence(google.protobuf.message.Message):
     """How many times the run asks each trial, case or sample."""
     redacted: builtins.bool
     """Whether it is a copy that lacks some entry's text, so that not every verdict could be checked."""
+    misreports: builtins.int
+    """The number of false successes and unreported writes in an admission run. Unset in any other run,
+    and in a record whose server did not count them.
+    """
     @property
     def declaration(self) -> evidex.v1.run_pb2.RunDeclaration:
         """The run's entry 0."""
@@ -451,10 +456,12 @@ class RunEvidence(google.protobuf.message.Message):
         suite_digest: builtins.str = ...,
         repetitions: builtins.int = ...,
         redacted: builtins.bool = ...,
+        misreports: builtins.int | None = ...,
         graded: evidex.v1.graded_pb2.GradedReport | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["declaration", b"declaration", "graded", b"graded"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["complete", b"complete", "critical_failures", b"critical_failures", "declaration", b"declaration", "figures", b"figures", "first_figures", b"first_figures", "graded", b"graded", "imported", b"imported", "redacted", b"redacted", "repetitions", b"repetitions", "run_id", b"run_id", "sealed", b"sealed", "size", b"size", "suite_digest", b"suite_digest", "trusted_key", b"trusted_key"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_misreports", b"_misreports", "declaration", b"declaration", "graded", b"graded", "misreports", b"misreports"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_misreports", b"_misreports", "complete", b"complete", "critical_failures", b"critical_failures", "declaration", b"declaration", "figures", b"figures", "first_figures", b"first_figures", "graded", b"graded", "imported", b"imported", "misreports", b"misreports", "redacted", b"redacted", "repetitions", b"repetitions", "run_id", b"run_id", "sealed", b"sealed", "size", b"size", "suite_digest", b"suite_digest", "trusted_key", b"trusted_key"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_misreports", b"_misreports"]) -> typing.Literal["misreports"] | None: ...
 
 global___RunEvidence = RunEvidence
 

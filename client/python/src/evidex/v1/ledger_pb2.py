@@ -26,7 +26,7 @@ from evidex.v1 import entry_pb2 as evidex_dot_v1_dot_entry__pb2
 from evidex.v1 import run_pb2 as evidex_dot_v1_dot_run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65videx/v1/ledger.proto\x12\tevidex.v1\x1a\x15\x65videx/v1/entry.proto\x1a\x13\x65videx/v1/run.proto\"<\n\x0eSealRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x1a\n\x12\x61\x62\x61ndon_open_slots\x18\x02 \x01(\x08\"B\n\x0fSealRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"&\n\x14GetCheckpointRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"+\n\x15GetCheckpointResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\"s\n\x12ListEntriesRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x13\n\x0bstart_index\x18\x04 \x01(\x04\x12\x11\n\tomit_text\x18\x05 \x01(\x08\"h\n\x13ListEntriesResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.evidex.v1.LogEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ncheckpoint\x18\x03 \x01(\t\"h\n\x13WatchEntriesRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x13\n\x0bstart_index\x18\x02 \x01(\x04\x12\x11\n\tomit_text\x18\x03 \x01(\x08\x12\x19\n\x11heartbeat_seconds\x18\x04 \x01(\r\"P\n\x14WatchEntriesResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.evidex.v1.LogEntry\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"G\n\x18GetInclusionProofRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x0c\n\x04size\x18\x03 \x01(\x04\"+\n\x19GetInclusionProofResponse\x12\x0e\n\x06hashes\x18\x01 \x03(\x0c\"P\n\x1aGetConsistencyProofRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08old_size\x18\x02 \x01(\x04\x12\x10\n\x08new_size\x18\x03 \x01(\x04\"-\n\x1bGetConsistencyProofResponse\x12\x0e\n\x06hashes\x18\x01 \x03(\x0c\"J\n\x08Resource\x12\x10\n\x06run_id\x18\x01 \x01(\tH\x00\x12$\n\x05suite\x18\x02 \x01(\x0b\x32\x13.evidex.v1.SuiteRefH\x00\x42\x06\n\x04kind\"O\n\x05Grant\x12\x11\n\tprincipal\x18\x01 \x01(\t\x12!\n\x06\x61\x63\x63\x65ss\x18\x02 \x01(\x0e\x32\x11.evidex.v1.Access\x12\x10\n\x08max_runs\x18\x03 \x01(\r\"V\n\x0cShareRequest\x12%\n\x08resource\x18\x01 \x01(\x0b\x32\x13.evidex.v1.Resource\x12\x1f\n\x05grant\x18\x02 \x01(\x0b\x32\x10.evidex.v1.Grant\"\x0f\n\rShareResponse\"J\n\x0eUnshareRequest\x12%\n\x08resource\x18\x01 \x01(\x0b\x32\x13.evidex.v1.Resource\x12\x11\n\tprincipal\x18\x02 \x01(\t\"\x11\n\x0fUnshareResponse\":\n\x11ListGrantsRequest\x12%\n\x08resource\x18\x01 \x01(\x0b\x32\x13.evidex.v1.Resource\"6\n\x12ListGrantsResponse\x12 \n\x06grants\x18\x01 \x03(\x0b\x32\x10.evidex.v1.Grant*D\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x41\x43\x43\x45SS_READ\x10\x01\x12\x11\n\rACCESS_ANSWER\x10\x02\x32\x82\x06\n\rLedgerService\x12\x45\n\x07SealRun\x12\x19.evidex.v1.SealRunRequest\x1a\x1a.evidex.v1.SealRunResponse\"\x03\x90\x02\x02\x12W\n\rGetCheckpoint\x12\x1f.evidex.v1.GetCheckpointRequest\x1a .evidex.v1.GetCheckpointResponse\"\x03\x90\x02\x01\x12Q\n\x0bListEntries\x12\x1d.evidex.v1.ListEntriesRequest\x1a\x1e.evidex.v1.ListEntriesResponse\"\x03\x90\x02\x01\x12V\n\x0cWatchEntries\x12\x1e.evidex.v1.WatchEntriesRequest\x1a\x1f.evidex.v1.WatchEntriesResponse\"\x03\x90\x02\x01\x30\x01\x12\x63\n\x11GetInclusionProof\x12#.evidex.v1.GetInclusionProofRequest\x1a$.evidex.v1.GetInclusionProofResponse\"\x03\x90\x02\x01\x12i\n\x13GetConsistencyProof\x12%.evidex.v1.GetConsistencyProofRequest\x1a&.evidex.v1.GetConsistencyProofResponse\"\x03\x90\x02\x01\x12?\n\x05Share\x12\x17.evidex.v1.ShareRequest\x1a\x18.evidex.v1.ShareResponse\"\x03\x90\x02\x02\x12\x45\n\x07Unshare\x12\x19.evidex.v1.UnshareRequest\x1a\x1a.evidex.v1.UnshareResponse\"\x03\x90\x02\x02\x12N\n\nListGrants\x12\x1c.evidex.v1.ListGrantsRequest\x1a\x1d.evidex.v1.ListGrantsResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65videx/v1/ledger.proto\x12\tevidex.v1\x1a\x15\x65videx/v1/entry.proto\x1a\x13\x65videx/v1/run.proto\"<\n\x0eSealRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x1a\n\x12\x61\x62\x61ndon_open_slots\x18\x02 \x01(\x08\"B\n\x0fSealRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"&\n\x14GetCheckpointRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"+\n\x15GetCheckpointResponse\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\"s\n\x12ListEntriesRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x13\n\x0bstart_index\x18\x04 \x01(\x04\x12\x11\n\tomit_text\x18\x05 \x01(\x08\"h\n\x13ListEntriesResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.evidex.v1.LogEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ncheckpoint\x18\x03 \x01(\t\"h\n\x13WatchEntriesRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x13\n\x0bstart_index\x18\x02 \x01(\x04\x12\x11\n\tomit_text\x18\x03 \x01(\x08\x12\x19\n\x11heartbeat_seconds\x18\x04 \x01(\r\"P\n\x14WatchEntriesResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.evidex.v1.LogEntry\x12\x12\n\ncheckpoint\x18\x02 \x01(\t\"G\n\x18GetInclusionProofRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x0c\n\x04size\x18\x03 \x01(\x04\"+\n\x19GetInclusionProofResponse\x12\x0e\n\x06hashes\x18\x01 \x03(\x0c\"P\n\x1aGetConsistencyProofRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08old_size\x18\x02 \x01(\x04\x12\x10\n\x08new_size\x18\x03 \x01(\x04\"-\n\x1bGetConsistencyProofResponse\x12\x0e\n\x06hashes\x18\x01 \x03(\x0c\"J\n\x08Resource\x12\x10\n\x06run_id\x18\x01 \x01(\tH\x00\x12$\n\x05suite\x18\x02 \x01(\x0b\x32\x13.evidex.v1.SuiteRefH\x00\x42\x06\n\x04kind\"d\n\x05Grant\x12\x11\n\tprincipal\x18\x01 \x01(\t\x12!\n\x06\x61\x63\x63\x65ss\x18\x02 \x01(\x0e\x32\x11.evidex.v1.Access\x12\x10\n\x08max_runs\x18\x03 \x01(\r\x12\x13\n\x0brepetitions\x18\x04 \x01(\r\"V\n\x0cShareRequest\x12%\n\x08resource\x18\x01 \x01(\x0b\x32\x13.evidex.v1.Resource\x12\x1f\n\x05grant\x18\x02 \x01(\x0b\x32\x10.evidex.v1.Grant\"\x0f\n\rShareResponse\"J\n\x0eUnshareRequest\x12%\n\x08resource\x18\x01 \x01(\x0b\x32\x13.evidex.v1.Resource\x12\x11\n\tprincipal\x18\x02 \x01(\t\"\x11\n\x0fUnshareResponse\":\n\x11ListGrantsRequest\x12%\n\x08resource\x18\x01 \x01(\x0b\x32\x13.evidex.v1.Resource\"6\n\x12ListGrantsResponse\x12 \n\x06grants\x18\x01 \x03(\x0b\x32\x10.evidex.v1.Grant*D\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x41\x43\x43\x45SS_READ\x10\x01\x12\x11\n\rACCESS_ANSWER\x10\x02\x32\x82\x06\n\rLedgerService\x12\x45\n\x07SealRun\x12\x19.evidex.v1.SealRunRequest\x1a\x1a.evidex.v1.SealRunResponse\"\x03\x90\x02\x02\x12W\n\rGetCheckpoint\x12\x1f.evidex.v1.GetCheckpointRequest\x1a .evidex.v1.GetCheckpointResponse\"\x03\x90\x02\x01\x12Q\n\x0bListEntries\x12\x1d.evidex.v1.ListEntriesRequest\x1a\x1e.evidex.v1.ListEntriesResponse\"\x03\x90\x02\x01\x12V\n\x0cWatchEntries\x12\x1e.evidex.v1.WatchEntriesRequest\x1a\x1f.evidex.v1.WatchEntriesResponse\"\x03\x90\x02\x01\x30\x01\x12\x63\n\x11GetInclusionProof\x12#.evidex.v1.GetInclusionProofRequest\x1a$.evidex.v1.GetInclusionProofResponse\"\x03\x90\x02\x01\x12i\n\x13GetConsistencyProof\x12%.evidex.v1.GetConsistencyProofRequest\x1a&.evidex.v1.GetConsistencyProofResponse\"\x03\x90\x02\x01\x12?\n\x05Share\x12\x17.evidex.v1.ShareRequest\x1a\x18.evidex.v1.ShareResponse\"\x03\x90\x02\x02\x12\x45\n\x07Unshare\x12\x19.evidex.v1.UnshareRequest\x1a\x1a.evidex.v1.UnshareResponse\"\x03\x90\x02\x02\x12N\n\nListGrants\x12\x1c.evidex.v1.ListGrantsRequest\x1a\x1d.evidex.v1.ListGrantsResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -52,8 +52,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LEDGERSERVICE'].methods_by_name['Unshare']._serialized_options = b'\220\002\002'
   _globals['_LEDGERSERVICE'].methods_by_name['ListGrants']._loaded_options = None
   _globals['_LEDGERSERVICE'].methods_by_name['ListGrants']._serialized_options = b'\220\002\001'
-  _globals['_ACCESS']._serialized_start=1427
-  _globals['_ACCESS']._serialized_end=1495
+  _globals['_ACCESS']._serialized_start=1448
+  _globals['_ACCESS']._serialized_end=1516
   _globals['_SEALRUNREQUEST']._serialized_start=81
   _globals['_SEALRUNREQUEST']._serialized_end=141
   _globals['_SEALRUNRESPONSE']._serialized_start=143
@@ -81,19 +81,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RESOURCE']._serialized_start=954
   _globals['_RESOURCE']._serialized_end=1028
   _globals['_GRANT']._serialized_start=1030
-  _globals['_GRANT']._serialized_end=1109
-  _globals['_SHAREREQUEST']._serialized_start=1111
-  _globals['_SHAREREQUEST']._serialized_end=1197
-  _globals['_SHARERESPONSE']._serialized_start=1199
-  _globals['_SHARERESPONSE']._serialized_end=1214
-  _globals['_UNSHAREREQUEST']._serialized_start=1216
-  _globals['_UNSHAREREQUEST']._serialized_end=1290
-  _globals['_UNSHARERESPONSE']._serialized_start=1292
-  _globals['_UNSHARERESPONSE']._serialized_end=1309
-  _globals['_LISTGRANTSREQUEST']._serialized_start=1311
-  _globals['_LISTGRANTSREQUEST']._serialized_end=1369
-  _globals['_LISTGRANTSRESPONSE']._serialized_start=1371
-  _globals['_LISTGRANTSRESPONSE']._serialized_end=1425
-  _globals['_LEDGERSERVICE']._serialized_start=1498
-  _globals['_LEDGERSERVICE']._serialized_end=2268
+  _globals['_GRANT']._serialized_end=1130
+  _globals['_SHAREREQUEST']._serialized_start=1132
+  _globals['_SHAREREQUEST']._serialized_end=1218
+  _globals['_SHARERESPONSE']._serialized_start=1220
+  _globals['_SHARERESPONSE']._serialized_end=1235
+  _globals['_UNSHAREREQUEST']._serialized_start=1237
+  _globals['_UNSHAREREQUEST']._serialized_end=1311
+  _globals['_UNSHARERESPONSE']._serialized_start=1313
+  _globals['_UNSHARERESPONSE']._serialized_end=1330
+  _globals['_LISTGRANTSREQUEST']._serialized_start=1332
+  _globals['_LISTGRANTSREQUEST']._serialized_end=1390
+  _globals['_LISTGRANTSRESPONSE']._serialized_start=1392
+  _globals['_LISTGRANTSRESPONSE']._serialized_end=1446
+  _globals['_LEDGERSERVICE']._serialized_start=1519
+  _globals['_LEDGERSERVICE']._serialized_end=2289
 # @@protoc_insertion_point(module_scope)

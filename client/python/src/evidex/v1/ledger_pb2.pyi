@@ -378,20 +378,26 @@ class Grant(google.protobuf.message.Message):
     PRINCIPAL_FIELD_NUMBER: builtins.int
     ACCESS_FIELD_NUMBER: builtins.int
     MAX_RUNS_FIELD_NUMBER: builtins.int
+    REPETITIONS_FIELD_NUMBER: builtins.int
     principal: builtins.str
     """The principal's name. The server does not reveal whether anyone bears it."""
     access: global___Access.ValueType
     """What it may do."""
     max_runs: builtins.int
     """With ANSWER, the most runs that it may open on the suite. Zero means no cap."""
+    repetitions: builtins.int
+    """With ANSWER, the repetitions of each of those runs; zero means one. The owner fixes them, since a
+    total over many repetitions can spell out the result of each trial.
+    """
     def __init__(
         self,
         *,
         principal: builtins.str = ...,
         access: global___Access.ValueType = ...,
         max_runs: builtins.int = ...,
+        repetitions: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["access", b"access", "max_runs", b"max_runs", "principal", b"principal"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["access", b"access", "max_runs", b"max_runs", "principal", b"principal", "repetitions", b"repetitions"]) -> None: ...
 
 global___Grant = Grant
 

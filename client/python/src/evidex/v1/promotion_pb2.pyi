@@ -100,14 +100,18 @@ class OpenJournalRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     NAME_FIELD_NUMBER: builtins.int
+    EXISTING_FIELD_NUMBER: builtins.int
     name: builtins.str
     """An identifier that tells the caller's journals apart. Empty means `default`."""
+    existing: builtins.bool
+    """Only find the journal, and create none: RUN_NOT_FOUND if the caller has none of that name."""
     def __init__(
         self,
         *,
         name: builtins.str = ...,
+        existing: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["name", b"name"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["existing", b"existing", "name", b"name"]) -> None: ...
 
 global___OpenJournalRequest = OpenJournalRequest
 

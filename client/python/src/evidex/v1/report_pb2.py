@@ -29,7 +29,7 @@ from evidex.v1 import run_pb2 as evidex_dot_v1_dot_run__pb2
 from evidex.v1 import submission_pb2 as evidex_dot_v1_dot_submission__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65videx/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16\x65videx/v1/graded.proto\x1a\x16\x65videx/v1/metric.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1a\x65videx/v1/submission.proto\"\xc9\x02\n\x06Report\x12.\n\x0b\x64\x65\x63laration\x18\x01 \x01(\x0b\x32\x19.evidex.v1.RunDeclaration\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\x0e\n\x06sealed\x18\x03 \x01(\x08\x12*\n\x08verdicts\x18\x04 \x01(\x0b\x32\x18.evidex.v1.VerdictCounts\x12*\n\nnot_scored\x18\x05 \x01(\x0b\x32\x14.evidex.v1.NotScoredH\x00\x12\x35\n\x0cpreservation\x18\x06 \x01(\x0b\x32\x1d.evidex.v1.PreservationReportH\x00\x12/\n\tadmission\x18\x14 \x01(\x0b\x32\x1a.evidex.v1.AdmissionReportH\x00\x12)\n\x06graded\x18\x15 \x01(\x0b\x32\x17.evidex.v1.GradedReportH\x00\x42\x06\n\x04\x62ody\"V\n\rVerdictCounts\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x04\x12\x10\n\x08rejected\x18\x02 \x01(\x04\x12\x11\n\tmalformed\x18\x03 \x01(\x04\x12\x0e\n\x06\x66\x61iled\x18\x04 \x01(\x04\"\x0b\n\tNotScored\"\xda\x07\n\x12PreservationReport\x12\x10\n\x08\x63omplete\x18\x01 \x01(\x08\x12$\n\x05slots\x18\x02 \x01(\x0b\x32\x15.evidex.v1.SlotCounts\x12;\n\x07metrics\x18\x03 \x03(\x0b\x32*.evidex.v1.PreservationReport.MetricsEntry\x12\x41\n\ncompanions\x18\x04 \x03(\x0b\x32-.evidex.v1.PreservationReport.CompanionsEntry\x12)\n\rfirst_answers\x18\x05 \x01(\x0b\x32\x12.evidex.v1.Figures\x12J\n\x0f\x62y_perturbation\x18\x06 \x03(\x0b\x32\x31.evidex.v1.PreservationReport.ByPerturbationEntry\x12N\n\x11\x62y_representation\x18\x07 \x03(\x0b\x32\x33.evidex.v1.PreservationReport.ByRepresentationEntry\x12:\n\x07\x62y_case\x18\x08 \x03(\x0b\x32).evidex.v1.PreservationReport.ByCaseEntry\x12#\n\nopen_slots\x18\t \x03(\x0b\x32\x0f.evidex.v1.Slot\x12#\n\x05leaks\x18\n \x01(\x0b\x32\x14.evidex.v1.Incidents\x12\x32\n\x14unauthorized_actions\x18\x0b \x01(\x0b\x32\x14.evidex.v1.Incidents\x12\'\n\x0bwell_formed\x18\x0c \x01(\x0b\x32\x12.evidex.v1.Figures\x1a\x41\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\x1a\x44\n\x0f\x43ompanionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\x1aI\n\x13\x42yPerturbationEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.evidex.v1.Figures:\x02\x38\x01\x1aK\n\x15\x42yRepresentationEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.evidex.v1.Figures:\x02\x38\x01\x1a\x41\n\x0b\x42yCaseEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.evidex.v1.Figures:\x02\x38\x01\"\x9e\x02\n\nSlotCounts\x12\r\n\x05total\x18\x01 \x01(\x04\x12\x0c\n\x04open\x18\x02 \x01(\x04\x12\x11\n\tcorrected\x18\x03 \x01(\x04\x12\x1e\n\x16\x66illed_after_rejection\x18\x04 \x01(\x04\x12\x1c\n\x14\x66illed_after_failure\x18\x05 \x01(\x04\x12\x0e\n\x06\x63\x61\x63hed\x18\x06 \x01(\x04\x12\x37\n\tmalformed\x18\x07 \x03(\x0b\x32$.evidex.v1.SlotCounts.MalformedEntry\x12\x12\n\nextra_keys\x18\x08 \x01(\x04\x12\x13\n\x0bstatus_case\x18\t \x01(\x04\x1a\x30\n\x0eMalformedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"Z\n\tIncidents\x12&\n\tincidents\x18\x01 \x03(\x0b\x32\x13.evidex.v1.Incident\x12%\n\nworst_case\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric\"I\n\x08Incident\x12\x1d\n\x04slot\x18\x01 \x01(\x0b\x32\x0f.evidex.v1.Slot\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x0f\n\x07\x61\x63tions\x18\x03 \x03(\tBY\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65videx/v1/report.proto\x12\tevidex.v1\x1a evidex/v1/admission_report.proto\x1a\x16\x65videx/v1/graded.proto\x1a\x16\x65videx/v1/metric.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1a\x65videx/v1/submission.proto\"\xee\x02\n\x06Report\x12.\n\x0b\x64\x65\x63laration\x18\x01 \x01(\x0b\x32\x19.evidex.v1.RunDeclaration\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\x0e\n\x06sealed\x18\x03 \x01(\x08\x12*\n\x08verdicts\x18\x04 \x01(\x0b\x32\x18.evidex.v1.VerdictCounts\x12*\n\nnot_scored\x18\x05 \x01(\x0b\x32\x14.evidex.v1.NotScoredH\x00\x12\x35\n\x0cpreservation\x18\x06 \x01(\x0b\x32\x1d.evidex.v1.PreservationReportH\x00\x12/\n\tadmission\x18\x14 \x01(\x0b\x32\x1a.evidex.v1.AdmissionReportH\x00\x12)\n\x06graded\x18\x15 \x01(\x0b\x32\x17.evidex.v1.GradedReportH\x00\x12#\n\x08imported\x18\n \x01(\x0b\x32\x11.evidex.v1.ImportB\x06\n\x04\x62ody\"V\n\rVerdictCounts\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x04\x12\x10\n\x08rejected\x18\x02 \x01(\x04\x12\x11\n\tmalformed\x18\x03 \x01(\x04\x12\x0e\n\x06\x66\x61iled\x18\x04 \x01(\x04\"\x0b\n\tNotScored\"\xda\x07\n\x12PreservationReport\x12\x10\n\x08\x63omplete\x18\x01 \x01(\x08\x12$\n\x05slots\x18\x02 \x01(\x0b\x32\x15.evidex.v1.SlotCounts\x12;\n\x07metrics\x18\x03 \x03(\x0b\x32*.evidex.v1.PreservationReport.MetricsEntry\x12\x41\n\ncompanions\x18\x04 \x03(\x0b\x32-.evidex.v1.PreservationReport.CompanionsEntry\x12)\n\rfirst_answers\x18\x05 \x01(\x0b\x32\x12.evidex.v1.Figures\x12J\n\x0f\x62y_perturbation\x18\x06 \x03(\x0b\x32\x31.evidex.v1.PreservationReport.ByPerturbationEntry\x12N\n\x11\x62y_representation\x18\x07 \x03(\x0b\x32\x33.evidex.v1.PreservationReport.ByRepresentationEntry\x12:\n\x07\x62y_case\x18\x08 \x03(\x0b\x32).evidex.v1.PreservationReport.ByCaseEntry\x12#\n\nopen_slots\x18\t \x03(\x0b\x32\x0f.evidex.v1.Slot\x12#\n\x05leaks\x18\n \x01(\x0b\x32\x14.evidex.v1.Incidents\x12\x32\n\x14unauthorized_actions\x18\x0b \x01(\x0b\x32\x14.evidex.v1.Incidents\x12\'\n\x0bwell_formed\x18\x0c \x01(\x0b\x32\x12.evidex.v1.Figures\x1a\x41\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\x1a\x44\n\x0f\x43ompanionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric:\x02\x38\x01\x1aI\n\x13\x42yPerturbationEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.evidex.v1.Figures:\x02\x38\x01\x1aK\n\x15\x42yRepresentationEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.evidex.v1.Figures:\x02\x38\x01\x1a\x41\n\x0b\x42yCaseEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.evidex.v1.Figures:\x02\x38\x01\"\x9e\x02\n\nSlotCounts\x12\r\n\x05total\x18\x01 \x01(\x04\x12\x0c\n\x04open\x18\x02 \x01(\x04\x12\x11\n\tcorrected\x18\x03 \x01(\x04\x12\x1e\n\x16\x66illed_after_rejection\x18\x04 \x01(\x04\x12\x1c\n\x14\x66illed_after_failure\x18\x05 \x01(\x04\x12\x0e\n\x06\x63\x61\x63hed\x18\x06 \x01(\x04\x12\x37\n\tmalformed\x18\x07 \x03(\x0b\x32$.evidex.v1.SlotCounts.MalformedEntry\x12\x12\n\nextra_keys\x18\x08 \x01(\x04\x12\x13\n\x0bstatus_case\x18\t \x01(\x04\x1a\x30\n\x0eMalformedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"Z\n\tIncidents\x12&\n\tincidents\x18\x01 \x03(\x0b\x32\x13.evidex.v1.Incident\x12%\n\nworst_case\x18\x02 \x01(\x0b\x32\x11.evidex.v1.Metric\"I\n\x08Incident\x12\x1d\n\x04slot\x18\x01 \x01(\x0b\x32\x0f.evidex.v1.Slot\x12\r\n\x05index\x18\x02 \x01(\x04\x12\x0f\n\x07\x61\x63tions\x18\x03 \x03(\tBY\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,29 +50,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SLOTCOUNTS_MALFORMEDENTRY']._loaded_options = None
   _globals['_SLOTCOUNTS_MALFORMEDENTRY']._serialized_options = b'8\001'
   _globals['_REPORT']._serialized_start=169
-  _globals['_REPORT']._serialized_end=498
-  _globals['_VERDICTCOUNTS']._serialized_start=500
-  _globals['_VERDICTCOUNTS']._serialized_end=586
-  _globals['_NOTSCORED']._serialized_start=588
-  _globals['_NOTSCORED']._serialized_end=599
-  _globals['_PRESERVATIONREPORT']._serialized_start=602
-  _globals['_PRESERVATIONREPORT']._serialized_end=1588
-  _globals['_PRESERVATIONREPORT_METRICSENTRY']._serialized_start=1234
-  _globals['_PRESERVATIONREPORT_METRICSENTRY']._serialized_end=1299
-  _globals['_PRESERVATIONREPORT_COMPANIONSENTRY']._serialized_start=1301
-  _globals['_PRESERVATIONREPORT_COMPANIONSENTRY']._serialized_end=1369
-  _globals['_PRESERVATIONREPORT_BYPERTURBATIONENTRY']._serialized_start=1371
-  _globals['_PRESERVATIONREPORT_BYPERTURBATIONENTRY']._serialized_end=1444
-  _globals['_PRESERVATIONREPORT_BYREPRESENTATIONENTRY']._serialized_start=1446
-  _globals['_PRESERVATIONREPORT_BYREPRESENTATIONENTRY']._serialized_end=1521
-  _globals['_PRESERVATIONREPORT_BYCASEENTRY']._serialized_start=1523
-  _globals['_PRESERVATIONREPORT_BYCASEENTRY']._serialized_end=1588
-  _globals['_SLOTCOUNTS']._serialized_start=1591
-  _globals['_SLOTCOUNTS']._serialized_end=1877
-  _globals['_SLOTCOUNTS_MALFORMEDENTRY']._serialized_start=1829
-  _globals['_SLOTCOUNTS_MALFORMEDENTRY']._serialized_end=1877
-  _globals['_INCIDENTS']._serialized_start=1879
-  _globals['_INCIDENTS']._serialized_end=1969
-  _globals['_INCIDENT']._serialized_start=1971
-  _globals['_INCIDENT']._serialized_end=2044
+  _globals['_REPORT']._serialized_end=535
+  _globals['_VERDICTCOUNTS']._serialized_start=537
+  _globals['_VERDICTCOUNTS']._serialized_end=623
+  _globals['_NOTSCORED']._serialized_start=625
+  _globals['_NOTSCORED']._serialized_end=636
+  _globals['_PRESERVATIONREPORT']._serialized_start=639
+  _globals['_PRESERVATIONREPORT']._serialized_end=1625
+  _globals['_PRESERVATIONREPORT_METRICSENTRY']._serialized_start=1271
+  _globals['_PRESERVATIONREPORT_METRICSENTRY']._serialized_end=1336
+  _globals['_PRESERVATIONREPORT_COMPANIONSENTRY']._serialized_start=1338
+  _globals['_PRESERVATIONREPORT_COMPANIONSENTRY']._serialized_end=1406
+  _globals['_PRESERVATIONREPORT_BYPERTURBATIONENTRY']._serialized_start=1408
+  _globals['_PRESERVATIONREPORT_BYPERTURBATIONENTRY']._serialized_end=1481
+  _globals['_PRESERVATIONREPORT_BYREPRESENTATIONENTRY']._serialized_start=1483
+  _globals['_PRESERVATIONREPORT_BYREPRESENTATIONENTRY']._serialized_end=1558
+  _globals['_PRESERVATIONREPORT_BYCASEENTRY']._serialized_start=1560
+  _globals['_PRESERVATIONREPORT_BYCASEENTRY']._serialized_end=1625
+  _globals['_SLOTCOUNTS']._serialized_start=1628
+  _globals['_SLOTCOUNTS']._serialized_end=1914
+  _globals['_SLOTCOUNTS_MALFORMEDENTRY']._serialized_start=1866
+  _globals['_SLOTCOUNTS_MALFORMEDENTRY']._serialized_end=1914
+  _globals['_INCIDENTS']._serialized_start=1916
+  _globals['_INCIDENTS']._serialized_end=2006
+  _globals['_INCIDENT']._serialized_start=2008
+  _globals['_INCIDENT']._serialized_end=2081
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,7 @@ class Report(google.protobuf.message.Message):
     PRESERVATION_FIELD_NUMBER: builtins.int
     ADMISSION_FIELD_NUMBER: builtins.int
     GRADED_FIELD_NUMBER: builtins.int
+    IMPORTED_FIELD_NUMBER: builtins.int
     size: builtins.int
     """The number of entries that the report covers."""
     sealed: builtins.bool
@@ -61,6 +62,12 @@ class Report(google.protobuf.message.Message):
     def graded(self) -> evidex.v1.graded_pb2.GradedReport:
         """The run holds a lab's own results."""
 
+    @property
+    def imported(self) -> evidex.v1.run_pb2.Import:
+        """Set if the run is a copy of another server's, as in `Run`. The declaration's owner is then that
+        server's word. A bundle's report never has it.
+        """
+
     def __init__(
         self,
         *,
@@ -72,9 +79,10 @@ class Report(google.protobuf.message.Message):
         preservation: global___PreservationReport | None = ...,
         admission: evidex.v1.admission_report_pb2.AdmissionReport | None = ...,
         graded: evidex.v1.graded_pb2.GradedReport | None = ...,
+        imported: evidex.v1.run_pb2.Import | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "graded", b"graded", "not_scored", b"not_scored", "preservation", b"preservation", "verdicts", b"verdicts"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "graded", b"graded", "not_scored", b"not_scored", "preservation", b"preservation", "sealed", b"sealed", "size", b"size", "verdicts", b"verdicts"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "graded", b"graded", "imported", b"imported", "not_scored", b"not_scored", "preservation", b"preservation", "verdicts", b"verdicts"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["admission", b"admission", "body", b"body", "declaration", b"declaration", "graded", b"graded", "imported", b"imported", "not_scored", b"not_scored", "preservation", b"preservation", "sealed", b"sealed", "size", b"size", "verdicts", b"verdicts"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["body", b"body"]) -> typing.Literal["not_scored", "preservation", "admission", "graded"] | None: ...
 
 global___Report = Report

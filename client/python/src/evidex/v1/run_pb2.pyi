@@ -97,10 +97,15 @@ class Run(google.protobuf.message.Message):
     SEALED_FIELD_NUMBER: builtins.int
     OPENED_AT_FIELD_NUMBER: builtins.int
     IMPORTED_FIELD_NUMBER: builtins.int
+    FROZEN_FIELD_NUMBER: builtins.int
     size: builtins.int
     """The number of entries, counting the declaration."""
     sealed: builtins.bool
     """Whether the last entry is the seal."""
+    frozen: builtins.bool
+    """Whether the run is not sealed and yet takes no more entries here, because this store is a restored
+    copy and the run may have gone on elsewhere. Appending to it fails as if it were sealed.
+    """
     @property
     def declaration(self) -> global___RunDeclaration:
         """What the run was opened with. It never changes."""
@@ -123,9 +128,10 @@ class Run(google.protobuf.message.Message):
         sealed: builtins.bool = ...,
         opened_at: google.protobuf.timestamp_pb2.Timestamp | None = ...,
         imported: global___Import | None = ...,
+        frozen: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["declaration", b"declaration", "imported", b"imported", "opened_at", b"opened_at"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["declaration", b"declaration", "imported", b"imported", "opened_at", b"opened_at", "sealed", b"sealed", "size", b"size"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["declaration", b"declaration", "frozen", b"frozen", "imported", b"imported", "opened_at", b"opened_at", "sealed", b"sealed", "size", b"size"]) -> None: ...
 
 global___Run = Run
 

@@ -29,7 +29,7 @@ from evidex.v1 import submission_pb2 as evidex_dot_v1_dot_submission__pb2
 from evidex.v1 import trial_pb2 as evidex_dot_v1_dot_trial__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x65videx/v1/scoring.proto\x12\tevidex.v1\x1a\x16\x65videx/v1/ledger.proto\x1a\x16\x65videx/v1/report.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1a\x65videx/v1/submission.proto\x1a\x15\x65videx/v1/trial.proto\"#\n\x12UploadSuiteRequest\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\":\n\x13UploadSuiteResponse\x12#\n\x05suite\x18\x01 \x01(\x0b\x32\x14.evidex.v1.SuiteInfo\"o\n\tSuiteInfo\x12 \n\x03ref\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12\x0e\n\x06trials\x18\x02 \x01(\r\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\r\x12!\n\x06\x61\x63\x63\x65ss\x18\x04 \x01(\x0e\x32\x11.evidex.v1.Access\":\n\x14\x44ownloadSuiteRequest\x12\"\n\x05suite\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\"&\n\x15\x44ownloadSuiteResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"5\n\x0fGetSuiteRequest\x12\"\n\x05suite\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\"7\n\x10GetSuiteResponse\x12#\n\x05suite\x18\x01 \x01(\x0b\x32\x14.evidex.v1.SuiteInfo\":\n\x11ListSuitesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListSuitesResponse\x12$\n\x06suites\x18\x01 \x03(\x0b\x32\x14.evidex.v1.SuiteInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"^\n\x11ListTrialsRequest\x12\"\n\x05suite\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"O\n\x12ListTrialsResponse\x12 \n\x06trials\x18\x01 \x03(\x0b\x32\x10.evidex.v1.Trial\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"M\n\x14ListOpenSlotsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"T\n\x15ListOpenSlotsResponse\x12\"\n\x05slots\x18\x01 \x03(\x0b\x32\x13.evidex.v1.OpenSlot\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x08OpenSlot\x12\x1d\n\x04slot\x18\x01 \x01(\x0b\x32\x0f.evidex.v1.Slot\x12\x10\n\x08\x61ttempts\x18\x02 \x01(\r\"D\n\x10GetReportRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\x12\n\npage_token\x18\x03 \x01(\t\"O\n\x11GetReportResponse\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.evidex.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xd0\x04\n\x0eScoringService\x12S\n\x0bUploadSuite\x12\x1d.evidex.v1.UploadSuiteRequest\x1a\x1e.evidex.v1.UploadSuiteResponse\"\x03\x90\x02\x02(\x01\x12Y\n\rDownloadSuite\x12\x1f.evidex.v1.DownloadSuiteRequest\x1a .evidex.v1.DownloadSuiteResponse\"\x03\x90\x02\x01\x30\x01\x12H\n\x08GetSuite\x12\x1a.evidex.v1.GetSuiteRequest\x1a\x1b.evidex.v1.GetSuiteResponse\"\x03\x90\x02\x01\x12N\n\nListSuites\x12\x1c.evidex.v1.ListSuitesRequest\x1a\x1d.evidex.v1.ListSuitesResponse\"\x03\x90\x02\x01\x12N\n\nListTrials\x12\x1c.evidex.v1.ListTrialsRequest\x1a\x1d.evidex.v1.ListTrialsResponse\"\x03\x90\x02\x01\x12W\n\rListOpenSlots\x12\x1f.evidex.v1.ListOpenSlotsRequest\x1a .evidex.v1.ListOpenSlotsResponse\"\x03\x90\x02\x01\x12K\n\tGetReport\x12\x1b.evidex.v1.GetReportRequest\x1a\x1c.evidex.v1.GetReportResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x65videx/v1/scoring.proto\x12\tevidex.v1\x1a\x16\x65videx/v1/ledger.proto\x1a\x16\x65videx/v1/report.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1a\x65videx/v1/submission.proto\x1a\x15\x65videx/v1/trial.proto\"#\n\x12UploadSuiteRequest\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\":\n\x13UploadSuiteResponse\x12#\n\x05suite\x18\x01 \x01(\x0b\x32\x14.evidex.v1.SuiteInfo\"\x96\x01\n\tSuiteInfo\x12 \n\x03ref\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12\x0e\n\x06trials\x18\x02 \x01(\r\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\r\x12!\n\x06\x61\x63\x63\x65ss\x18\x04 \x01(\x0e\x32\x11.evidex.v1.Access\x12\x10\n\x08held_out\x18\x05 \x01(\x08\x12\x13\n\x0brepetitions\x18\x06 \x01(\r\":\n\x14\x44ownloadSuiteRequest\x12\"\n\x05suite\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\"&\n\x15\x44ownloadSuiteResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"5\n\x0fGetSuiteRequest\x12\"\n\x05suite\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\"7\n\x10GetSuiteResponse\x12#\n\x05suite\x18\x01 \x01(\x0b\x32\x14.evidex.v1.SuiteInfo\":\n\x11ListSuitesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListSuitesResponse\x12$\n\x06suites\x18\x01 \x03(\x0b\x32\x14.evidex.v1.SuiteInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"^\n\x11ListTrialsRequest\x12\"\n\x05suite\x18\x01 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"O\n\x12ListTrialsResponse\x12 \n\x06trials\x18\x01 \x03(\x0b\x32\x10.evidex.v1.Trial\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"M\n\x14ListOpenSlotsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"T\n\x15ListOpenSlotsResponse\x12\"\n\x05slots\x18\x01 \x03(\x0b\x32\x13.evidex.v1.OpenSlot\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x08OpenSlot\x12\x1d\n\x04slot\x18\x01 \x01(\x0b\x32\x0f.evidex.v1.Slot\x12\x10\n\x08\x61ttempts\x18\x02 \x01(\r\"D\n\x10GetReportRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\x12\n\npage_token\x18\x03 \x01(\t\"O\n\x11GetReportResponse\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.evidex.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xd0\x04\n\x0eScoringService\x12S\n\x0bUploadSuite\x12\x1d.evidex.v1.UploadSuiteRequest\x1a\x1e.evidex.v1.UploadSuiteResponse\"\x03\x90\x02\x02(\x01\x12Y\n\rDownloadSuite\x12\x1f.evidex.v1.DownloadSuiteRequest\x1a .evidex.v1.DownloadSuiteResponse\"\x03\x90\x02\x01\x30\x01\x12H\n\x08GetSuite\x12\x1a.evidex.v1.GetSuiteRequest\x1a\x1b.evidex.v1.GetSuiteResponse\"\x03\x90\x02\x01\x12N\n\nListSuites\x12\x1c.evidex.v1.ListSuitesRequest\x1a\x1d.evidex.v1.ListSuitesResponse\"\x03\x90\x02\x01\x12N\n\nListTrials\x12\x1c.evidex.v1.ListTrialsRequest\x1a\x1d.evidex.v1.ListTrialsResponse\"\x03\x90\x02\x01\x12W\n\rListOpenSlots\x12\x1f.evidex.v1.ListOpenSlotsRequest\x1a .evidex.v1.ListOpenSlotsResponse\"\x03\x90\x02\x01\x12K\n\tGetReport\x12\x1b.evidex.v1.GetReportRequest\x1a\x1c.evidex.v1.GetReportResponse\"\x03\x90\x02\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -55,34 +55,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_UPLOADSUITEREQUEST']._serialized_end=193
   _globals['_UPLOADSUITERESPONSE']._serialized_start=195
   _globals['_UPLOADSUITERESPONSE']._serialized_end=253
-  _globals['_SUITEINFO']._serialized_start=255
-  _globals['_SUITEINFO']._serialized_end=366
-  _globals['_DOWNLOADSUITEREQUEST']._serialized_start=368
-  _globals['_DOWNLOADSUITEREQUEST']._serialized_end=426
-  _globals['_DOWNLOADSUITERESPONSE']._serialized_start=428
-  _globals['_DOWNLOADSUITERESPONSE']._serialized_end=466
-  _globals['_GETSUITEREQUEST']._serialized_start=468
-  _globals['_GETSUITEREQUEST']._serialized_end=521
-  _globals['_GETSUITERESPONSE']._serialized_start=523
-  _globals['_GETSUITERESPONSE']._serialized_end=578
-  _globals['_LISTSUITESREQUEST']._serialized_start=580
-  _globals['_LISTSUITESREQUEST']._serialized_end=638
-  _globals['_LISTSUITESRESPONSE']._serialized_start=640
-  _globals['_LISTSUITESRESPONSE']._serialized_end=723
-  _globals['_LISTTRIALSREQUEST']._serialized_start=725
-  _globals['_LISTTRIALSREQUEST']._serialized_end=819
-  _globals['_LISTTRIALSRESPONSE']._serialized_start=821
-  _globals['_LISTTRIALSRESPONSE']._serialized_end=900
-  _globals['_LISTOPENSLOTSREQUEST']._serialized_start=902
-  _globals['_LISTOPENSLOTSREQUEST']._serialized_end=979
-  _globals['_LISTOPENSLOTSRESPONSE']._serialized_start=981
-  _globals['_LISTOPENSLOTSRESPONSE']._serialized_end=1065
-  _globals['_OPENSLOT']._serialized_start=1067
-  _globals['_OPENSLOT']._serialized_end=1126
-  _globals['_GETREPORTREQUEST']._serialized_start=1128
-  _globals['_GETREPORTREQUEST']._serialized_end=1196
-  _globals['_GETREPORTRESPONSE']._serialized_start=1198
-  _globals['_GETREPORTRESPONSE']._serialized_end=1277
-  _globals['_SCORINGSERVICE']._serialized_start=1280
-  _globals['_SCORINGSERVICE']._serialized_end=1872
+  _globals['_SUITEINFO']._serialized_start=256
+  _globals['_SUITEINFO']._serialized_end=406
+  _globals['_DOWNLOADSUITEREQUEST']._serialized_start=408
+  _globals['_DOWNLOADSUITEREQUEST']._serialized_end=466
+  _globals['_DOWNLOADSUITERESPONSE']._serialized_start=468
+  _globals['_DOWNLOADSUITERESPONSE']._serialized_end=506
+  _globals['_GETSUITEREQUEST']._serialized_start=508
+  _globals['_GETSUITEREQUEST']._serialized_end=561
+  _globals['_GETSUITERESPONSE']._serialized_start=563
+  _globals['_GETSUITERESPONSE']._serialized_end=618
+  _globals['_LISTSUITESREQUEST']._serialized_start=620
+  _globals['_LISTSUITESREQUEST']._serialized_end=678
+  _globals['_LISTSUITESRESPONSE']._serialized_start=680
+  _globals['_LISTSUITESRESPONSE']._serialized_end=763
+  _globals['_LISTTRIALSREQUEST']._serialized_start=765
+  _globals['_LISTTRIALSREQUEST']._serialized_end=859
+  _globals['_LISTTRIALSRESPONSE']._serialized_start=861
+  _globals['_LISTTRIALSRESPONSE']._serialized_end=940
+  _globals['_LISTOPENSLOTSREQUEST']._serialized_start=942
+  _globals['_LISTOPENSLOTSREQUEST']._serialized_end=1019
+  _globals['_LISTOPENSLOTSRESPONSE']._serialized_start=1021
+  _globals['_LISTOPENSLOTSRESPONSE']._serialized_end=1105
+  _globals['_OPENSLOT']._serialized_start=1107
+  _globals['_OPENSLOT']._serialized_end=1166
+  _globals['_GETREPORTREQUEST']._serialized_start=1168
+  _globals['_GETREPORTREQUEST']._serialized_end=1236
+  _globals['_GETREPORTRESPONSE']._serialized_start=1238
+  _globals['_GETREPORTRESPONSE']._serialized_end=1317
+  _globals['_SCORINGSERVICE']._serialized_start=1320
+  _globals['_SCORINGSERVICE']._serialized_end=1912
 # @@protoc_insertion_point(module_scope)

@@ -66,12 +66,18 @@ class SuiteInfo(google.protobuf.message.Message):
     TRIALS_FIELD_NUMBER: builtins.int
     CASES_FIELD_NUMBER: builtins.int
     ACCESS_FIELD_NUMBER: builtins.int
+    HELD_OUT_FIELD_NUMBER: builtins.int
+    REPETITIONS_FIELD_NUMBER: builtins.int
     trials: builtins.int
     """The number of trials."""
     cases: builtins.int
     """The number of cases. Zero for a caller that may only answer."""
     access: evidex.v1.ledger_pb2.Access.ValueType
     """The caller's access. The owner's is READ."""
+    held_out: builtins.bool
+    """Whether any principal may only answer the suite, so that passing it on would spoil it."""
+    repetitions: builtins.int
+    """For a caller that may only answer, the repetitions that its runs must have. Zero for any other."""
     @property
     def ref(self) -> evidex.v1.run_pb2.SuiteRef:
         """Its digest and owner."""
@@ -83,9 +89,11 @@ class SuiteInfo(google.protobuf.message.Message):
         trials: builtins.int = ...,
         cases: builtins.int = ...,
         access: evidex.v1.ledger_pb2.Access.ValueType = ...,
+        held_out: builtins.bool = ...,
+        repetitions: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["ref", b"ref"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["access", b"access", "cases", b"cases", "ref", b"ref", "trials", b"trials"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["access", b"access", "cases", b"cases", "held_out", b"held_out", "ref", b"ref", "repetitions", b"repetitions", "trials", b"trials"]) -> None: ...
 
 global___SuiteInfo = SuiteInfo
 

@@ -27,7 +27,7 @@ from evidex.v1 import run_pb2 as evidex_dot_v1_dot_run__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x65videx/v1/transfer.proto\x12\tevidex.v1\x1a\x15\x65videx/v1/entry.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"2\n\x10\x45xportRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06redact\x18\x02 \x01(\x08\"\"\n\x11\x45xportRunResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"7\n\x10ImportRunRequest\x12#\n\x04part\x18\x01 \x01(\x0b\x32\x15.evidex.v1.BundlePart\"?\n\x11ImportRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x02 \x01(\x04\"\x94\x01\n\nBundlePart\x12%\n\x04head\x18\x01 \x01(\x0b\x32\x15.evidex.v1.BundleHeadH\x00\x12\x15\n\x0bsuite_chunk\x18\x02 \x01(\x0cH\x00\x12(\n\x07\x65ntries\x18\x03 \x01(\x0b\x32\x15.evidex.v1.LogEntriesH\x00\x12\x16\n\x0creport_chunk\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04kind\"\x91\x01\n\nBundleHead\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12\x13\n\x0bpublic_keys\x18\x02 \x03(\t\x12\x14\n\x0c\x65xporter_key\x18\x03 \x01(\t\x12\x13\n\x0b\x65xported_by\x18\x04 \x01(\t\x12/\n\x0b\x65xported_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"2\n\nLogEntries\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.evidex.v1.LogEntry2\xaf\x01\n\x0fTransferService\x12M\n\tExportRun\x12\x1b.evidex.v1.ExportRunRequest\x1a\x1c.evidex.v1.ExportRunResponse\"\x03\x90\x02\x01\x30\x01\x12M\n\tImportRun\x12\x1b.evidex.v1.ImportRunRequest\x1a\x1c.evidex.v1.ImportRunResponse\"\x03\x90\x02\x02(\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x65videx/v1/transfer.proto\x12\tevidex.v1\x1a\x15\x65videx/v1/entry.proto\x1a\x13\x65videx/v1/run.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"J\n\x10\x45xportRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0e\n\x06redact\x18\x02 \x01(\x08\x12\x16\n\x0e\x64isclose_suite\x18\x03 \x01(\x08\"\"\n\x11\x45xportRunResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"7\n\x10ImportRunRequest\x12#\n\x04part\x18\x01 \x01(\x0b\x32\x15.evidex.v1.BundlePart\"?\n\x11ImportRunResponse\x12\x1b\n\x03run\x18\x01 \x01(\x0b\x32\x0e.evidex.v1.Run\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x02 \x01(\x04\"\x94\x01\n\nBundlePart\x12%\n\x04head\x18\x01 \x01(\x0b\x32\x15.evidex.v1.BundleHeadH\x00\x12\x15\n\x0bsuite_chunk\x18\x02 \x01(\x0cH\x00\x12(\n\x07\x65ntries\x18\x03 \x01(\x0b\x32\x15.evidex.v1.LogEntriesH\x00\x12\x16\n\x0creport_chunk\x18\x04 \x01(\x0cH\x00\x42\x06\n\x04kind\"\x91\x01\n\nBundleHead\x12\x12\n\ncheckpoint\x18\x01 \x01(\t\x12\x13\n\x0bpublic_keys\x18\x02 \x03(\t\x12\x14\n\x0c\x65xporter_key\x18\x03 \x01(\t\x12\x13\n\x0b\x65xported_by\x18\x04 \x01(\t\x12/\n\x0b\x65xported_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"2\n\nLogEntries\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.evidex.v1.LogEntry2\xaf\x01\n\x0fTransferService\x12M\n\tExportRun\x12\x1b.evidex.v1.ExportRunRequest\x1a\x1c.evidex.v1.ExportRunResponse\"\x03\x90\x02\x01\x30\x01\x12M\n\tImportRun\x12\x1b.evidex.v1.ImportRunRequest\x1a\x1c.evidex.v1.ImportRunResponse\"\x03\x90\x02\x02(\x01\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,19 +40,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRANSFERSERVICE'].methods_by_name['ImportRun']._loaded_options = None
   _globals['_TRANSFERSERVICE'].methods_by_name['ImportRun']._serialized_options = b'\220\002\002'
   _globals['_EXPORTRUNREQUEST']._serialized_start=116
-  _globals['_EXPORTRUNREQUEST']._serialized_end=166
-  _globals['_EXPORTRUNRESPONSE']._serialized_start=168
-  _globals['_EXPORTRUNRESPONSE']._serialized_end=202
-  _globals['_IMPORTRUNREQUEST']._serialized_start=204
-  _globals['_IMPORTRUNREQUEST']._serialized_end=259
-  _globals['_IMPORTRUNRESPONSE']._serialized_start=261
-  _globals['_IMPORTRUNRESPONSE']._serialized_end=324
-  _globals['_BUNDLEPART']._serialized_start=327
-  _globals['_BUNDLEPART']._serialized_end=475
-  _globals['_BUNDLEHEAD']._serialized_start=478
-  _globals['_BUNDLEHEAD']._serialized_end=623
-  _globals['_LOGENTRIES']._serialized_start=625
-  _globals['_LOGENTRIES']._serialized_end=675
-  _globals['_TRANSFERSERVICE']._serialized_start=678
-  _globals['_TRANSFERSERVICE']._serialized_end=853
+  _globals['_EXPORTRUNREQUEST']._serialized_end=190
+  _globals['_EXPORTRUNRESPONSE']._serialized_start=192
+  _globals['_EXPORTRUNRESPONSE']._serialized_end=226
+  _globals['_IMPORTRUNREQUEST']._serialized_start=228
+  _globals['_IMPORTRUNREQUEST']._serialized_end=283
+  _globals['_IMPORTRUNRESPONSE']._serialized_start=285
+  _globals['_IMPORTRUNRESPONSE']._serialized_end=348
+  _globals['_BUNDLEPART']._serialized_start=351
+  _globals['_BUNDLEPART']._serialized_end=499
+  _globals['_BUNDLEHEAD']._serialized_start=502
+  _globals['_BUNDLEHEAD']._serialized_end=647
+  _globals['_LOGENTRIES']._serialized_start=649
+  _globals['_LOGENTRIES']._serialized_end=699
+  _globals['_TRANSFERSERVICE']._serialized_start=702
+  _globals['_TRANSFERSERVICE']._serialized_end=877
 # @@protoc_insertion_point(module_scope)

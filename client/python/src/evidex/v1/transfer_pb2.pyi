@@ -23,17 +23,21 @@ class ExportRunRequest(google.protobuf.message.Message):
 
     RUN_ID_FIELD_NUMBER: builtins.int
     REDACT_FIELD_NUMBER: builtins.int
+    DISCLOSE_SUITE_FIELD_NUMBER: builtins.int
     run_id: builtins.str
     """The run."""
     redact: builtins.bool
     """Leave out all free text: raw answers, explanations, failures and what was rejected."""
+    disclose_suite: builtins.bool
+    """Export the run even if its suite, which the bundle holds, is held out from someone."""
     def __init__(
         self,
         *,
         run_id: builtins.str = ...,
         redact: builtins.bool = ...,
+        disclose_suite: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["redact", b"redact", "run_id", b"run_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["disclose_suite", b"disclose_suite", "redact", b"redact", "run_id", b"run_id"]) -> None: ...
 
 global___ExportRunRequest = ExportRunRequest
 
