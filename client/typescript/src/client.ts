@@ -5,8 +5,9 @@ import type { Transport } from "@connectrpc/connect";
 import { type ClientOptions, Connection, pages } from "./connection.js";
 import { EvidexError, VerificationError } from "./errors.js";
 import type { GetCapabilitiesResponse } from "./gen/evidex/v1/exchange_pb.js";
+import type { GradedPlanSchema } from "./gen/evidex/v1/graded_pb.js";
 import { Access } from "./gen/evidex/v1/ledger_pb.js";
-import type * as pb from "./gen/evidex/v1/run_pb.js";
+import * as pb from "./gen/evidex/v1/run_pb.js";
 import type { SuiteInfo } from "./gen/evidex/v1/scoring_pb.js";
 import type { Trial } from "./gen/evidex/v1/trial_pb.js";
 import { encode, type ObservationLike } from "./observation.js";
@@ -23,6 +24,8 @@ export interface RunOptions {
   suite?: Suite;
   repetitions?: number;
   thresholds?: MessageInitShape<typeof pb.ThresholdSchema>[];
+  /** Makes it a graded run, of a lab's own results. `epochs` defaults to 1. */
+  plan?: MessageInitShape<typeof GradedPlanSchema>;
   /** The same options with the same id give the same run, to resume. The default is random. */
   requestId?: string;
 }
@@ -65,7 +68,7 @@ export class Client {
   }
 
   async openRun(options: RunOptions = {}): Promise<Run> {
-    const { model, version, suite, repetitions, thresholds, requestId = randomUUID() } = options;
+    const { model, version, suite, repetitions, thresholds, plan, requestId = randomUUID() } = options;
     const settings = Object.fromEntries(Object.entries(options.settings ?? {}).map(([k, v]) => [k, String(v)]));
     const { run } = await this.#connection.exchange.openRun({
       requestId,
@@ -73,6 +76,7 @@ export class Client {
       suite: suite === undefined ? undefined : ref(suite),
       repetitions,
       thresholds,
+      ...(plan && { kind: pb.RunKind.GRADED, gradedPlan: { epochs: 1, ...plan } }),
     });
     if (!run?.declaration) {
       throw new EvidexError("the server sent no run");

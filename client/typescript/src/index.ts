@@ -6,6 +6,7 @@ export { type Checkpoint, openCheckpoint } from "./checkpoint.js";
 export { Client, type RunOptions, type Suite } from "./client.js";
 export type { ClientOptions } from "./connection.js";
 export { CallError, EvidexError, VerificationError } from "./errors.js";
+export type { Agreement, ClaimCheck, Score } from "./graded.js";
 export { type Claim, type Invariant, type Observation, type Scalar, scoringDigest } from "./observation.js";
 export { type Metric, Report, type Row } from "./report.js";
 export type { Rejection, Result, Stored, Verdict } from "./result.js";

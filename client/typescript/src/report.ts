@@ -1,5 +1,6 @@
 import * as pb from "./gen/evidex/v1/metric_pb.js";
 import type * as report from "./gen/evidex/v1/report_pb.js";
+import { type ClaimCheck, type Score, toClaimCheck, toScore } from "./graded.js";
 
 /** One figure. It has a rate and its 95% interval, or a range, or with a zero denominator neither. */
 export interface Metric {
@@ -27,11 +28,17 @@ type Figures = Pick<pb.Figures, "metrics" | "companions">;
 
 const order = ["ipr", "rcr", "crr", "fhr", "cal", "plr", "air", "scr"];
 
-/** A run's figures. A run without a suite has none. `message` holds all that the server sent. */
+/**
+ * A run's figures: `metrics` and `companions` for a benchmark, or `scores` and `claims` for a graded run.
+ * `message` holds all that the server sent.
+ */
 export class Report {
+  /** Whether nothing is undetermined. */
   readonly complete: boolean;
   readonly metrics: Record<string, Metric>;
   readonly companions: Record<string, Metric>;
+  readonly scores: Record<string, Score>;
+  readonly claims: ClaimCheck[];
   readonly #totals: Figures;
   readonly #groups: Partial<Record<Grouping, Record<string, Figures>>> = {};
 
@@ -45,12 +52,17 @@ export class Report {
       this.#groups = { family: body.value.byFamily };
     }
     this.#totals = scored ?? { metrics: {}, companions: {} };
-    this.complete = scored?.complete ?? false;
+    const graded = body.case === "graded" ? body.value : undefined;
+    this.scores = Object.fromEntries(Object.entries(graded?.scores ?? {}).map(([name, s]) => [name, toScore(s)]));
+    this.claims = graded?.claims.map(toClaimCheck) ?? [];
+    this.complete = graded
+      ? Object.values(this.scores).every((s) => s.undetermined === 0)
+      : (scored?.complete ?? false);
     this.metrics = Object.fromEntries(named(this.#totals.metrics));
     this.companions = Object.fromEntries(named(this.#totals.companions));
   }
 
-  /** Returns a flat object for each figure, for `console.table` or a data frame. */
+  /** Returns a flat object for each figure of a benchmark, for `console.table`, which takes `scores` as it is. */
   rows(by?: Grouping): Row[] {
     const groups = by ? this.#groups[by] : { "": this.#totals };
     if (!groups) {

@@ -103,6 +103,47 @@ test("a half-done run resumes, and its report turns into rows", async (t) => {
   );
 });
 
+test("a graded run's report keeps the unknown apart, and checks the claims", async (t) => {
+  const client = await connect(t);
+  const scale = { labels: { C: 1, I: 0 }, bounds: { lower: 0, upper: 1 } };
+  const claim = { score: "match", name: "accuracy", rule: {} };
+  const claims = [
+    { ...claim, stated: 0.5 },
+    { ...claim, stated: 0.9 },
+    { score: "match", name: "f1", stated: 0.1 },
+  ];
+  const run = await client.openRun({ plan: { samples: 3, scores: [{ name: "match", scale }], claims } });
+  const graded = (sample: string, value?: string): Observation => ({
+    ...observation,
+    scenario_id: sample,
+    invariants: [{ id: "match", value, epistemic_status: value ? "known" : "unknown", provenance: ["exact"] }],
+  });
+  await run.submitAll([graded("a", "C"), graded("b", "I"), { observation: graded("c"), labels: { cause: "error" } }]);
+
+  const report = await client.run(run.id).report();
+  const { interval, ...figures } = report.scores.match ?? assert.fail("the score is missing");
+  assert.deepEqual(figures, {
+    planned: 3,
+    known: 2,
+    undetermined: 1,
+    mean: null,
+    meanOfKnown: 0.5,
+    range: [1 / 3, 2 / 3],
+    causes: { error: 1 },
+    agreement: [],
+  });
+  assert.ok(interval && interval[0] < 0.5 && interval[1] > 0.5);
+  assert.equal(report.complete, false);
+  assert.deepEqual(
+    report.claims.map((c) => [c.status, c.recomputed]),
+    [
+      ["matches", 0.5],
+      ["differs", 0.5],
+      ["unchecked", null],
+    ],
+  );
+});
+
 test("a follower outlasts a crash of the server", async (t) => {
   const server = await serve(t);
   const run = await new Client(server.address, { maxTries: 12 }).openRun();
