@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Tries what users get, outside the checkout: the built binary, one from `go install`, and the Go
-# packages from another module. The last two take the commit that is checked out.
+# Tries what users get, outside the checkout: the built binary, the wheel that holds it, one from
+# `go install`, and the Go packages from another module. The last two take the commit that is checked out.
 module=github.com/evidex-protocol/evidex
 checkout=$PWD commit=$(git rev-parse HEAD) outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
@@ -8,6 +8,16 @@ trap 'rm -rf "$outside"' EXIT
 DIST=$outside .ci/dist "$(go env GOOS)/$(go env GOARCH)"
 cd "$outside"
 shasum -a 256 --check --quiet SHA256SUMS
+
+# With nothing on PATH, the package can only be using the command that came in its wheel.
+python3 -m venv --without-pip python
+python3 -m pip --python python/bin/python install --quiet --disable-pip-version-check --no-compile \
+  "$(find . -maxdepth 1 -name '*.whl' ! -name '*-any.whl')"
+python/bin/evidex version
+env -u PYTHONPATH PATH=/nonexistent python/bin/python -c '
+import evidex
+key = evidex.local("data").open_run().export("run.evidex")
+assert evidex.read_bundle("run.evidex", trust=key).trusted'
 
 git init --quiet --bare origin
 git -C "$checkout" push --quiet "$outside/origin" "$commit:refs/heads/main"

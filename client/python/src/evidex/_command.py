@@ -28,9 +28,9 @@ def binary() -> str:
     """Returns the path of the command: the one that came in this package's wheel, or else the one on PATH."""
     with suppress(importlib.metadata.PackageNotFoundError):
         for file in importlib.metadata.files("evidex") or ():
-            # `pip install --target` moves the command into the target, and does not say so in the record.
             if file.name == _NAME:
-                for path in (Path(file.locate()), Path(__file__).parents[1] / file.parent.name / _NAME):
+                # `pip install --target` moves the command into the target, but still records a path outside it.
+                for path in (Path(__file__).parents[1] / file.parent.name / _NAME, Path(file.locate())):
                     if path.is_file():
                         return os.path.abspath(path)
     if found := shutil.which(_NAME):
