@@ -34,9 +34,6 @@ func takesK(r pb.Reducer) bool {
 }
 
 func (s *claimSum) addSample(epochs []Cell) {
-	if s.GetRule() == nil {
-		return
-	}
 	var numbers []float64
 	for _, c := range epochs {
 		if number, counted := s.count(c); counted {

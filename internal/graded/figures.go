@@ -40,7 +40,9 @@ func (r *Run) Figures() *pb.GradedReport {
 	for i, claim := range r.plan.GetClaims() {
 		sum := sums[Escape(claim.GetScore())]
 		claims[i] = newClaimSum(claim, sum, Escape(r.plan.GetSource().GetTool()))
-		sum.claims = append(sum.claims, claims[i])
+		if claim.GetRule() != nil {
+			sum.claims = append(sum.claims, claims[i])
+		}
 	}
 
 	dataset := sha256.New()

@@ -126,9 +126,9 @@ func checkScore(score *pb.PlannedScore, p *pb.GradedPlan) error {
 
 func checkClaim(claim *pb.StatedFigure, score *pb.PlannedScore) error {
 	switch rule := claim.GetRule(); {
+	case rule == nil: // It may be about what is no score of a sample, as BLEU is.
 	case score == nil:
 		return fmt.Errorf("score: the plan has no score %s", reason.Quote(claim.GetScore()))
-	case rule == nil:
 	case score.GetScale() == nil:
 		return errors.New("rule: a score without a scale has no numbers to count; leave the rule out")
 	case rule.GetFactor() < 0 || rule.GetFactor() > maxFactor:

@@ -29,11 +29,11 @@ func (l *log) plan(sum string) *pb.GradedPlan {
 	for _, s := range l.results.Scores {
 		for _, name := range slices.Sorted(maps.Keys(s.Metrics)) {
 			m := s.Metrics[name]
-			figure, isNumber := results.VerdictOf(m.Value).Value.GetKind().(*pb.Value_NumberValue)
+			figure, isNumber := results.NumberIn(m.Value)
 			if !isNumber || results.IsStandardError(name) || name == "bootstrap_std" {
 				continue
 			}
-			claim := &pb.StatedFigure{Score: s.score(), Name: name, Stated: figure.NumberValue}
+			claim := &pb.StatedFigure{Score: s.score(), Name: name, Stated: figure}
 			if s.Reducer != "" && s.Reducer != "mean" {
 				claim.Name += "/" + s.Reducer
 			}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
@@ -20,10 +21,11 @@ import (
 
 // A File is a log that can be read more than once.
 type File struct {
-	// Name is its path, for messages.
+	// Name is its path, or for a stream what it is called in messages.
 	Name   string
 	Format Format
 
+	onDisk bool
 	file   *os.File
 	size   int64
 	closes bool
@@ -37,11 +39,52 @@ func Open(path string) (*File, error) {
 	}
 	format, whole := Tell(file)
 	f, err := Keep(path, format, file, whole)
-	if err != nil || f.file != file {
-		return f, errors.Join(err, file.Close())
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
-	f.closes = true
+	if f.onDisk, f.closes = true, true; f.file != file {
+		return f, file.Close()
+	}
 	return f, nil
+}
+
+// Plain returns a file's name without its folder, and without the ending that gzip or zstd adds.
+func Plain(path string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
+}
+
+// Beside returns the paths of the other regular files in f's folder whose Plain names match.
+func (f *File) Beside(match func(name string) bool) (paths []string) {
+	if !f.onDisk {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Dir(f.Name)) // A folder that cannot be listed shows no companion.
+	for _, entry := range entries {
+		if entry.Name() == filepath.Base(f.Name) || !match(Plain(entry.Name())) {
+			continue
+		}
+		if path := filepath.Join(filepath.Dir(f.Name), entry.Name()); IsRegular(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// IsRegular reports whether a path leads to a regular file.
+func IsRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Decode reads all of f as one JSON value, and returns its SHA-256 in hex.
+func (f *File) Decode(v any) (string, error) {
+	return f.Read(func(r io.Reader) error {
+		s := NewDocument(r)
+		if err := s.Decode(v); err != nil {
+			return err
+		}
+		return s.End()
+	})
 }
 
 // Keep makes a File of what Tell returned for source. It reads a regular file in place, and copies

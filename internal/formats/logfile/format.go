@@ -67,6 +67,7 @@ var signatures = []struct {
 	{[]string{"promptIdx", "testIdx"}, PromptfooLines},
 	{[]string{"doc_id", "resps"}, LMEvalSamples},
 	{[]string{"results{", "configs"}, LMEvalResults},
+	{[]string{"results{", "n-samples"}, LMEvalResults},
 	{[]string{"evaluation_results["}, EEEAggregate},
 	{[]string{"evaluation_id", "sample_id", "input{"}, EEESamples},
 	{[]string{"evaluation_id", "sample_id", "evaluation{"}, EEESamples},

@@ -15,8 +15,11 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/formats/eee"
 	"github.com/evidex-protocol/evidex/internal/formats/inspect"
+	"github.com/evidex-protocol/evidex/internal/formats/lmeval"
 	"github.com/evidex-protocol/evidex/internal/formats/logfile"
+	"github.com/evidex-protocol/evidex/internal/formats/promptfoo"
 	"github.com/evidex-protocol/evidex/internal/formats/results"
 	"github.com/evidex-protocol/evidex/internal/formats/table"
 )
@@ -33,7 +36,7 @@ type Options struct {
 // every fault is found before any run is opened. Their samples can be drawn until cleanup is called, which
 // is never nil. A table without options gives an error that wraps a *table.FlagsError.
 func Read(paths []string, o Options) (runs []*results.Run, cleanup func(), err error) {
-	r := &reader{Options: o, spool: new(results.Spool), done: map[string]bool{}}
+	r := &reader{Options: o, spool: new(results.Spool), done: map[[2]string]bool{}}
 	for _, path := range paths {
 		if info, statErr := os.Stat(path); path != "-" && statErr == nil && info.IsDir() {
 			err = r.folder(path)
@@ -92,8 +95,8 @@ type reader struct {
 	Options
 	spool *results.Spool
 	runs  []*results.Run
-	// done has the files that have been read, if only as another's companion, and the runs that they gave.
-	done map[string]bool
+	// done has the system and the plan of each run.
+	done map[[2]string]bool
 }
 
 // errNoLog reports a file of a folder that is not results.
@@ -109,7 +112,7 @@ func (r *reader) folder(root string) error {
 			return err
 		case hidden && entry.IsDir():
 			return filepath.SkipDir
-		case hidden || !isRegular(path):
+		case hidden || !logfile.IsRegular(path):
 			return nil
 		}
 		if err = r.file(path, true); errors.Is(err, errNoLog) {
@@ -124,15 +127,7 @@ func (r *reader) folder(root string) error {
 	return err
 }
 
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
 func (r *reader) file(path string, inFolder bool) error {
-	if r.done[filepath.Clean(path)] {
-		return nil
-	}
 	file, err := r.open(path)
 	if err != nil {
 		return err
@@ -143,11 +138,10 @@ func (r *reader) file(path string, inFolder bool) error {
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	for _, run := range runs {
-		r.done[filepath.Clean(run.Files[0])] = true
-		// A copy of a log, packed or not, is the same run.
+		// A copy of a log, packed or not, is the same run, and so is one that is found again from its companion.
 		system, _ := proto.MarshalOptions{Deterministic: true}.Marshal(run.System)
 		plan, _ := proto.MarshalOptions{Deterministic: true}.Marshal(run.Plan)
-		if same := "\x00" + string(system) + string(plan); !inFolder || !r.done[same] {
+		if same := [2]string{string(system), string(plan)}; !r.done[same] {
 			r.done[same], r.runs = true, append(r.runs, run)
 		}
 	}
@@ -172,8 +166,21 @@ func (r *reader) read(file *logfile.File, inFolder bool) ([]*results.Run, error)
 			return nil, errNoLog
 		}
 		return []*results.Run{run}, err
+	case logfile.PromptfooDocument, logfile.PromptfooLines:
+		return promptfoo.ReadResults(file, r.spool)
+	case logfile.LMEvalResults, logfile.EEEAggregate:
+		if inFolder { // Their samples find them.
+			return nil, errNoLog
+		} else if file.Format == logfile.EEEAggregate {
+			return eee.ReadAggregate(file, r.spool)
+		}
+		return lmeval.ReadTotals(file, r.spool)
+	case logfile.LMEvalSamples:
+		return lmeval.ReadSamples(file, r.spool)
+	case logfile.EEESamples:
+		return eee.ReadSamples(file, r.spool)
 	}
-	ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(file.Name), ".gz"), ".zst"))
+	ending := strings.ToLower(filepath.Ext(logfile.Plain(file.Name)))
 	switch {
 	case inFolder && !(r.Table.Given() && slices.Contains(tableEndings, ending)):
 		return nil, errNoLog

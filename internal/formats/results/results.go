@@ -30,6 +30,8 @@ type Run struct {
 	// Plan depends on the files' content alone, never on their names or on the time, so that the same
 	// log always opens the same run.
 	Plan *pb.GradedPlan
+	// Warnings say what is amiss with the files, but does not keep them from being read.
+	Warnings []string
 	// Samples yields each sample once for each of its epochs, in the same order every time.
 	Samples iter.Seq2[*Sample, error]
 }

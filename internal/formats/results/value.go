@@ -3,6 +3,8 @@ package results
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/hex"
+	"math"
 	"strconv"
 	"strings"
 
@@ -83,6 +85,20 @@ func DigestOfJSON(v jsontext.Value) Digest {
 		_ = v.Canonicalize(logfile.Tolerant) // It leaves alone what it cannot read.
 	}
 	return DigestOf(Text(v))
+}
+
+// ParseDigest reads a digest in hex. It returns zero for anything else.
+func ParseDigest(text string) (d Digest) {
+	if raw, err := hex.DecodeString(text); err == nil && len(raw) == len(d) {
+		copy(d[:], raw)
+	}
+	return d
+}
+
+// NumberIn returns the number that a JSON value is, if it is one.
+func NumberIn(v jsontext.Value) (float64, bool) {
+	n, err := strconv.ParseFloat(string(v), 64)
+	return n, err == nil && math.Abs(n) <= 1e100
 }
 
 // IsStandardError reports whether a figure's name says that it is one. That is no claim about a score.
