@@ -24,7 +24,7 @@ func TestCheckPlanNamesTheFieldAtFault(t *testing.T) {
 		"scores[0].scale.labels":   func(p *pb.GradedPlan) { p.Scores[0].Scale.Labels["C"] = 2 },
 		"task":                     func(p *pb.GradedPlan) { p.Task = strings.Repeat("é", 513) },
 		"source.sha256":            func(p *pb.GradedPlan) { p.Source.Sha256 = []string{"AB"} },
-		"claims[0].score":          func(p *pb.GradedPlan) { p.Claims = []*pb.StatedFigure{{Score: "other"}} },
+		"claims[0].score":          func(p *pb.GradedPlan) { p.Claims = []*pb.StatedFigure{{Score: "other", Rule: new(pb.CountingRule)}} },
 		"claims[0].stated":         func(p *pb.GradedPlan) { p.Claims = []*pb.StatedFigure{{Score: "grade", Stated: math.NaN()}} },
 		"claims[0].rule.tolerance": claim(&pb.CountingRule{Tolerance: 0.02}),
 		"claims[0].rule.k":         claim(&pb.CountingRule{Reducer: pb.Reducer_REDUCER_AT_LEAST}),

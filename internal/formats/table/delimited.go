@@ -2,10 +2,10 @@ package table
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
@@ -19,12 +19,13 @@ type splitter struct {
 	separator byte
 	// start is the line of the last row, and line that of the next.
 	start, line int
-	size        int
-	cell        []byte
+	// width is the header's, if that is known. column and size say how far into its row the splitter is.
+	width, column, size int
+	cell                []byte
 }
 
 func newSplitter(r io.Reader, separator byte) *splitter {
-	return &splitter{r: bufio.NewReaderSize(r, 64<<10), separator: separator, line: 1}
+	return &splitter{r: bufio.NewReaderSize(r, 16<<10), separator: separator, line: 1}
 }
 
 var errRowTooLarge = fmt.Errorf("the row has more than %d bytes or %d cells; close its quote, or shorten it", jsonfile.MaxValueBytes, maxColumns)
@@ -53,6 +54,7 @@ func (s *splitter) row(cells []string) ([]string, error) {
 		return nil, err
 	}
 	for s.start, s.size = s.line, 0; len(cells) < maxColumns; {
+		s.column = len(cells)
 		end, err := s.readCell()
 		if err != nil {
 			return nil, err
@@ -118,28 +120,30 @@ func (s *splitter) ends(c byte) bool {
 }
 
 // closes looks ahead in TSV, and reports whether the quote just read opens a quoted cell. It does not if the
-// next lone quote is inside a cell, or if what lies before it looks like rows.
+// next lone quote is inside a cell or never comes, or if it lies beyond what reads as whole rows.
 func (s *splitter) closes() bool {
-	for size := 256; ; size *= 4 {
+	for size := 1 << 10; ; size *= 4 {
 		ahead, err := s.r.Peek(min(size, s.r.Size()))
 		for i := 0; i < len(ahead) && (i+1 < len(ahead) || errors.Is(err, io.EOF)); i++ {
-			switch c := ahead[i]; {
-			case c != '"':
+			switch {
+			case ahead[i] != '"':
 			case i+1 < len(ahead) && ahead[i+1] == '"':
 				i++
 			default:
-				return (i+1 == len(ahead) || s.ends(ahead[i+1])) && !looksLikeRows(ahead[:i])
+				return (i+1 == len(ahead) || s.ends(ahead[i+1])) && (bytes.IndexByte(ahead[:i], '\n') < 0 || !s.rowsFollow())
 			}
 		}
 		if err != nil || size >= s.r.Size() {
-			return err == nil && !looksLikeRows(ahead)
+			return err == nil && !s.rowsFollow()
 		}
 	}
 }
 
-// looksLikeRows reports whether a tab follows text on the second line, as it does not in indented code.
-func looksLikeRows(text []byte) bool {
-	_, rest, _ := strings.Cut(string(text), "\n")
-	second, _, _ := strings.Cut(rest, "\n")
-	return strings.Contains(strings.TrimLeft(second, "\t "), "\t")
+// rowsFollow reports whether, with no regard to quotes, this line and the next have a cell for each column.
+func (s *splitter) rowsFollow() bool {
+	ahead, _ := s.r.Peek(s.r.Size())
+	this, rest, _ := bytes.Cut(ahead, []byte("\n"))
+	next, _, _ := bytes.Cut(rest, []byte("\n"))
+	tab := []byte("\t")
+	return s.width > 1 && s.column+bytes.Count(this, tab) == s.width-1 && bytes.Count(next, tab) == s.width-1 && next[0] != '\t'
 }

@@ -137,7 +137,7 @@ func (l *layout) explain(rationales []int) error {
 		}
 	}
 	if len(rationales) == 1 {
-		all = all[max(slices.IndexFunc(all, func(c *column) bool { return c.grader == l.authority }), 0):]
+		all = all[max(slices.IndexFunc(all, func(c *column) bool { return c.grader != "" && c.grader == l.authority }), 0):]
 	} else if len(rationales) > len(all) {
 		return fmt.Errorf("--explanation: there are %d columns of verdicts; name one column, or one for each", len(all))
 	}

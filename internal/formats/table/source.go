@@ -113,7 +113,7 @@ func (header candidate) rows(r io.Reader, use func(cells []string) error) error 
 		return err
 	}
 	s, width := newSplitter(r, header.separator), len(header.cells)
-	s.line = header.line
+	s.line, s.width = header.line, width
 	for cells := []string(nil); ; {
 		var err error
 		switch cells, err = s.row(cells[:0]); {
