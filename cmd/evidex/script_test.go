@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": statusCommand, "jsonenv": jsonenvCommand, "serve": serveCommand, "crash": crashCommand,
-			"expand": expandCommand,
+			"expand": expandCommand, "prefix": prefixCommand,
 		},
 	})
 }
@@ -65,6 +65,13 @@ func jsonenvCommand(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Setenv(args[0], fmt.Sprint(value))
+}
+
+// prefix NAME TEXT N sets a variable to the first N bytes of a text.
+func prefixCommand(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	ts.Setenv(args[0], args[1][:n])
 }
 
 // expand FILE replaces the variables in a file.

@@ -67,6 +67,8 @@ func New(env *command.Env) *cobra.Command {
 		Short: "Exchange, score and verify evaluation evidence",
 		Long: `Exchange, score and verify evaluation evidence.
 
+Wherever a command takes a RUN, give its id, four or more of its first letters, or "latest".
+
 Exit status: 0 fine or PASS; 1 rejected, failed or FAIL; 2 could not run; 3 incomplete or INDETERMINATE.`,
 		Example:       "  evidex demo",
 		Version:       env.Version,

@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 )
 
@@ -95,7 +96,11 @@ func citeRun(ctx context.Context, env *command.Env, j journalClient, journalID, 
 		evidence.WarnOfProvenance(env, imported.GetRun())
 		name = imported.GetRun().GetDeclaration().GetRunId()
 	}
-	return j.CiteRun(ctx, journalID, name)
+	id, err := connect.RunID(ctx, j.Client, name)
+	if err != nil {
+		return nil, err
+	}
+	return j.CiteRun(ctx, journalID, id)
 }
 
 func (o *gateOptions) print(env *command.Env, entry *pb.JournalEntry) error {

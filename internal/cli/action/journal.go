@@ -92,7 +92,7 @@ type journalClient struct {
 
 func (j journalClient) id(ctx context.Context) (string, error) {
 	if j.flags.id.Given {
-		return j.flags.id.Value, nil
+		return connect.JournalID(ctx, j.Client, j.flags.id.Value)
 	}
 	opened, err := j.OpenJournal(ctx, j.flags.name)
 	return opened.GetRun().GetDeclaration().GetRunId(), err

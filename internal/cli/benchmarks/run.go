@@ -130,7 +130,7 @@ func (o *runOptions) plan(ctx context.Context, c *client.Client) (j *job, err er
 	j = &job{}
 	name := o.opening.Suite.Value
 	if o.runID.Given {
-		if j.run, err = c.Run(ctx, o.runID.Value); err != nil {
+		if j.run, err = connect.FindRun(ctx, c, o.runID.Value); err != nil {
 			return nil, err
 		}
 		d := j.run.GetDeclaration()

@@ -56,7 +56,11 @@ func (s Source) Open(ctx context.Context, env *command.Env, name string, d Depth
 		return nil, err
 	}
 	defer closeStore()
-	return fetchRun(ctx, c, name, s.Size, d)
+	id, err := connect.RunID(ctx, c, name)
+	if err != nil {
+		return nil, err
+	}
+	return fetchRun(ctx, c, id, s.Size, d)
 }
 
 func fetchRun(ctx context.Context, c *client.Client, runID string, size uint64, d Depth) (*report.Run, error) {

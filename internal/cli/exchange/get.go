@@ -43,13 +43,17 @@ replaces in "supersedes".`,
 }
 
 func (o *getOptions) run(ctx context.Context, env *command.Env, c *client.Client, args []string) error {
+	id, err := connect.RunID(ctx, c, args[0])
+	if err != nil {
+		return err
+	}
 	read := c.Submissions
 	if o.follow {
 		read = c.WatchSubmissions
 	}
 	out := bufio.NewWriter(env.Out)
 	defer out.Flush()
-	for stored, err := range read(ctx, args[0], o.start) {
+	for stored, err := range read(ctx, id, o.start) {
 		if err != nil && o.follow && ctx.Err() != nil {
 			break // Ctrl-C is the usual way to stop following.
 		} else if err != nil {
@@ -58,7 +62,7 @@ func (o *getOptions) run(ctx context.Context, env *command.Env, c *client.Client
 		if !o.all && stored.GetResult().GetVerdict() != pb.Verdict_VERDICT_ACCEPTED {
 			continue
 		}
-		line, err := answerfile.Encode(args[0], stored)
+		line, err := answerfile.Encode(id, stored)
 		if err == nil {
 			_, err = out.Write(append(line, '\n'))
 		}

@@ -33,9 +33,13 @@ func Seal(env *command.Env) *cobra.Command {
 }
 
 func (o *sealOptions) run(ctx context.Context, env *command.Env, c *client.Client, args []string) error {
-	run, err := evidence.Seal(ctx, env, c, args[0], o.abandonOpenSlots)
+	id, err := connect.RunID(ctx, c, args[0])
 	if err != nil {
 		return err
 	}
-	return env.Print(evidence.RunFields(run), "sealed %s with %d entries", args[0], run.GetSize())
+	run, err := evidence.Seal(ctx, env, c, id, o.abandonOpenSlots)
+	if err != nil {
+		return err
+	}
+	return env.Print(evidence.RunFields(run), "sealed %s with %d entries", id, run.GetSize())
 }

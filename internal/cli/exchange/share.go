@@ -110,7 +110,8 @@ func changeGrants(ctx context.Context, env *command.Env, c *client.Client, args 
 
 func resolveResource(ctx context.Context, c *client.Client, name string) (*pb.Resource, error) {
 	if evidence.ParseSuiteRef(name) == nil && isRunID(name) {
-		return &pb.Resource{Kind: &pb.Resource_RunId{RunId: name}}, nil
+		id, err := connect.RunID(ctx, c, name)
+		return &pb.Resource{Kind: &pb.Resource_RunId{RunId: id}}, err
 	}
 	ref, err := evidence.ResolveSuite(ctx, c, name)
 	return &pb.Resource{Kind: &pb.Resource_Suite{Suite: ref}}, err

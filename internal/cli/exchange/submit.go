@@ -159,7 +159,7 @@ type pending struct {
 func (s *submitter) start(ctx context.Context, opening evidence.Opening) (err error) {
 	var run *pb.Run
 	if s.options.runID.Given {
-		run, err = s.client.Run(ctx, s.options.runID.Value)
+		run, err = connect.FindRun(ctx, s.client, s.options.runID.Value)
 	} else {
 		run, err = opening.Open(ctx, s.client)
 	}

@@ -49,14 +49,18 @@ credential is flagged: read those warnings before you pass the file on.`,
 }
 
 func (o *exportOptions) run(ctx context.Context, env *command.Env, c *client.Client, args []string) error {
+	id, err := connect.RunID(ctx, c, args[0])
+	if err != nil {
+		return err
+	}
 	var v *verify.Verified
 	var found secrets
 	path := string(o.output)
-	err := env.WriteFile(path, func(file io.Writer) (err error) {
+	err = env.WriteFile(path, func(file io.Writer) (err error) {
 		received, sent := io.Pipe()
 		defer received.Close()
 		go func() {
-			sent.CloseWithError(c.Export(ctx, &pb.ExportRunRequest{RunId: args[0], Redact: o.redact}, sent))
+			sent.CloseWithError(c.Export(ctx, &pb.ExportRunRequest{RunId: id, Redact: o.redact}, sent))
 		}()
 		// What could not be verified is never left where it might be sent.
 		if v, err = verify.Bundle(ctx, io.TeeReader(received, file), verify.Options{Inspect: found.inEntry}); err == nil {
@@ -72,7 +76,7 @@ func (o *exportOptions) run(ctx context.Context, env *command.Env, c *client.Cli
 	found.inSettings(v.Declaration.GetSystem())
 	found.warn(env)
 	fields := map[string]any{
-		"run_id": args[0], "file": path, "size": v.Checkpoint.Size, "redacted": v.Withheld > 0,
+		"run_id": id, "file": path, "size": v.Checkpoint.Size, "redacted": v.Withheld > 0,
 		"signing_key": v.Signer, "credentials": found.places, "credential_count": found.count,
 	}
 	if path == "-" {

@@ -88,9 +88,13 @@ func (o *pullOptions) run(ctx context.Context, env *command.Env, c *client.Clien
 		return err
 	}
 	defer from.Close()
+	id, err := connect.RunID(ctx, from, args[0])
+	if err != nil {
+		return err
+	}
 	for first := true; ; first = false {
 		began := time.Now()
-		imported, err := c.Pull(ctx, from, args[0])
+		imported, err := c.Pull(ctx, from, id)
 		if err != nil {
 			return evidence.ImportFailure(env, err)
 		}
