@@ -32,6 +32,7 @@ var (
 // stored is on disk when it returns nil.
 type Store interface {
 	Logs
+	Terms
 	Suites
 	Grants
 	Tokens
