@@ -76,7 +76,7 @@ func (s promotionService) FinishExecution(ctx context.Context, request *pb.Finis
 }
 
 func (s promotionService) Explain(ctx context.Context, request *pb.ExplainRequest) (*pb.ExplainResponse, error) {
-	_, j, err := s.visibleJournal(ctx, request.GetJournalId())
+	j, err := s.visibleJournal(ctx, request.GetJournalId())
 	if err != nil {
 		return nil, err
 	}
@@ -86,21 +86,35 @@ func (s promotionService) Explain(ctx context.Context, request *pb.ExplainReques
 // promote takes one step in a journal. The record is appended only to the very entries that it was
 // decided on, so of any number of calls that would use one authorization, on any replicas, one does.
 func promote[R rules.Request](ctx context.Context, s *Server, request R, step func(rules.Journal, rules.Call, R) (*pb.JournalRecord, error)) (*pb.JournalEntry, error) {
-	for {
-		r, j, err := s.visibleJournal(ctx, request.GetJournalId())
+	for myTurn := false; ; {
+		j, err := s.visibleJournal(ctx, request.GetJournalId())
 		if err != nil {
 			return nil, err
-		} else if r.Imported {
+		} else if j.run.Imported {
 			return nil, errReadOnly
 		}
 		call := s.newCall(ctx)
-		earlier, record, err := j.Next(call, request, func() (*pb.JournalRecord, error) { return step(j, call, request) })
+		earlier, record, err := j.Next(call, request, func() (*pb.JournalRecord, error) { return step(j.Journal, call, request) })
 		if record == nil {
 			return earlier, err
 		}
 		entry := &pb.Entry{Body: &pb.Entry_Journal{Journal: record}}
-		if _, err := s.ledger.Append(ctx, r.Log, entry); !errors.Is(err, store.ErrConflict) {
-			return &pb.JournalEntry{JournalId: r.ID, Index: entry.GetIndex(), RecordedAt: entry.GetRecordedAt(), Record: record}, err
+		after, err := s.ledger.Append(ctx, j.run.Log, entry)
+		if err == nil {
+			j.lookup.Appended(ctx, j.run.Log, after, entry)
+			return &pb.JournalEntry{JournalId: j.run.ID, Index: entry.GetIndex(), RecordedAt: entry.GetRecordedAt(), Record: record}, nil
+		} else if !errors.Is(err, store.ErrConflict) {
+			return nil, err
+		}
+		// Calls that have lost a race take turns, or in each round all but one would decide in vain.
+		if !myTurn {
+			select {
+			case j.turn <- struct{}{}:
+				myTurn = true
+				defer func() { <-j.turn }()
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
 		}
 	}
 }

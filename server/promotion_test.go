@@ -24,11 +24,11 @@ var deploy = string(receipt.Sum([]byte("deploy")))
 // desk is one principal's default journal.
 type desk struct {
 	*client.Client
-	t          *testing.T
+	t          testing.TB
 	id, issuer string
 }
 
-func openDesk(t *testing.T, c *client.Client) desk {
+func openDesk(t testing.TB, c *client.Client) desk {
 	t.Helper()
 	opened, err := c.OpenJournal(t.Context(), "")
 	check(t, err)
@@ -76,14 +76,14 @@ func TestAnAuthorizationIsUsedOnceAcrossReplicas(t *testing.T) {
 			replicas := []*client.Client{startLab(t, config).as(t, "alice"), startLab(t, config).as(t, "alice")}
 			d := openDesk(t, replicas[0])
 			d.accept("self", "")
-			jws := d.review(pb.Stance_STANCE_SUPPORTS)
 			for range 5 {
-				request := d.grant(jws)
+				jws := d.review(pb.Stance_STANCE_SUPPORTS)
+				grants := []*pb.StartExecutionRequest{d.grant(jws), d.grant(jws), d.grant(jws)}
 				var calls sync.WaitGroup
 				var starts atomic.Int32
 				for i := range 12 {
 					calls.Go(func() {
-						if _, err := replicas[i%2].StartExecution(t.Context(), request); err == nil {
+						if _, err := replicas[i%2].StartExecution(t.Context(), grants[i%3]); err == nil {
 							starts.Add(1)
 						} else if client.ReasonOf(err) != reason.AuthorizationUsed {
 							t.Error(err)
@@ -91,7 +91,7 @@ func TestAnAuthorizationIsUsedOnceAcrossReplicas(t *testing.T) {
 					})
 				}
 				if calls.Wait(); starts.Load() != 1 {
-					t.Fatalf("%d executions started on one authorization", starts.Load())
+					t.Fatalf("%d executions started on one receipt", starts.Load())
 				}
 			}
 		})

@@ -47,7 +47,8 @@ type Server struct {
 	writable *cache.Cache[ownedID, *run]
 	suites   *cache.Cache[ownedID, *suite.Suite]
 	reports  *cache.Cache[reportID, *pb.Report]
-	journals *cache.Cache[string, *journalTail]
+	journals *cache.Cache[string, *journalState]
+	observed *cache.Cache[string, *ledger.Lookup[*pb.Entry]]
 
 	// public serves the network, and inner this process, through pipe. They differ only in TLS.
 	public, inner *grpc.Server
@@ -95,7 +96,8 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 		writable: cache.NewBounded[ownedID](time.Minute, 32*mib, func(r *run) int { return 1<<10 + 4*len(r.FirstLeaf) }),
 		suites:   cache.NewBounded[ownedID](time.Minute, 3*maxSuiteBytes/2, func(s *suite.Suite) int { return int(s.Size()) }),
 		reports:  cache.NewBounded[reportID](10*time.Second, 64*mib, func(r *pb.Report) int { return 4 * proto.Size(r) }),
-		journals: cache.New[string, *journalTail](time.Minute),
+		journals: cache.NewBounded[string](time.Minute, 64*mib, func(*journalState) int { return ledger.LookupBytes }),
+		observed: cache.NewBounded[string](time.Minute, 64*mib, func(*ledger.Lookup[*pb.Entry]) int { return ledger.LookupBytes }),
 		pipe:     bufconn.Listen(1 << 20),
 		draining: make(chan struct{}),
 	}

@@ -27,6 +27,8 @@ type Request struct {
 	// Retired gives what is known, beyond the receipts presented, against relying on an authentic
 	// receipt: a finding for each cause.
 	Retired func(*receipt.Result) ([]receipt.Finding, error)
+	// UsedUp reports whether a rule allows no further execution on an authentic receipt, and why.
+	UsedUp func(Rule, *receipt.Receipt) (why string, is bool)
 }
 
 // Decide grants by the first rule whose every requirement a receipt meets, or denies and says why. A
@@ -44,8 +46,13 @@ func (p *Policy) Decide(request Request) (*pb.AuthorizationRecord, error) {
 	if record.Receipts, err = d.authenticate(); err != nil {
 		return nil, err
 	}
-	for _, rule := range p.Rules {
-		if rule.covers(request.Principal, request.Action) && d.apply(rule, record) {
+	rules := slices.DeleteFunc(slices.Clone(p.Rules), func(r Rule) bool { return !r.covers(request.Principal, request.Action) })
+	// If some rules ask for a profile that was presented, the others cannot grant, and go unmentioned.
+	if slices.ContainsFunc(rules, d.addresses) {
+		rules = slices.DeleteFunc(rules, func(r Rule) bool { return !d.addresses(r) })
+	}
+	for _, rule := range rules {
+		if d.apply(rule, record) {
 			return record, nil
 		}
 	}
@@ -67,6 +74,15 @@ type decision struct {
 	// said and retired hold, for each receipt, what it says if it is well formed, and what is known against it.
 	said    []*receipt.Receipt
 	retired [][]receipt.Finding
+}
+
+// addresses reports whether a receipt names a profile that the rule asks for.
+func (d *decision) addresses(rule Rule) bool {
+	return slices.ContainsFunc(rule.Receipts, func(need Requirement) bool { return slices.ContainsFunc(d.said, need.isNamedBy) })
+}
+
+func (need Requirement) isNamedBy(r *receipt.Receipt) bool {
+	return r != nil && r.Profile.ID == need.Profile.ID
 }
 
 // verifier knows every issuer's keys, and accepts those listed for one profile.
@@ -141,11 +157,10 @@ func (d *decision) apply(rule Rule, record *pb.AuthorizationRecord) (granted boo
 // meet returns the first receipt that meets a requirement, or else why none does. If some receipts
 // name the requirement's profile, the others were meant for other requirements and go unmentioned.
 func (d *decision) meet(rule Rule, need Requirement) (int, []*pb.Denial) {
-	names := func(r *receipt.Receipt) bool { return r != nil && r.Profile.ID == need.Profile.ID }
-	someName := slices.ContainsFunc(d.said, names)
+	someName := slices.ContainsFunc(d.said, need.isNamedBy)
 	var denials []*pb.Denial
 	for i, said := range d.said {
-		if someName && !names(said) {
+		if someName && !need.isNamedBy(said) {
 			continue
 		}
 		objections := d.objections(rule, need, i)
@@ -178,6 +193,11 @@ func (d *decision) objections(rule Rule, need Requirement, i int) (objections []
 	}
 	if result.Authentic && need.MaxAge != 0 && !d.Now.Before(need.MaxAge.After(said.IssuedAt)) {
 		findings = append(findings, receipt.Finding{Code: "RECEIPT_TOO_OLD", Message: "it is older than the rule's max_age"})
+	}
+	if result.Authentic && said.Status == receipt.Pass {
+		if why, is := d.UsedUp(rule, said); is {
+			findings = append(findings, receipt.Finding{Code: "USED_UP", Message: why})
+		}
 	}
 	for _, f := range findings {
 		if f.Effect != receipt.Notes && !slices.ContainsFunc(objections, func(o receipt.Finding) bool { return o.Code == f.Code }) {

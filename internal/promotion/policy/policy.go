@@ -3,8 +3,10 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -53,16 +55,53 @@ type Rule struct {
 	AnyAction      bool             `json:"any_action"`
 	RequireContext bool             `json:"require_context"`
 	ValidFor       profile.Duration `json:"valid_for"`
+	MaxUses        *uint32          `json:"max_uses"`
 	Receipts       []Requirement    `json:"receipts"`
+}
+
+// Uses returns how many executions the rule allows on one piece of evidence, or one receipt.
+func (r Rule) Uses() int {
+	if r.MaxUses == nil {
+		return 1
+	}
+	return int(min(*r.MaxUses, math.MaxInt32))
 }
 
 // Requirement asks for a passing receipt under one exact profile, for one exact proposition.
 type Requirement struct {
-	Profile receipt.Reference `json:"profile"`
-	Claim   receipt.Digest    `json:"claim"`
-	Classes []string          `json:"evidence_classes"`
-	Issuers []string          `json:"issuers"`
-	MaxAge  profile.Duration  `json:"max_age"`
+	Profile pinned           `json:"profile"`
+	Claim   receipt.Digest   `json:"claim"`
+	Classes []string         `json:"evidence_classes"`
+	Issuers []string         `json:"issuers"`
+	MaxAge  profile.Duration `json:"max_age"`
+}
+
+// pinned is a profile's id and digest, which a policy may give by writing the profile out.
+type pinned struct {
+	receipt.Reference
+	written *profile.Profile
+}
+
+func (p *pinned) UnmarshalJSON(data []byte) (err error) {
+	if !profile.IsOurs(data) {
+		if json.Unmarshal(data, &p.Reference, json.RejectUnknownMembers(true)) != nil {
+			return errors.New("give the profile's id and digest, or the whole profile with its schema")
+		}
+		return nil
+	}
+	if p.written, err = profile.Parse(data); err == nil {
+		p.Reference = p.written.Reference()
+	}
+	return err
+}
+
+// fillIn takes what the requirement leaves out from a profile that is written out.
+func (need *Requirement) fillIn() {
+	if p := need.Profile.written; p != nil {
+		if need.Claim = cmp.Or(need.Claim, p.Claim().Digest); need.Classes == nil {
+			need.Classes = p.Classes()
+		}
+	}
 }
 
 // action is the digest of an action that a policy writes out: a text, or a JSON object.
@@ -103,6 +142,9 @@ func Parse(document []byte) (*Policy, error) {
 		if !observation.IsIdentifier(rule.Name) || slices.IndexFunc(p.Rules, func(r Rule) bool { return r.Name == rule.Name }) != i {
 			return nil, fmt.Errorf("rules[%d].name: give each rule a name of its own, without spaces", i)
 		}
+		for k := range rule.Receipts {
+			rule.Receipts[k].fillIn()
+		}
 		if err := rule.check(known); err != nil {
 			return nil, fmt.Errorf("rules[%d].%w", i, err)
 		}
@@ -120,6 +162,8 @@ func (r Rule) check(issuers []string) error {
 		return errors.New("action_digests: write each as a SHA-256 in unpadded base64url")
 	case r.ValidFor == 0:
 		return errors.New("valid_for: say how long an authorization lasts, such as 15m")
+	case r.Uses() == 0:
+		return errors.New("max_uses: allow at least 1 execution, or leave it out for exactly 1")
 	case len(r.Receipts) == 0 || len(r.Receipts) > maxRequirements:
 		return fmt.Errorf("receipts: require from 1 to %d", maxRequirements)
 	}

@@ -45,7 +45,7 @@ func TestAProfilesFileIsPinnedByItsContent(t *testing.T) {
 		t.Fatal(err)
 	}
 	need := p.Rules[0].Receipts[0]
-	if need.Profile != (receipt.Reference{ID: "p", Digest: receipt.Sum([]byte(reviewed))}) ||
+	if need.Profile.Reference != (receipt.Reference{ID: "p", Digest: receipt.Sum([]byte(reviewed))}) ||
 		need.Claim != receipt.Sum([]byte(`{"meets_profile":"p","system":{"model":"m"}}`)) || !slices.Equal(need.Classes, []string{"review"}) {
 		t.Errorf("the requirement is %+v", need)
 	}

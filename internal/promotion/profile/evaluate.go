@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -27,10 +26,14 @@ const clockSkew = 5 * time.Minute
 // Evidence is one record offered for a qualification.
 type Evidence struct {
 	*pb.EvidenceRecord
-	// Index is the record's place in its journal.
+	// Index is the record's place in its journal, or 0 for an observation that was never cited.
 	Index uint64
-	// Outdated says that the run has changed since it was cited.
+	// Outdated says that it has changed, been corrected or been withdrawn since it was cited.
 	Outdated bool
+	// OfAction and OfContext say that its subject is the request's action, or the request's context.
+	OfAction, OfContext bool
+	// LeftOut says that the request did not name it.
+	LeftOut bool
 }
 
 // Result is how some evidence stands against a profile.
@@ -40,20 +43,24 @@ type Result struct {
 	// Descriptors and Contradictions are for the receipt: all the evidence, and that which fails.
 	Descriptors    []receipt.Evidence
 	Contradictions []receipt.Digest
+	// Subjects is what the result is about, and empty if that is the system as a whole.
+	Subjects []string
 }
 
 // Evaluate holds the evidence against every condition, for the journal of one owner. FAIL is a
-// statement about the system, so evidence of another suite, system or origin never yields it: it
-// leaves the question open. No evidence is passed over in silence.
+// statement about the system or a subject, so evidence of another suite, system, subject or origin
+// never yields it: it leaves the question open. No evidence is passed over in silence.
 func (p *Profile) Evaluate(evidence []Evidence, owner string, now time.Time) *Result {
-	e := evaluation{Profile: p, result: new(Result), owner: owner, now: now}
+	e := evaluation{Profile: p, result: new(Result), owner: owner, now: now, stated: map[string]bool{}}
 	for _, item := range evidence {
 		e.item = &item
-		e.result.Descriptors = append(e.result.Descriptors, receipt.Evidence{Class: item.GetEvidenceClass(), Digest: receipt.Digest(item.GetDigest())})
+		e.result.Descriptors = append(e.result.Descriptors, item.descriptor())
 		if item.GetRun().GetGraded() != nil {
 			e.graded(item.GetRun())
 		} else if item.GetRun() != nil {
 			e.run(item.GetRun())
+		} else if item.GetObservation() != nil {
+			e.observation(item.GetObservation())
 		} else {
 			e.outside()
 		}
@@ -70,6 +77,11 @@ func (p *Profile) Evaluate(evidence []Evidence, owner string, now time.Time) *Re
 			e.add("evidence", indeterminate, "there is no evidence of the class %s", class.Name)
 		}
 	}
+	for _, want := range p.Invariants {
+		if !e.stated[want.ID] {
+			e.add("invariant", indeterminate, "%s: no observation that counts states it", want)
+		}
+	}
 
 	e.result.Status = pass
 	for _, condition := range e.result.Conditions {
@@ -77,7 +89,16 @@ func (p *Profile) Evaluate(evidence []Evidence, owner string, now time.Time) *Re
 			e.result.Status = condition.GetStatus()
 		}
 	}
+	e.result.Subjects = e.subjects()
 	return e.result
+}
+
+func (item Evidence) descriptor() receipt.Evidence {
+	d := receipt.Evidence{Class: item.GetEvidenceClass(), Digest: receipt.Digest(item.GetDigest()), Subject: receipt.Digest(item.GetSubject())}
+	if cited := item.GetObservation(); cited.GetKey() != "" {
+		d.Item = receipt.Sum([]byte(cited.GetOrigin() + "\n" + cited.GetKey()))
+	}
+	return d
 }
 
 type evaluation struct {
@@ -87,18 +108,39 @@ type evaluation struct {
 	now    time.Time
 	// item is the evidence in hand, whose descriptor is the result's last.
 	item *Evidence
+	// bearsOn and failsOn are the subjects of the evidence that counts, and of that which fails.
+	bearsOn, failsOn []string
+	// stated has the invariants that some observation which counts has.
+	stated map[string]bool
 }
 
 func (e *evaluation) add(name string, s status, format string, args ...any) *pb.ConditionResult {
 	condition := &pb.ConditionResult{Name: name, Status: s, Detail: fmt.Sprintf(format, args...)}
 	if e.item != nil {
-		condition.Evidence = new(e.item.Index)
+		if e.item.Index != 0 {
+			condition.Evidence = new(e.item.Index)
+		}
+		if s == fail {
+			e.failsOn = append(e.failsOn, e.item.GetSubject())
+			condition.Detail += e.item.whereLeftOut()
+		}
 		if digest := receipt.Digest(e.item.GetDigest()); s == fail && !slices.Contains(e.result.Contradictions, digest) {
 			e.result.Contradictions = append(e.result.Contradictions, digest)
 		}
 	}
 	e.result.Conditions = append(e.result.Conditions, condition)
 	return condition
+}
+
+// whereLeftOut tells the reader of a FAIL where to find evidence that they did not offer.
+func (item Evidence) whereLeftOut() string {
+	switch cited := item.GetObservation(); {
+	case !item.LeftOut:
+		return ""
+	case cited != nil:
+		return fmt.Sprintf(", in entry %d of run %s, which stands until it is corrected", cited.GetIndex(), cited.GetRunId())
+	}
+	return fmt.Sprintf(", in evidence %d, which stands until it is withdrawn", item.Index)
 }
 
 // require adds a condition that cannot fail, only be left open, and reports whether it is met.
@@ -141,7 +183,7 @@ func (e *evaluation) admit(run *pb.RunEvidence) bool {
 	declared := run.GetDeclaration()
 	difference := e.System.difference(declared.GetSystem())
 	ours := e.require("system", difference == "", fmt.Sprintf("the system is %q", e.System.Model), difference)
-	if accepted := e.origin(run); !ours || !accepted {
+	if accepted := e.origin(sourceOf(run)); !ours || !accepted {
 		return false
 	}
 
@@ -184,29 +226,17 @@ func (s System) difference(declared *pb.System) string {
 	return ""
 }
 
-// origin believes an imported run's log name only if a trusted key of that name signed it.
-func (e *evaluation) origin(run *pb.RunEvidence) bool {
-	declared := run.GetDeclaration()
-	log := strings.TrimSuffix(declared.GetOrigin(), "/"+declared.GetRunId())
-	from := fmt.Sprintf("the run is %.100q's, from %.100q", declared.GetOwner(), log)
-	if run.GetImported() && !strings.HasPrefix(run.GetTrustedKey(), log+"+") {
-		return e.require("origin", false, "", fmt.Sprintf("the run says that it is from %.100q, and no trusted key of that name signed it", log))
-	}
-	origins := e.Origins
-	if len(origins) == 0 {
-		origins = []Origin{{Owner: e.owner}}
-	}
-	return e.require("origin", slices.ContainsFunc(origins, func(o Origin) bool {
-		return (o.Log == "" && !run.GetImported() || o.Log != "" && o.Log == log) && (o.Owner == "" || o.Owner == declared.GetOwner())
-	}), from, from+", which the profile does not list under origins")
-}
-
 func (e *evaluation) outside() {
 	class := e.item.GetEvidenceClass()
 	i := slices.IndexFunc(e.Evidence, func(c Class) bool { return c.Name == class })
 	switch {
 	case i < 0:
 		e.add("evidence", indeterminate, "the profile does not list the class %s", class)
+		return
+	case !e.subject():
+		return
+	case e.item.Outdated:
+		e.add("current", indeterminate, "the evidence has been withdrawn")
 		return
 	case e.item.GetStance() == pb.Stance_STANCE_SUPPORTS:
 		e.add("evidence", pass, "%s supports the proposition", class)
@@ -228,7 +258,9 @@ func (e *evaluation) fresh(maxAge Duration) {
 		e.add("fresh", indeterminate, "the evidence is dated in the future")
 	default:
 		until := maxAge.After(observed.AsTime()).Truncate(time.Second)
-		e.result.Descriptors[len(e.result.Descriptors)-1].FreshUntil = &until
+		if d := &e.result.Descriptors[len(e.result.Descriptors)-1]; d.FreshUntil == nil || until.Before(*d.FreshUntil) {
+			d.FreshUntil = &until
+		}
 		e.require("fresh", e.now.Before(until), "fresh until "+until.Format(time.RFC3339), "stale since "+until.Format(time.RFC3339))
 	}
 }

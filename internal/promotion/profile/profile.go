@@ -34,7 +34,7 @@ const (
 // ReservedPrefix begins the classes of the evidence that runs are, and no other.
 const ReservedPrefix = "evidex."
 
-// Profile is a set of conditions on the evidence for one system. docs/protocol/promotion.md defines
+// Profile is a set of conditions on the evidence for one system or subject. docs/protocol/promotion.md defines
 // its members.
 type Profile struct {
 	Schema      string `json:"schema"`
@@ -57,8 +57,10 @@ type Profile struct {
 	AllowIncomplete   bool        `json:"allow_incomplete"`
 	AllowUndetermined bool        `json:"allow_undetermined"`
 
-	Evidence []Class  `json:"evidence"`
-	ValidFor Duration `json:"valid_for"`
+	Subject    string      `json:"subject"`
+	Invariants []Invariant `json:"invariants"`
+	Evidence   []Class     `json:"evidence"`
+	ValidFor   Duration    `json:"valid_for"`
 
 	canonical []byte
 	claim     receipt.Digest
@@ -126,16 +128,16 @@ func (p *Profile) check() error {
 	switch {
 	case !observation.IsIdentifier(p.ID):
 		return errors.New("id: give the profile a name without spaces, such as urn:my-lab:release")
-	case p.System.Model == "":
+	case p.System.Model == "" && (len(p.Suites)+len(p.Datasets) > 0 || p.Subject == "" && len(p.Invariants) == 0):
 		return errors.New("system.model: name the system that the evidence must be about")
-	case len(p.Suites)+len(p.Datasets)+len(p.Evidence) == 0:
-		return errors.New("suites: a profile that requires nothing can pass nothing; list a suite's digest, a dataset, or a class under evidence")
-	case max(len(p.Suites), len(p.Datasets), len(p.Origins), len(p.Thresholds), len(p.Evidence)) > maxItems:
+	case len(p.Suites)+len(p.Datasets)+len(p.Evidence)+len(p.Invariants) == 0:
+		return errors.New("suites: a profile that requires nothing can pass nothing; list a suite's digest, a dataset, invariants, or a class under evidence")
+	case max(len(p.Suites), len(p.Datasets), len(p.Origins), len(p.Thresholds), len(p.Evidence), len(p.Invariants)) > maxItems:
 		return fmt.Errorf("a list in a profile has at most %d items; split the profile", maxItems)
 	case len(p.Suites) == 0 && len(p.Thresholds) > 0:
 		return errors.New("thresholds: they bound the figures of runs on suites, so list the digest of one under suites; a dataset's bounds go under its scores")
-	case len(p.Suites)+len(p.Datasets) == 0 && p.MaxAge != 0:
-		return errors.New("max_age: this bounds the age of runs; for outside evidence, put it beside the class")
+	case len(p.Suites)+len(p.Datasets)+len(p.Invariants) == 0 && p.MaxAge != 0:
+		return errors.New("max_age: this bounds the age of runs and observations; for outside evidence, put it beside the class")
 	case p.ValidFor == 0:
 		return errors.New("valid_for: give a duration such as 24h, or leave it out")
 	}
@@ -154,7 +156,7 @@ func (p *Profile) check() error {
 			return fmt.Errorf("evidence[%d].class: list each class once, by a name without spaces that does not begin with %q", i, ReservedPrefix)
 		}
 	}
-	return cmp.Or(p.checkDatasets(), p.checkThresholds())
+	return cmp.Or(p.checkDatasets(), p.checkThresholds(), p.checkInvariants(), p.checkSubject())
 }
 
 // SuiteDigest returns the digest by which a profile pins what a run answers: its suite or, for an
@@ -193,6 +195,9 @@ func (p *Profile) Classes() (classes []string) {
 	}
 	if len(p.Datasets) > 0 {
 		classes = append(classes, runkind.ClassGraded)
+	}
+	if len(p.Invariants) > 0 {
+		classes = append(classes, ClassObservation)
 	}
 	for _, class := range p.Evidence {
 		classes = append(classes, class.Name)

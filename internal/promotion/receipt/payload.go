@@ -63,6 +63,7 @@ func decodePayload(payload []byte, found *findings) (*Receipt, Digest) {
 		e := readObject(fmt.Sprintf("evidence[%d]", i), item, found)
 		r.Evidence = append(r.Evidence, Evidence{
 			Class: e.text("class", required), Digest: e.hash(), FreshUntil: e.time("fresh_until", optional),
+			Subject: e.extension("subject"), Item: e.extension("item"),
 		})
 	}
 	if len(o.members) > 0 {
@@ -140,6 +141,15 @@ func (o object) uri(name string, need bool) string {
 func (o object) digest(name string, need bool) Digest {
 	valid := func(s string) bool { return Digest(s).Valid() }
 	return Digest(o.formed(name, need, valid, "DIGEST_FORM", "a SHA-256 in unpadded base64url"))
+}
+
+// extension returns a digest that evidex adds to the format. Another issuer may mean something else by
+// the name, so any other value is ignored.
+func (o object) extension(name string) Digest {
+	if digest := Digest(unquote(o.take(name, optional))); digest.Valid() {
+		return digest
+	}
+	return ""
 }
 
 func (o object) time(name string, need bool) (at *time.Time) {

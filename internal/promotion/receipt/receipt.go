@@ -65,6 +65,10 @@ type Evidence struct {
 	Digest Digest
 	// FreshUntil is when it becomes stale, or nil if it does not.
 	FreshUntil *time.Time
+	// Subject is the action or context that it is about, if any.
+	Subject Digest
+	// Item, if set, is the same for the evidence and its corrections, which are thereby used together.
+	Item Digest
 }
 
 // Sign returns the receipt as a compact JWS, with its times cut to whole seconds. It refuses to sign
@@ -99,6 +103,11 @@ func (r *Receipt) members() map[string]any {
 		evidence[i] = map[string]any{"class": e.Class, "hash_alg": hashAlg, "digest": e.Digest}
 		if e.FreshUntil != nil {
 			evidence[i]["fresh_until"] = stamp(*e.FreshUntil)
+		}
+		for name, value := range map[string]Digest{"subject": e.Subject, "item": e.Item} {
+			if value != "" {
+				evidence[i][name] = value
+			}
 		}
 	}
 	members := map[string]any{

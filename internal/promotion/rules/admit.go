@@ -11,13 +11,16 @@ import (
 )
 
 // admit returns why an entry on record cannot follow those before it. It checks the links of the
-// chain, which is all that a reader can: the decisions also depended on runs, keys and a clock.
-func (j Journal) admit(e entry) error {
+// chain, which is all that a reader can: the decisions also depended on runs, keys, a clock and the
+// rules of the release that made them, which may have let a receipt be used again.
+func (j Journal) admit(e Entry) error {
 	record := e.GetRecord()
 	var err error
 	switch body := record.GetBody().(type) {
 	case nil:
 		return errors.New("is no record of a journal")
+	case *pb.JournalRecord_Evidence:
+		err = j.checkWithdrawal(body.Evidence)
 	case *pb.JournalRecord_Qualification:
 		err = j.admitQualification(body.Qualification, e)
 	case *pb.JournalRecord_Authorization:
@@ -25,7 +28,7 @@ func (j Journal) admit(e entry) error {
 	case *pb.JournalRecord_Execution:
 		index := body.Execution.GetAuthorization()
 		if err = j.checkGrant(index, record.GetCaller(), body.Execution.GetActionDigest()); err == nil {
-			if _, again := j.execution(index); again {
+			if _, again := j.first(restingOn(index), index); again {
 				err = fmt.Errorf("authorization %d is used already", index)
 			}
 		}
@@ -39,7 +42,7 @@ func (j Journal) admit(e entry) error {
 	return nil
 }
 
-func (j Journal) admitQualification(q *pb.QualificationRecord, e entry) error {
+func (j Journal) admitQualification(q *pb.QualificationRecord, e Entry) error {
 	if r := e.issued(); r == nil || r.ID != q.GetReceiptId() || r.Issuer != j.Issuer() || string(r.Status) != plainjson.EnumName(q.GetStatus()) {
 		return errors.New("its receipt does not say what the record does")
 	}
@@ -51,7 +54,7 @@ func (j Journal) admitQualification(q *pb.QualificationRecord, e entry) error {
 	return nil
 }
 
-func (j Journal) admitAuthorization(a *pb.AuthorizationRecord, e entry) error {
+func (j Journal) admitAuthorization(a *pb.AuthorizationRecord, e Entry) error {
 	if a.GetDecision() == granted && !slices.ContainsFunc(a.GetReceipts(), (*pb.PresentedReceipt).GetReliedOn) {
 		return errors.New("it grants on no receipt")
 	}

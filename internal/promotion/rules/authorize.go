@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/promotion/policy"
@@ -25,21 +26,17 @@ func (j Journal) SetPolicy(call Call, request *pb.SetPolicyRequest) (*pb.Journal
 	return &pb.JournalRecord{Body: &pb.JournalRecord_Policy{Policy: record}}, nil
 }
 
-func (j Journal) policy() (entry, bool) {
-	return j.last(func(r *pb.JournalRecord) bool { return r.GetPolicy() != nil })
-}
-
 // Authorize crosses from premise to authorization, by the policy in force. A denial is a record too.
 func (j Journal) Authorize(call Call, request *pb.AuthorizeRequest) (*pb.JournalRecord, error) {
 	actor := cmp.Or(request.GetPrincipal(), call.Caller)
 	if err := j.checkAuthorize(call, actor, request); err != nil {
 		return nil, err
 	}
-	inForce, ok := j.policy()
+	inForce, ok := j.last(policies)
 	if !ok {
 		return nil, refuse(reason.NoPolicy, "the journal has no policy, so nothing can be authorized; its owner must set one")
 	}
-	p, err := policy.Parse([]byte(inForce.GetRecord().GetPolicy().GetPolicyJson()))
+	p, err := inForce.policy()
 	if err != nil {
 		return nil, err
 	}
@@ -52,13 +49,17 @@ func (j Journal) Authorize(call Call, request *pb.AuthorizeRequest) (*pb.Journal
 		Nonce: request.GetNonce(), Receipts: request.GetReceipts(), Now: call.Now,
 		Self:    policy.Issuer{URI: j.Issuer(), Keys: keys},
 		Retired: func(r *receipt.Result) ([]receipt.Finding, error) { return j.retired(call, r) },
+		UsedUp: func(rule policy.Rule, r *receipt.Receipt) (string, bool) {
+			now, is := j.usedUp(rule, r)
+			return now.why, is
+		},
 	})
 	if err != nil {
 		return nil, err
 	}
 	record.Policy = inForce.GetIndex()
 	for _, presented := range record.GetReceipts() {
-		if e, ok := j.qualification(presented.GetReceiptId()); ok && e.GetRecord().GetQualification().GetReceipt() == presented.GetReceipt() {
+		if e, ok := j.last(issuing(presented.GetReceiptId())); ok && e.GetRecord().GetQualification().GetReceipt() == presented.GetReceipt() {
 			presented.Qualification = new(e.GetIndex())
 		}
 	}
@@ -88,15 +89,7 @@ func (j Journal) checkAuthorize(call Call, actor string, request *pb.AuthorizeRe
 // the receipts that were ever presented to this journal.
 func (j Journal) retired(call Call, result *receipt.Result) ([]receipt.Finding, error) {
 	r := result.Receipt
-	var seen receipt.History
-	for _, e := range j.entries {
-		for _, other := range e.receipts {
-			if other.Authentic && other.Receipt.Issuer == r.Issuer && (other.Receipt.ID == r.ID || other.Receipt.Supersedes == r.ID) {
-				seen.Add(other)
-			}
-		}
-	}
-	if findings := seen.Against(result); len(findings) > 0 {
+	if findings := j.history(r).Against(result); len(findings) > 0 {
 		return findings, nil
 	}
 	issuer, local := j, r.Issuer == j.Issuer()
@@ -107,14 +100,36 @@ func (j Journal) retired(call Call, result *receipt.Result) ([]receipt.Finding, 
 		}
 	}
 	now := standing{is: outdated, why: "its issuer's journal does not hold it"}
-	if e, ok := issuer.qualification(r.ID); ok {
+	if e, ok := issuer.last(issuing(r.ID)); ok {
 		var err error
 		if now, err = issuer.standing(call, e); err != nil {
 			return nil, err
 		}
 	}
+	j.note(*issuer.unread)
 	if code, ok := map[pb.Standing]string{superseded: "SUPERSEDED", outdated: "OUTDATED"}[now.is]; ok {
 		return []receipt.Finding{{Code: code, Effect: receipt.Disqualifies, Message: now.why}}, nil
 	}
 	return nil, nil
+}
+
+// history returns what the journal holds of a receipt's successors and, if it is another issuer's, of
+// the receipts with its id.
+func (j Journal) history(r *receipt.Receipt) *receipt.History {
+	var indexes []uint64
+	var since uint64
+	if r.Issuer != j.Issuer() {
+		indexes = j.all(presenting(r), 0, every)
+	} else if own, ok := j.last(issuing(r.ID)); ok {
+		since = own.GetIndex()
+	}
+	seen := new(receipt.History)
+	for _, index := range slices.Concat(indexes, j.all(succeeding(r, r.ID), since, 1)) {
+		for _, other := range j.entry(index).receipts {
+			if other.Authentic && other.Receipt.Issuer == r.Issuer && (other.Receipt.ID == r.ID || other.Receipt.Supersedes == r.ID) {
+				seen.Add(other)
+			}
+		}
+	}
+	return seen
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -41,10 +43,21 @@ func (j Journal) Cite(call Call, request *pb.CiteEvidenceRequest) (*pb.JournalRe
 		}
 		evidence = &pb.EvidenceRecord{
 			EvidenceClass: outside.GetEvidenceClass(), Digest: outside.GetDigest(), ObservedAt: outside.GetObservedAt(),
-			Source: &pb.EvidenceRecord_Stance{Stance: outside.GetStance()},
+			Source: &pb.EvidenceRecord_Stance{Stance: outside.GetStance()}, Subject: outside.GetSubject(), Supersedes: outside.Supersedes,
+		}
+		if err := j.checkWithdrawal(evidence); err != nil {
+			return nil, err
+		}
+	case request.GetObservation() != nil:
+		run, err := call.Server.Observations(call.Caller, request.GetObservation().GetRunId())
+		if err == nil {
+			evidence, err = run.cite(request.GetObservation())
+		}
+		if err != nil {
+			return nil, err
 		}
 	default:
-		return nil, refuse(reason.InvalidRequest, "witness: set run or outside")
+		return nil, refuse(reason.InvalidRequest, "witness: set run, observation or outside")
 	}
 	return &pb.JournalRecord{Body: &pb.JournalRecord_Evidence{Evidence: evidence}}, nil
 }
@@ -58,7 +71,23 @@ func checkOutside(outside *pb.OutsideWitness) error {
 	case outside.GetObservedAt() != nil && !outside.GetObservedAt().IsValid():
 		return refuse(reason.InvalidRequest, "observed_at: give a time in the years 1 to 9999")
 	}
-	return checkDigest("digest", outside.GetDigest(), required)
+	return cmp.Or(checkDigest("digest", outside.GetDigest(), required), checkDigest("subject", outside.GetSubject(), optional))
+}
+
+// checkWithdrawal lets outside evidence take the place only of its like. An observation is corrected by
+// its maker, in its run, and never by whoever cites it.
+func (j Journal) checkWithdrawal(evidence *pb.EvidenceRecord) error {
+	if evidence.Supersedes == nil {
+		return nil
+	}
+	old, err := witness(j, evidence.GetSupersedes(), "evidence", (*pb.JournalRecord).GetEvidence)
+	if err != nil {
+		return err
+	}
+	if old.GetStance() == pb.Stance_STANCE_UNSPECIFIED || old.GetEvidenceClass() != evidence.GetEvidenceClass() || old.GetSubject() != evidence.GetSubject() {
+		return refuse(reason.WrongWitness, "supersedes: record %d is not outside evidence of the same class and subject", evidence.GetSupersedes())
+	}
+	return nil
 }
 
 func (r Run) evidence() *pb.EvidenceRecord {

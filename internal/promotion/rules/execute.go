@@ -24,13 +24,17 @@ func (j Journal) Start(call Call, request *pb.StartExecutionRequest) (*pb.Journa
 	if err := j.checkGrant(index, call.Caller, request.GetActionDigest()); err != nil {
 		return nil, err
 	}
-	now, err := j.standing(call, j.entries[index])
+	now, err := j.standing(call, j.entry(index))
 	if err != nil {
 		return nil, err
 	}
 	if now.is != current {
+		remedy := "; ask for a new one"
+		if now.is == used && j.entry(*now.by).GetRecord().GetExecution().GetAuthorization() != index {
+			remedy = "" // What it rests on is used up, so a new one would be denied.
+		}
 		code := map[pb.Standing]string{used: reason.AuthorizationUsed, expired: reason.AuthorizationExpired, outdated: reason.AuthorizationOutdated}
-		return nil, refuse(code[now.is], "authorization %d no longer stands: %s; ask for a new one", index, now.why)
+		return nil, refuse(code[now.is], "authorization %d no longer stands: %s", index, now.why+remedy)
 	}
 	record := &pb.ExecutionRecord{Authorization: index, ActionDigest: request.GetActionDigest()}
 	return &pb.JournalRecord{Body: &pb.JournalRecord_Execution{Execution: record}}, nil
@@ -49,11 +53,6 @@ func (j Journal) checkGrant(index uint64, caller, action string) error {
 		return refuse(reason.WrongAction, "authorization %d is for another action; ask for one for this action", index)
 	}
 	return nil
-}
-
-// execution returns the record that used an authorization up.
-func (j Journal) execution(authorization uint64) (entry, bool) {
-	return j.lastAfter(authorization, func(r *pb.JournalRecord) bool { return r.GetExecution().GetAuthorization() == authorization })
 }
 
 // Finish records an execution's outcome.
@@ -75,7 +74,7 @@ func (j Journal) checkOutcome(outcome *pb.OutcomeRecord, caller string) error {
 	if _, err := witness(j, index, "an execution", (*pb.JournalRecord).GetExecution); err != nil {
 		return err
 	}
-	actor := j.Entry(index).GetRecord().GetCaller()
+	actor := j.entry(index).GetRecord().GetCaller()
 	if caller != actor && (caller != j.declaration.GetOwner() || state != unknown) {
 		return refuse(reason.WrongPrincipal, "only %s, who started execution %d, can say how it ended; the journal's owner can record that it is unknown", reason.Quote(actor), index)
 	}
@@ -85,13 +84,9 @@ func (j Journal) checkOutcome(outcome *pb.OutcomeRecord, caller string) error {
 	return nil
 }
 
-func (j Journal) outcome(execution uint64) (entry, bool) {
-	return j.lastAfter(execution, func(r *pb.JournalRecord) bool { return r.GetOutcome().GetExecution() == execution })
-}
-
 // state returns the latest word on an execution. However long the silence, it stays started.
 func (j Journal) state(execution uint64) pb.ExecutionState {
-	if e, ok := j.outcome(execution); ok {
+	if e, ok := j.last(restingOn(execution)); ok {
 		return e.GetRecord().GetOutcome().GetState()
 	}
 	return started

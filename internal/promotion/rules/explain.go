@@ -21,12 +21,12 @@ const (
 // what it rests on is kept first.
 func (j Journal) Explain(call Call, request *pb.ExplainRequest) (*pb.ExplainResponse, error) {
 	subject, err := j.find(request)
-	if err != nil {
+	if err = cmp.Or(*j.unread, err); err != nil {
 		return nil, err
 	}
 	response, size := new(pb.ExplainResponse), 0
 	for _, index := range j.chain(subject.GetIndex()) {
-		link, err := j.link(call, j.entries[index])
+		link, err := j.link(call, j.entry(index))
 		if err != nil {
 			return nil, err
 		}
@@ -39,38 +39,38 @@ func (j Journal) Explain(call Call, request *pb.ExplainRequest) (*pb.ExplainResp
 	slices.SortFunc(response.Links, func(a, b *pb.ChainLink) int {
 		return cmp.Compare(a.GetEntry().GetIndex(), b.GetEntry().GetIndex())
 	})
-	return response, nil
+	return response, *j.unread
 }
 
-func (j Journal) find(request *pb.ExplainRequest) (entry, error) {
+func (j Journal) find(request *pb.ExplainRequest) (Entry, error) {
 	switch record := request.GetRecord().(type) {
 	case *pb.ExplainRequest_Index:
 		return j.record(record.Index)
 	case *pb.ExplainRequest_ReceiptId:
-		if e, ok := j.qualification(record.ReceiptId); ok {
+		if e, ok := j.last(issuing(record.ReceiptId)); ok {
 			return e, nil
 		}
-		return entry{}, refuse(reason.RecordNotFound, "the journal did not issue the receipt %s", reason.Quote(record.ReceiptId))
+		return Entry{}, refuse(reason.RecordNotFound, "the journal did not issue the receipt %s", reason.Quote(record.ReceiptId))
 	}
-	return entry{}, refuse(reason.InvalidRequest, "record: set index or receipt_id")
+	return Entry{}, refuse(reason.InvalidRequest, "record: set index or receipt_id")
 }
 
 // chain lists a record, those that it rests on, and then those that rest on it.
 func (j Journal) chain(subject uint64) []uint64 {
 	chain := []uint64{subject}
 	for i := 0; i < len(chain); i++ {
-		for _, index := range witnesses(j.Entry(chain[i]).GetRecord()) {
+		for _, index := range witnesses(j.entry(chain[i]).GetRecord()) {
 			if !slices.Contains(chain, index) {
 				chain = append(chain, index)
 			}
 		}
 	}
-	resting := map[uint64]bool{subject: true}
-	for _, e := range j.entries[subject+1:] {
-		if slices.ContainsFunc(witnesses(e.GetRecord()), func(index uint64) bool { return resting[index] }) {
-			resting[e.GetIndex()] = true
-			chain = append(chain, e.GetIndex())
-		}
+	// Each record rests on earlier ones only, so taking the least each time gives them in order.
+	for next := j.all(restingOn(subject), subject, maxChainLinks); len(next) > 0 && len(chain) <= maxChainLinks; {
+		chain = append(chain, next[0])
+		next = slices.Concat(next[1:], j.all(restingOn(next[0]), next[0], maxChainLinks))
+		slices.Sort(next)
+		next = slices.Compact(next)
 	}
 	return chain
 }
@@ -96,7 +96,7 @@ func witnesses(record *pb.JournalRecord) []uint64 {
 	return nil
 }
 
-func (j Journal) link(call Call, e entry) (*pb.ChainLink, error) {
+func (j Journal) link(call Call, e Entry) (*pb.ChainLink, error) {
 	now, err := j.standing(call, e)
 	link := &pb.ChainLink{Entry: e.JournalEntry, Rule: rule(e), Standing: now.is, StandingDetail: now.why, EndedBy: now.by}
 	if e.GetRecord().GetExecution() != nil {
@@ -106,7 +106,7 @@ func (j Journal) link(call Call, e entry) (*pb.ChainLink, error) {
 }
 
 // rule says what let a record be made, and cites the requirement of docs/protocol/promotion.md.
-func rule(e entry) string {
+func rule(e Entry) string {
 	record := e.GetRecord()
 	grant := record.GetAuthorization()
 	switch {
@@ -114,6 +114,8 @@ func rule(e entry) string {
 		return "only the journal's owner sets its policy (PRO-5)"
 	case record.GetEvidence().GetRun() != nil:
 		return "the checkpoint matches the ledger, and the server computed the figures from its entries (PRO-8)"
+	case record.GetEvidence().GetObservation() != nil:
+		return "the server read the observation, and its subject, from its run (PRO-37)"
 	case record.GetEvidence() != nil:
 		return "the journal's owner vouches for a digest, whose content the server has not seen (PRO-10)"
 	case e.issued() != nil:

@@ -6,8 +6,9 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 	"time"
 
@@ -39,56 +40,61 @@ func IsIssuerOf(issuer, verifierKey string) bool {
 	return issuer == issuerPrefix+log+"/"+id
 }
 
-// Journal is the first entries of a journal. A copy stays as it is while the original is extended, so
-// it can be read without a lock.
+// Journal is the first entries of a journal, for the length of one call.
 type Journal struct {
 	// Holder is the principal of this server whose journal, or copy of one, this is.
 	Holder      string
 	declaration *pb.RunDeclaration
-	entries     []entry
+	entries     Entries[Entry]
+	// unread is the first error of reading. After one, look-ups find nothing, so whatever was decided
+	// is void: Next and Explain return the error in its place.
+	unread *error
 }
 
-type entry struct {
-	*pb.JournalEntry
-	// receipts holds the one that a qualification issued, or one for each presented for an
-	// authorization, of which only the authentic have content.
-	receipts []*receipt.Result
-}
-
-// Extend adds the journal's next entry, unless it lacks the witness that its type needs. Another
-// server's journal can hold anything.
-func (j *Journal) Extend(next *pb.Entry) error {
-	record := next.GetJournal()
-	e := entry{JournalEntry: &pb.JournalEntry{JournalId: j.declaration.GetRunId(), Index: j.Size(), RecordedAt: next.GetRecordedAt(), Record: record}}
-	if q := record.GetQualification(); q != nil {
-		e.receipts = append(e.receipts, receipt.Recall([]byte(q.GetReceipt())))
-	}
-	for _, presented := range record.GetAuthorization().GetReceipts() {
-		e.receipts = append(e.receipts, receipt.Recall([]byte(presented.GetReceipt())))
-	}
-	if j.Size() == 0 {
-		j.declaration, e.Record = next.GetDeclaration(), nil
-	} else if err := j.admit(e); err != nil {
-		return err
-	}
-	j.entries = append(j.entries, e)
-	return nil
-}
-
-// Size returns the number of entries, counting the declaration.
-func (j Journal) Size() uint64 { return uint64(len(j.entries)) }
-
-// AsOf returns the journal's first entries. Extending them leaves the original as it is.
-func (j Journal) AsOf(size uint64) Journal {
-	j.entries = j.entries[:size:size]
-	return j
+// Open returns the journal that has these entries.
+func Open(declaration *pb.RunDeclaration, holder string, entries Entries[Entry]) Journal {
+	return Journal{Holder: holder, declaration: declaration, entries: entries, unread: new(error)}
 }
 
 // Issuer returns the `issuer` of the journal's receipts.
 func (j Journal) Issuer() string { return Issuer(j.declaration) }
 
-// Entry returns an entry that the journal has.
-func (j Journal) Entry(index uint64) *pb.JournalEntry { return j.entries[index].JournalEntry }
+// every is the limit of a look-up that has none.
+const every = math.MaxInt
+
+func (j Journal) note(err error) { *j.unread = cmp.Or(*j.unread, err) }
+
+// entry returns an entry that the journal has.
+func (j Journal) entry(index uint64) Entry {
+	e, err := j.entries.Entry(index)
+	j.note(err)
+	return e
+}
+
+// all returns the indexes of up to limit records that have a term and come after an index.
+func (j Journal) all(term string, after uint64, limit int) []uint64 {
+	found, err := j.entries.First(term, after, limit)
+	j.note(err)
+	return found
+}
+
+// first returns the index of the first record that has a term and comes after an index.
+func (j Journal) first(term string, after uint64) (uint64, bool) {
+	if found := j.all(term, after, 1); len(found) > 0 {
+		return found[0], true
+	}
+	return 0, false
+}
+
+// last returns the latest record that has a term.
+func (j Journal) last(term string) (Entry, bool) {
+	index, err := j.entries.Last(term)
+	if j.note(err); index == 0 {
+		return Entry{}, false
+	}
+	e := j.entry(index)
+	return e, e.JournalEntry != nil
+}
 
 // Refusal is a request that the rules do not allow.
 type Refusal struct{ Reason, Message string }
@@ -113,6 +119,8 @@ type Server interface {
 	// Changed reports whether a run that a journal cites has since grown, lost its trusted key or gone
 	// out of its holder's sight.
 	Changed(j Journal, evidence *pb.EvidenceRecord) (bool, error)
+	// Observations returns a run without a suite. The error is a Refusal if the reader may not read it.
+	Observations(reader, runID string) (Observations, error)
 	// Journal returns the journal of this server's own that is the given issuer, if there is one.
 	Journal(issuer string) (j Journal, ok bool, err error)
 	// Sign signs a receipt with the server's present key.
@@ -132,6 +140,14 @@ type Request interface {
 // at the journal's present size, which step makes. Setting the policy that is in force gives its entry,
 // so that no authorization is outdated for nothing.
 func (j Journal) Next(call Call, request Request, step func() (*pb.JournalRecord, error)) (*pb.JournalEntry, *pb.JournalRecord, error) {
+	earlier, record, err := j.next(call, request, step)
+	if err = cmp.Or(*j.unread, err); err != nil {
+		return nil, nil, err
+	}
+	return earlier, record, nil
+}
+
+func (j Journal) next(call Call, request Request, step func() (*pb.JournalRecord, error)) (*pb.JournalEntry, *pb.JournalRecord, error) {
 	id := request.GetRequestId()
 	var fingerprint []byte
 	if id != "" {
@@ -142,7 +158,7 @@ func (j Journal) Next(call Call, request Request, step func() (*pb.JournalRecord
 		if fingerprint, err = fingerprintOf(request); err != nil {
 			return nil, nil, err
 		}
-		if first, ok := j.last(func(r *pb.JournalRecord) bool { return r.GetRequestId() == id && r.GetCaller() == call.Caller }); ok {
+		if first, ok := j.last(madeBy(call.Caller, id)); ok {
 			if !bytes.Equal(first.GetRecord().GetRequestFingerprint(), fingerprint) {
 				return nil, nil, refuse(reason.RequestIDReused, "the request id %s made record %d, from another request; choose a new one", reason.Quote(id), first.GetIndex())
 			}
@@ -153,25 +169,13 @@ func (j Journal) Next(call Call, request Request, step func() (*pb.JournalRecord
 	if err != nil {
 		return nil, nil, err
 	}
-	if current, ok := j.policy(); ok && proto.Equal(record.GetPolicy(), current.GetRecord().GetPolicy()) {
-		return current.JournalEntry, nil, nil
+	if record.GetPolicy() != nil {
+		if current, ok := j.last(policies); ok && proto.Equal(record.GetPolicy(), current.GetRecord().GetPolicy()) {
+			return current.JournalEntry, nil, nil
+		}
 	}
 	record.Caller, record.RequestId, record.RequestFingerprint = call.Caller, id, fingerprint
 	return nil, record, nil
-}
-
-// last returns the latest entry whose record matches.
-func (j Journal) last(match func(*pb.JournalRecord) bool) (entry, bool) {
-	return j.lastAfter(0, match)
-}
-
-func (j Journal) lastAfter(index uint64, match func(*pb.JournalRecord) bool) (entry, bool) {
-	for _, e := range slices.Backward(j.entries[index+1:]) {
-		if match(e.GetRecord()) {
-			return e, true
-		}
-	}
-	return entry{}, false
 }
 
 // witness returns the body of the record at an index, if it is of the type that a step takes.
@@ -186,11 +190,13 @@ func witness[T any](j Journal, index uint64, noun string, body func(*pb.JournalR
 	return nil, refuse(reason.WrongWitness, "record %d is of the type %s, and this step takes %s", index, Kind(e.GetRecord()), noun)
 }
 
-func (j Journal) record(index uint64) (entry, error) {
-	if index >= j.Size() || j.entries[index].GetRecord() == nil {
-		return entry{}, refuse(reason.RecordNotFound, "the journal has no record %d", index)
+func (j Journal) record(index uint64) (Entry, error) {
+	if index < j.entries.Size() {
+		if e := j.entry(index); e.GetRecord() != nil {
+			return e, nil
+		}
 	}
-	return j.entries[index], nil
+	return Entry{}, refuse(reason.RecordNotFound, "the journal has no record %d", index)
 }
 
 // Kind names a record's type, such as "authorization".

@@ -24,6 +24,7 @@ type alone struct{ key ed25519.PrivateKey }
 
 func (alone) Look(*pb.RunWitness) (Run, error)                  { return Run{}, errors.ErrUnsupported }
 func (alone) Changed(Journal, *pb.EvidenceRecord) (bool, error) { return true, nil }
+func (alone) Observations(_, _ string) (Observations, error)    { return Observations{}, &Refusal{} }
 func (alone) Journal(string) (Journal, bool, error)             { return Journal{}, false, nil }
 func (a alone) Sign(r *receipt.Receipt) (string, error)         { return r.Sign(a.key) }
 func (a alone) Keys() ([]receipt.Key, error) {
@@ -36,13 +37,28 @@ var (
 	start  = &pb.StartExecutionRequest{Authorization: 4, ActionDigest: deploy}
 )
 
-func extend(j *Journal, record *pb.JournalRecord) error {
+// asOf returns a copy of a journal's first entries.
+func asOf(t testing.TB, whole *Replay, size uint64) *Replay {
+	t.Helper()
+	r := new(Replay)
+	err := r.Extend(&pb.Entry{Body: &pb.Entry_Declaration{Declaration: whole.declaration}})
+	for _, e := range whole.entries[1:size] {
+		err = errors.Join(err, extend(r, e.GetRecord()))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func extend(j *Replay, record *pb.JournalRecord) error {
 	return j.Extend(&pb.Entry{Body: &pb.Entry_Journal{Journal: record}})
 }
 
 // story returns a journal of a policy, evidence, a pass, a grant of 15 minutes, an execution and its success.
-func story(t testing.TB) (j Journal) {
+func story(t testing.TB) *Replay {
 	t.Helper()
+	j := new(Replay)
 	check := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -51,35 +67,35 @@ func story(t testing.TB) (j Journal) {
 	add := func(record *pb.JournalRecord, err error) {
 		check(err)
 		record.Caller = call.Caller
-		check(extend(&j, record))
+		check(extend(j, record))
 	}
 	p, err := profile.Parse([]byte(`{"schema":"evidex.profile.v1","id":"p","system":{"model":"m"},"evidence":[{"class":"review"}]}`))
 	check(err)
 	check(j.Extend(&pb.Entry{Body: &pb.Entry_Declaration{Declaration: &pb.RunDeclaration{RunId: "j", Origin: "lab/j", Owner: "ann"}}}))
-	add(j.SetPolicy(call, &pb.SetPolicyRequest{PolicyJson: fmt.Sprintf(`{"schema":"evidex.policy.v1","rules":[{"name":"r","principals":["ann"],"any_action":true,
+	add(j.Journal().SetPolicy(call, &pb.SetPolicyRequest{PolicyJson: fmt.Sprintf(`{"schema":"evidex.policy.v1","rules":[{"name":"r","principals":["ann"],"any_action":true,
 		"valid_for":"15m","receipts":[{"profile":{"id":"p","digest":%q},"claim":%q,"evidence_classes":["review"]}]}]}`, p.Reference().Digest, p.Claim().Digest)}))
-	add(j.Cite(call, &pb.CiteEvidenceRequest{Witness: &pb.CiteEvidenceRequest_Outside{
+	add(j.Journal().Cite(call, &pb.CiteEvidenceRequest{Witness: &pb.CiteEvidenceRequest_Outside{
 		Outside: &pb.OutsideWitness{EvidenceClass: "review", Digest: deploy, Stance: pb.Stance_STANCE_SUPPORTS},
 	}}))
-	add(j.Qualify(call, &pb.QualifyRequest{Evidence: []uint64{2}, ProfileJson: string(p.Canonical()), ActionDigest: deploy}))
-	add(j.Authorize(call, &pb.AuthorizeRequest{Receipts: []string{j.Entry(3).GetRecord().GetQualification().GetReceipt()}, ActionDigest: deploy}))
-	add(j.Start(call, start))
-	add(j.Finish(call, &pb.FinishExecutionRequest{Execution: 5, State: succeeded}))
+	add(j.Journal().Qualify(call, &pb.QualifyRequest{Evidence: []uint64{2}, ProfileJson: string(p.Canonical()), ActionDigest: deploy}))
+	add(j.Journal().Authorize(call, &pb.AuthorizeRequest{Receipts: []string{j.entries[3].GetRecord().GetQualification().GetReceipt()}, ActionDigest: deploy}))
+	add(j.Journal().Start(call, start))
+	add(j.Journal().Finish(call, &pb.FinishExecutionRequest{Execution: 5, State: succeeded}))
 	return j
 }
 
-func explain(call Call, j Journal, index uint64) (*pb.ExplainResponse, error) {
-	return j.Explain(call, &pb.ExplainRequest{Record: &pb.ExplainRequest_Index{Index: index}})
+func explain(call Call, j *Replay, index uint64) (*pb.ExplainResponse, error) {
+	return j.Journal().Explain(call, &pb.ExplainRequest{Record: &pb.ExplainRequest_Index{Index: index}})
 }
 
 func TestAGrantLapsesAtItsExpiry(t *testing.T) {
-	j, later := story(t).AsOf(5), call
+	j, later := asOf(t, story(t), 5), call
 	later.Now = call.Now.Add(15*time.Minute - time.Nanosecond)
-	if _, err := j.Start(later, start); err != nil {
+	if _, err := j.Journal().Start(later, start); err != nil {
 		t.Fatal(err)
 	}
 	later.Now = later.Now.Add(time.Nanosecond)
-	_, err := j.Start(later, start)
+	_, err := j.Journal().Start(later, start)
 	if refusal, ok := errors.AsType[*Refusal](err); !ok || refusal.Reason != reason.AuthorizationExpired {
 		t.Fatalf("got %v", err)
 	}
@@ -88,7 +104,7 @@ func TestAGrantLapsesAtItsExpiry(t *testing.T) {
 func TestYearsOfSilenceCompleteNothing(t *testing.T) {
 	later := call
 	later.Now = call.Now.AddDate(10, 0, 0)
-	chain, err := explain(later, story(t).AsOf(6), 5)
+	chain, err := explain(later, asOf(t, story(t), 6), 5)
 	if links := chain.GetLinks(); err != nil || len(links) != 5 || links[2].GetStanding() != expired || links[4].GetExecutionState() != started {
 		t.Fatalf("got %v, %v", chain, err)
 	}
@@ -109,9 +125,9 @@ func TestARecordWithoutItsWitnessBreaksTheChain(t *testing.T) {
 		{5, 6, func(*pb.JournalRecord) {}, "used already"},
 		{6, 7, func(*pb.JournalRecord) {}, "final"},
 	} {
-		j, record := whole.AsOf(c.after), proto.CloneOf(whole.Entry(c.index).GetRecord())
+		j, record := asOf(t, whole, c.after), proto.CloneOf(whole.entries[c.index].GetRecord())
 		c.change(record)
-		if err := extend(&j, record); err == nil || !strings.Contains(err.Error(), c.want) {
+		if err := extend(j, record); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("record %d gives %v, want %q", c.index, err, c.want)
 		}
 	}
@@ -121,7 +137,7 @@ func TestALongChainIsCutAndKeepsItsSubject(t *testing.T) {
 	j := story(t)
 	denial := &pb.JournalRecord{Body: &pb.JournalRecord_Authorization{Authorization: &pb.AuthorizationRecord{Policy: 1}}}
 	for range maxChainLinks {
-		if err := extend(&j, denial); err != nil {
+		if err := extend(j, denial); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -135,15 +151,15 @@ func TestALongChainIsCutAndKeepsItsSubject(t *testing.T) {
 func FuzzExtend(f *testing.F) {
 	whole := story(f)
 	for index := uint64(1); index < whole.Size(); index++ {
-		data, err := proto.Marshal(whole.Entry(index).GetRecord())
+		data, err := proto.Marshal(whole.entries[index].GetRecord())
 		if err != nil {
 			f.Fatal(err)
 		}
 		f.Add(index-1, data)
 	}
 	f.Fuzz(func(t *testing.T, after uint64, data []byte) {
-		j, record := whole.AsOf(1+after%whole.Size()), new(pb.JournalRecord)
-		if proto.Unmarshal(data, record) != nil || extend(&j, record) != nil {
+		j, record := asOf(t, whole, 1+after%whole.Size()), new(pb.JournalRecord)
+		if proto.Unmarshal(data, record) != nil || extend(j, record) != nil {
 			return
 		}
 		for index := uint64(1); index < j.Size(); index++ {

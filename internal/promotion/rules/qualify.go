@@ -27,9 +27,19 @@ func (j Journal) Qualify(call Call, request *pb.QualifyRequest) (*pb.JournalReco
 	if err != nil {
 		return nil, refuse(reason.InvalidProfile, "profile: %v", err)
 	}
-	evidence, err := j.gather(call, request.GetEvidence())
+	q := question{profile: func() (*profile.Profile, error) { return p, nil }, action: request.GetActionDigest(), context: request.GetContextDigest()}
+	indexes := request.GetEvidence()
+	evidence, err := j.gather(call, q, indexes)
 	if err != nil {
 		return nil, err
+	}
+	if leftOut, found, err := j.contradiction(call, q, indexes); err != nil {
+		return nil, err
+	} else if found {
+		leftOut.LeftOut = true
+		if evidence = append(evidence, leftOut); leftOut.Index != 0 {
+			indexes = append(slices.Clone(indexes), leftOut.Index)
+		}
 	}
 	result := p.Evaluate(evidence, j.declaration.GetOwner(), call.Now)
 
@@ -41,13 +51,11 @@ func (j Journal) Qualify(call Call, request *pb.QualifyRequest) (*pb.JournalReco
 		Status: receipt.Status(plainjson.EnumName(result.Status)), Contradictions: result.Contradictions, Evidence: result.Descriptors,
 	}
 	record := &pb.QualificationRecord{
-		Evidence: request.GetEvidence(), ProfileJson: string(p.Canonical()),
+		Evidence: indexes, ProfileJson: string(p.Canonical()), Subjects: result.Subjects,
 		Status: result.Status, Conditions: result.Conditions, ReceiptId: r.ID,
 	}
-	for _, e := range j.entries {
-		if old := e.issued(); old != nil && old.Claim == r.Claim && old.Context == r.Context && old.Action == r.Action {
-			r.Supersedes, record.Supersedes = old.ID, new(e.GetIndex())
-		}
+	if previous, ok := j.last(asking(r)); ok {
+		r.Supersedes, record.Supersedes = previous.issued().ID, new(previous.GetIndex())
 	}
 	if record.Receipt, err = call.Server.Sign(r); err != nil {
 		return nil, err
@@ -55,7 +63,7 @@ func (j Journal) Qualify(call Call, request *pb.QualifyRequest) (*pb.JournalReco
 	return &pb.JournalRecord{Body: &pb.JournalRecord_Qualification{Qualification: record}}, nil
 }
 
-func (j Journal) gather(call Call, indexes []uint64) ([]profile.Evidence, error) {
+func (j Journal) gather(call Call, q question, indexes []uint64) ([]profile.Evidence, error) {
 	if len(indexes) > maxEvidence || len(slices.Compact(slices.Sorted(slices.Values(indexes)))) < len(indexes) {
 		return nil, refuse(reason.InvalidRequest, "evidence: name at most %d records, and each once", maxEvidence)
 	}
@@ -65,25 +73,12 @@ func (j Journal) gather(call Call, indexes []uint64) ([]profile.Evidence, error)
 		if err != nil {
 			return nil, err
 		}
-		now, err := j.standing(call, j.entries[index])
+		now, err := j.standing(call, j.entry(index))
 		if err != nil {
 			return nil, err
 		}
-		evidence[i] = profile.Evidence{EvidenceRecord: record, Index: index, Outdated: now.is != current}
+		evidence[i] = q.offer(record, index)
+		evidence[i].Outdated = now.is != current
 	}
 	return evidence, nil
-}
-
-// issued returns the receipt of a qualification, and nil for any other entry.
-func (e entry) issued() *receipt.Receipt {
-	if e.GetRecord().GetQualification() == nil {
-		return nil
-	}
-	return e.receipts[0].Receipt
-}
-
-func (j Journal) qualification(receiptID string) (entry, bool) {
-	return j.last(func(r *pb.JournalRecord) bool {
-		return r.GetQualification() != nil && r.GetQualification().GetReceiptId() == receiptID
-	})
 }

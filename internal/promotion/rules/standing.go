@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/promotion/policy"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
@@ -24,68 +26,98 @@ type standing struct {
 	by *uint64
 }
 
-func endedBy(is pb.Standing, by entry, format string) standing {
-	return standing{is: is, why: fmt.Sprintf(format, by.GetIndex()), by: new(by.GetIndex())}
+func endedBy(is pb.Standing, by uint64, format string) standing {
+	return standing{is: is, why: fmt.Sprintf(format, by), by: &by}
 }
 
-func (j Journal) standing(call Call, e entry) (standing, error) {
-	switch record := e.GetRecord(); {
+func (j Journal) standing(call Call, e Entry) (standing, error) {
+	switch record, index := e.GetRecord(), e.GetIndex(); {
 	case record.GetPolicy() != nil:
-		if latest, _ := j.policy(); latest.GetIndex() != e.GetIndex() {
-			return endedBy(superseded, latest, "policy %d is in force"), nil
+		if latest, _ := j.last(policies); latest.GetIndex() != index {
+			return endedBy(superseded, latest.GetIndex(), "policy %d is in force"), nil
 		}
 	case record.GetEvidence().GetRun() != nil:
 		if changed, err := call.Server.Changed(j, record.GetEvidence()); err != nil || changed {
 			return standing{is: outdated, why: "the run that it cites has grown, lost its trusted key or is out of sight"}, err
+		}
+	case record.GetEvidence().GetObservation() != nil:
+		return j.standingOfObservation(call, record.GetEvidence().GetObservation())
+	case record.GetEvidence() != nil:
+		if by, ok := j.first(correcting(index), index); ok {
+			return endedBy(superseded, by, "evidence %d has withdrawn it"), nil
 		}
 	case e.issued() != nil:
 		return j.standingOfQualification(call, e)
 	case record.GetAuthorization().GetDecision() == granted:
 		return j.standingOfGrant(call, e)
 	case record.GetOutcome() != nil:
-		if latest, _ := j.outcome(record.GetOutcome().GetExecution()); latest.GetIndex() != e.GetIndex() {
-			return endedBy(superseded, latest, "record %d gives a later outcome"), nil
+		if latest, _ := j.last(restingOn(record.GetOutcome().GetExecution())); latest.GetIndex() != index {
+			return endedBy(superseded, latest.GetIndex(), "record %d gives a later outcome"), nil
 		}
 	}
 	return standing{is: current}, nil
 }
 
-func (j Journal) standingOfQualification(call Call, e entry) (standing, error) {
-	r, later := e.issued(), j.entries[e.GetIndex()+1:]
-	for _, next := range later {
-		if other := next.issued(); other != nil && other.Supersedes == r.ID {
-			return endedBy(superseded, next, "qualification %d has superseded it"), nil
-		}
+func (j Journal) standingOfQualification(call Call, e Entry) (standing, error) {
+	r, named := e.issued(), e.GetRecord().GetQualification().GetEvidence()
+	if by, ok := j.first(succeeding(r, r.ID), e.GetIndex()); ok {
+		return endedBy(superseded, by, "qualification %d has superseded it"), nil
 	}
-	// A proposition that has failed for one action no longer warrants another.
-	for _, next := range later {
-		if other := next.issued(); other != nil && other.Claim == r.Claim && other.Status == receipt.Fail && r.Status == receipt.Pass {
-			return endedBy(outdated, next, "the same proposition has since failed, in qualification %d"), nil
-		}
+	if by, ok := j.failedSince(e); ok {
+		return endedBy(outdated, by, "the same proposition has since failed, in qualification %d"), nil
 	}
-	for _, index := range e.GetRecord().GetQualification().GetEvidence() {
-		if evidence, err := j.standing(call, j.entries[index]); err != nil || evidence.is != current {
+	for _, index := range named {
+		switch evidence, err := j.standing(call, j.entry(index)); {
+		case evidence.is == superseded:
+			return endedBy(outdated, *evidence.by, "evidence %d has withdrawn what it rests on"), nil
+		case err != nil || evidence.is != current:
 			return evidence, err
+		}
+	}
+	if r.Status == receipt.Pass {
+		switch found, ok, err := j.contradiction(call, question{e.profile, string(r.Action), string(r.Context)}, named); {
+		case err != nil:
+			return standing{}, err
+		case ok && found.Index != 0:
+			return endedBy(outdated, found.Index, "evidence %d contradicts it"), nil
+		case ok:
+			cited := found.GetObservation()
+			return standing{is: outdated, why: fmt.Sprintf("entry %d of run %s contradicts it", cited.GetIndex(), cited.GetRunId())}, nil
 		}
 	}
 	return standingAt(call.Now, r.ExpiresAt), nil
 }
 
-func (j Journal) standingOfGrant(call Call, e entry) (standing, error) {
+// failedSince returns the first later qualification in which a pass's proposition failed: for the system
+// as a whole, whatever the action, or for the pass's own action or context.
+func (j Journal) failedSince(e Entry) (uint64, bool) {
+	r := e.issued()
+	if r.Status != receipt.Pass {
+		return 0, false
+	}
+	var fails []uint64
+	for _, subject := range slices.Compact([]string{string(r.Action), "", string(r.Context)}) {
+		fails = append(fails, j.all(failing(r.Claim.Digest, subject), e.GetIndex(), 1)...)
+	}
+	if len(fails) == 0 {
+		return 0, false
+	}
+	return slices.Min(fails), true
+}
+
+func (j Journal) standingOfGrant(call Call, e Entry) (standing, error) {
 	grant := e.GetRecord().GetAuthorization()
-	if execution, ok := j.execution(e.GetIndex()); ok {
+	if execution, ok := j.first(restingOn(e.GetIndex()), e.GetIndex()); ok {
 		return endedBy(used, execution, "execution %d has used it"), nil
 	}
 	if now := standingAt(call.Now, grant.GetExpiresAt().AsTime()); now.is != current {
 		return now, nil
 	}
-	if latest, _ := j.policy(); latest.GetIndex() != grant.GetPolicy() {
-		return endedBy(outdated, latest, "policy %d has replaced the one that granted it"), nil
+	if _, replaced := j.first(policies, grant.GetPolicy()); replaced {
+		latest, _ := j.last(policies)
+		return endedBy(outdated, latest.GetIndex(), "policy %d has replaced the one that granted it"), nil
 	}
-	for i, presented := range grant.GetReceipts() {
-		if !presented.GetReliedOn() {
-			continue
-		}
+	for _, i := range e.reliedOn() {
 		findings, err := j.retired(call, e.receipts[i])
 		if err != nil {
 			return standing{}, err
@@ -94,7 +126,26 @@ func (j Journal) standingOfGrant(call Call, e entry) (standing, error) {
 			return standing{is: outdated, why: fmt.Sprintf("receipt %d: %s", i+1, findings[0].Message)}, nil
 		}
 	}
+	rule := j.ruleOf(grant)
+	for _, i := range e.reliedOn() {
+		if now, is := j.usedUp(rule, e.receipts[i].Receipt); is {
+			return now, nil
+		}
+	}
 	return standing{is: current}, nil
+}
+
+// ruleOf returns the rule that made a grant. In another server's journal, the policy may be one that this
+// release cannot read: the rule then allows one use.
+func (j Journal) ruleOf(grant *pb.AuthorizationRecord) policy.Rule {
+	if read := j.entry(grant.GetPolicy()).policy; read != nil {
+		if p, err := read(); err == nil {
+			if i := slices.IndexFunc(p.Rules, func(r policy.Rule) bool { return r.Name == grant.GetRule() }); i >= 0 {
+				return p.Rules[i]
+			}
+		}
+	}
+	return policy.Rule{Name: grant.GetRule()}
 }
 
 func standingAt(now, expiry time.Time) standing {

@@ -20,9 +20,11 @@ const (
 	// index, and a new process has few entries to read.
 	storeAfter = 64
 	// recentEntries bounds the entries whose terms are kept in memory, and those of one transaction.
-	recentEntries = 2048
+	recentEntries = 1024
 	// decodedBytes bounds the leaves that are kept decoded.
-	decodedBytes = 1 << 20
+	decodedBytes = 128 << 10
+	// LookupBytes is about the most memory that a Lookup takes.
+	LookupBytes = 1 << 20
 	// progress is the term of each entry up to which all terms are stored. No scheme gives it.
 	progress = ""
 )
@@ -49,7 +51,7 @@ type Lookup[T any] struct {
 	advancing sync.Mutex
 	head      store.Head // the latest that was seen
 	read      uint64     // the number of first entries whose terms are known
-	stored    uint64 // the number of first entries whose terms are in the store
+	stored    uint64     // the number of first entries whose terms are in the store
 	unstored  []store.Posting
 
 	mu sync.Mutex

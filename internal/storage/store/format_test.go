@@ -67,7 +67,7 @@ func TestAFailedUpgradeChangesNothing(t *testing.T) {
 		t.Fatal("a migration that breaks a constraint succeeded")
 	}
 	format, _ := db.Format(t.Context())
-	if _, err := db.Token(t.Context(), secret); err != nil || format != 1 {
+	if _, err := db.Token(t.Context(), secret); err != nil || format != 2 {
 		t.Errorf("the format is %d, and the token: %v", format, err)
 	}
 }

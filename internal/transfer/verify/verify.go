@@ -57,7 +57,7 @@ type Result struct {
 // The error wraps ErrAltered, or is the sequence's or the context's.
 func Run(ctx context.Context, head checkpoint.Checkpoint, s *suite.Suite, entries iter.Seq2[*pb.LogEntry, error], options Options) (*Result, error) {
 	a := &auditor{Options: options, head: head}
-	audit := &runkind.Audit{From: options.Audited, Journal: new(rules.Journal).Extend}
+	audit := &runkind.Audit{From: options.Audited, Journal: new(rules.Replay).Extend}
 	replayed, err := runkind.Replay(ctx, s, entries, runkind.Options{Audit: audit, Each: a.take})
 	switch {
 	case errors.Is(err, runkind.ErrDamaged):
