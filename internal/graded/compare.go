@@ -19,26 +19,18 @@ import (
 // A Pair is a score of run A and the score of run B that is set against it.
 type Pair struct{ A, B *Score }
 
-// PairScores pairs the scores that have the same name, unless renamed gives others, as a name in A and a
-// name in B. Two runs with one score each need no names.
-func PairScores(a, b *Run, renamed [][2]string) (pairs []Pair, err error) {
-	find := func(r *Run, name string) *Score {
-		i := slices.IndexFunc(r.Scores(), func(s *Score) bool { return s.GetName() == name || s.ID == name })
-		if i < 0 {
-			err = cmp.Or(err, fmt.Errorf("there is no score %s, but only %s", reason.Quote(name), r.scoreNames()))
-			return nil
-		}
-		return r.Scores()[i]
-	}
+// PairScores pairs the scores that have the same name, and those that renamed gives as NAME=NAME, first in A
+// and then in B. Two runs with one score each need no names.
+func PairScores(a, b *Run, renamed []string) (pairs []Pair, err error) {
 	for _, names := range renamed {
-		pair := Pair{find(a, names[0]), find(b, names[1])}
-		if err == nil && slices.ContainsFunc(pairs, func(p Pair) bool { return p.A == pair.A }) {
-			err = fmt.Errorf("the score %s is paired twice; compare one pair at a time", reason.Quote(names[0]))
+		pair, err := findPair(a, b, names)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(pairs, func(p Pair) bool { return p.A == pair.A }) {
+			return nil, fmt.Errorf("the score %s is paired twice; compare one pair at a time", reason.Quote(pair.A.GetName()))
 		}
 		pairs = append(pairs, pair)
-	}
-	if err != nil {
-		return nil, err
 	}
 	named, inB := slices.Clone(pairs), map[string]*Score{}
 	for _, score := range b.Scores() {
@@ -56,6 +48,26 @@ func PairScores(a, b *Run, renamed [][2]string) (pairs []Pair, err error) {
 		return []Pair{{a.Scores()[0], b.Scores()[0]}}, nil
 	}
 	return nil, fmt.Errorf("the runs share no score: one has %s, and the other %s; name two with --pair SCORE=SCORE", a.scoreNames(), b.scoreNames())
+}
+
+// findPair tries each "=", since a score's name may have one of its own.
+func findPair(a, b *Run, names string) (Pair, error) {
+	for i, char := range names {
+		if char != '=' {
+			continue
+		}
+		if pair := (Pair{a.score(names[:i]), b.score(names[i+1:])}); pair.A != nil && pair.B != nil {
+			return pair, nil
+		}
+	}
+	return Pair{}, fmt.Errorf("--pair %s: write one of A's scores (%s), then =, then one of the other run's (%s)", reason.Quote(names), a.scoreNames(), b.scoreNames())
+}
+
+func (r *Run) score(name string) *Score {
+	if i := slices.IndexFunc(r.Scores(), func(s *Score) bool { return s.GetName() == name }); i >= 0 {
+		return r.Scores()[i]
+	}
+	return nil
 }
 
 func (r *Run) scoreNames() string {

@@ -17,7 +17,7 @@ type Score struct {
 }
 
 // Scores returns the plan's scores. Without a plan it returns one for each invariant id, sorted, with a
-// scale if none of its known values is a string: from 0 to 1 if all are booleans.
+// scale if it has known values and none is a string: from 0 to 1 if all are booleans.
 func (r *Run) Scores() []*Score {
 	if r.scores != nil {
 		return r.scores
@@ -33,8 +33,8 @@ func (r *Run) Scores() []*Score {
 
 func (r *Run) findScores() (scores []*Score) {
 	type survey struct {
-		strings, numbers bool
-		graders          map[string]bool
+		known, strings, numbers bool
+		graders                 map[string]bool
 	}
 	found := map[string]*survey{}
 	for o := range r.Observations() {
@@ -48,7 +48,7 @@ func (r *Run) findScores() (scores []*Score) {
 			if cell.IsKnown() {
 				_, isString := inv.GetValue().GetKind().(*pb.Value_StringValue)
 				_, isNumber := inv.GetValue().GetKind().(*pb.Value_NumberValue)
-				s.strings, s.numbers = s.strings || isString, s.numbers || isNumber
+				s.known, s.strings, s.numbers = true, s.strings || isString, s.numbers || isNumber
 			}
 			if verdicts := verdictsOf(cell); len(verdicts) > 1 {
 				for grader := range verdicts {
@@ -60,7 +60,7 @@ func (r *Run) findScores() (scores []*Score) {
 	for _, id := range slices.Sorted(maps.Keys(found)) {
 		s, graders := found[id], slices.Sorted(maps.Keys(found[id].graders))
 		planned := &pb.PlannedScore{Name: id, Graders: graders[:min(len(graders), maxFoundGraders)]}
-		if !s.strings {
+		if s.known && !s.strings {
 			if planned.Scale = new(pb.Scale); !s.numbers {
 				planned.Scale.Bounds = &pb.Bounds{Upper: 1}
 			}

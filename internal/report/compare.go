@@ -10,8 +10,8 @@ import (
 
 // CompareOptions may be left zero.
 type CompareOptions struct {
-	// Pairs set a score of the first run against one of another name in the others.
-	Pairs [][2]string
+	// Pairs each set a score of the first run against one of another name in the others, as SCORE=SCORE.
+	Pairs []string
 }
 
 // A Comparison sets run B against run A. It is a *BenchmarkComparison or a *GradedComparison.

@@ -21,8 +21,8 @@ import (
 	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
-// isBundle reports whether a file starts as a bundle does.
-func isBundle(path string) bool {
+// IsBundle reports whether a file starts as a bundle does.
+func IsBundle(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}

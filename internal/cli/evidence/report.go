@@ -25,8 +25,8 @@ func (s *Showing) AddFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var(&s.By, "by", "add a table by "+strings.Join(report.Breakdowns, ", ")+", or several with commas")
 	flags.Var(&s.HTML, "html", "write a self-contained page, with each prompt and answer, to this `file`")
-	flags.Var(&s.JSONL, "jsonl", "write each trial's result to this JSON Lines `file`")
-	flags.Var(&s.CSV, "csv", "write each trial's result to this CSV `file`")
+	flags.Var(&s.JSONL, "jsonl", "write a row for each trial, or for each sample and score, to this JSON Lines `file`")
+	flags.Var(&s.CSV, "csv", "write the same rows to this CSV `file`")
 	flags.Var(&s.EEE, "eee", "write an Every Eval Ever record under this `folder`")
 	flags.StringVar(&s.Organization, "organization", "", "with --eee, the `name` of whoever ran the evaluation")
 }
@@ -59,18 +59,26 @@ func (s *Showing) ShowRun(ctx context.Context, env *command.Env, c *client.Clien
 	return s.Show(env, run)
 }
 
-// Show prints a report and writes the files that the flags ask for. It returns command.ErrIncomplete
-// if the run has an open slot.
-func (s *Showing) Show(env *command.Env, run *report.Run) error {
-	if !s.fileTakesStdout() {
+// Show prints the runs' reports, and writes the files that the flags ask for. It returns command.ErrFailed if a
+// run's samples contradict a claim, and otherwise command.ErrIncomplete if anything is open or undetermined.
+func (s *Showing) Show(env *command.Env, runs ...*report.Run) error {
+	for i, run := range runs {
+		if s.fileTakesStdout() {
+			continue
+		}
+		if i > 0 && !env.JSON {
+			fmt.Fprint(env.Out, "\n---\n\n")
+		}
 		if err := s.print(env, run); err != nil {
 			return err
 		}
 	}
-	if err := s.writeFiles(env, run); err != nil {
+	switch err := s.writeFiles(env, runs); {
+	case err != nil:
 		return err
-	}
-	if run.Incomplete() {
+	case slices.ContainsFunc(runs, (*report.Run).Refuted):
+		return command.ErrFailed
+	case slices.ContainsFunc(runs, (*report.Run).Incomplete):
 		return command.ErrIncomplete
 	}
 	return nil

@@ -16,17 +16,24 @@ import (
 type reportFile struct {
 	flag  string
 	path  command.Output
-	write func(io.Writer, *report.Run) error
+	write func(io.Writer, ...*report.Run) error
 }
 
 // files returns the single files that the flags ask for.
 func (s *Showing) files() []reportFile {
 	all := []reportFile{
-		{"html", s.HTML, report.WriteHTML},
-		{"jsonl", s.JSONL, func(w io.Writer, r *report.Run) error { return report.WriteJSONL(w, r) }},
-		{"csv", s.CSV, func(w io.Writer, r *report.Run) error { return report.WriteCSV(w, r) }},
+		{"html", s.HTML, writeHTML},
+		{"jsonl", s.JSONL, report.WriteJSONL},
+		{"csv", s.CSV, report.WriteCSV},
 	}
 	return slices.DeleteFunc(all, func(f reportFile) bool { return f.path == "" })
+}
+
+func writeHTML(w io.Writer, runs ...*report.Run) error {
+	if len(runs) > 1 {
+		return fmt.Errorf("a page shows one run, and the files hold %d; submit them, and report on one", len(runs))
+	}
+	return report.WriteHTML(w, runs[0])
 }
 
 // Depth returns how much of a run the flags need.
@@ -42,7 +49,7 @@ func (s *Showing) fileTakesStdout() bool {
 }
 
 // writeFiles writes all the files that it can.
-func (s *Showing) writeFiles(env *command.Env, run *report.Run) error {
+func (s *Showing) writeFiles(env *command.Env, runs []*report.Run) error {
 	var faults []error
 	note := func(flag string, err error) {
 		if err != nil {
@@ -50,10 +57,12 @@ func (s *Showing) writeFiles(env *command.Env, run *report.Run) error {
 		}
 	}
 	for _, file := range s.files() {
-		note(file.flag, env.WriteFile(string(file.path), func(w io.Writer) error { return file.write(w, run) }))
+		note(file.flag, env.WriteFile(string(file.path), func(w io.Writer) error { return file.write(w, runs...) }))
 	}
-	if s.EEE != "" {
-		note("eee", s.writeEEE(env, string(s.EEE), run))
+	for _, run := range runs {
+		if s.EEE != "" {
+			note("eee", s.writeEEE(env, string(s.EEE), run))
+		}
 	}
 	return errors.Join(faults...)
 }

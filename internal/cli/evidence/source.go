@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"google.golang.org/grpc/codes"
 
 	"github.com/evidex-protocol/evidex/client"
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
@@ -37,19 +39,20 @@ type Source struct {
 	Size uint64
 }
 
-// Open returns the run that an argument names: a bundle, a file of answers, or else a run of the store's.
-func (s Source) Open(ctx context.Context, env *command.Env, name string, d Depth) (*report.Run, error) {
+// Open returns the runs that an argument names: a bundle's, those in a file or folder, or else one of the store's.
+func (s Source) Open(ctx context.Context, env *command.Env, name string, d Depth) ([]*report.Run, error) {
+	one := func(run *report.Run, err error) ([]*report.Run, error) { return []*report.Run{run}, err }
 	info, err := os.Stat(name)
-	switch isFile := err == nil && !info.IsDir() || name == answerfile.Stdin; {
-	case isBundle(name):
-		return s.openBundle(ctx, env, name, d)
-	case isFile && s.Answers != nil && s.Answers.Suite != "":
-		run, _, err := s.Answers.Score(ctx, env, s.Store, []string{name}, d)
-		return run, err
+	switch isFile := err == nil && (!info.IsDir() || s.Answers != nil && name != "latest") || name == answerfile.Stdin; {
+	case IsBundle(name):
+		return one(s.openBundle(ctx, env, name, d))
 	case isFile && s.Answers != nil:
-		return nil, fmt.Errorf("%s is a file, not the id of a run; if it holds answers, give --suite too", name)
+		runs, _, err := s.Answers.Score(ctx, env, s.Store, []string{name}, d)
+		return runs, err
 	case isFile:
-		return nil, fmt.Errorf("%s is a file, not the id of a run; if it holds answers, use 'evidex score'", name)
+		return nil, fmt.Errorf("%s is not a bundle or the id of a run; for logs, tables and answers, use 'evidex score'", name)
+	case err != nil && strings.ContainsAny(name, `./\`):
+		return nil, err
 	}
 	c, closeStore, err := s.Store.Open(ctx, env)
 	if err != nil {
@@ -60,7 +63,7 @@ func (s Source) Open(ctx context.Context, env *command.Env, name string, d Depth
 	if err != nil {
 		return nil, err
 	}
-	return fetchRun(ctx, c, id, s.Size, d)
+	return one(fetchRun(ctx, c, id, s.Size, d))
 }
 
 func fetchRun(ctx context.Context, c *client.Client, runID string, size uint64, d Depth) (*report.Run, error) {
@@ -69,21 +72,28 @@ func fetchRun(ctx context.Context, c *client.Client, runID string, size uint64, 
 		return nil, err
 	}
 	run := &report.Run{Report: served}
-	if served.GetPreservation() == nil {
+	if served.GetDeclaration().GetSuite() != nil {
+		described, err := c.Run(ctx, runID)
+		if err != nil {
+			return nil, err
+		}
+		if run.Suite, err = downloadSuite(ctx, c, client.SuiteOf(described)); err != nil {
+			return run, UnlessWithheld(err)
+		}
+	}
+	if !needsEntries(served, d) {
 		return run, nil
-	}
-	described, err := c.Run(ctx, runID)
-	if err != nil {
-		return nil, err
-	}
-	if run.Suite, err = downloadSuite(ctx, c, client.SuiteOf(described)); err != nil || d == FiguresOnly {
-		return run, UnlessWithheld(err)
 	}
 	replayed, err := report.Replay(ctx, run.Suite, c.Entries(ctx, runID, 0), served.GetSize(), d == WithAnswers)
 	if err != nil {
 		return run, UnlessWithheld(err)
 	}
 	return replayed, nil
+}
+
+// needsEntries reports whether a reader is shown more than the protocol's report holds.
+func needsEntries(r *pb.Report, d Depth) bool {
+	return !runkind.IsJournal(r.GetDeclaration()) && (d > FiguresOnly || r.GetNotScored() != nil || r.GetGraded().GetOverrides() > 0)
 }
 
 // UnlessWithheld drops the error of a reader that may see a run's report, but not what lies behind it.
@@ -94,8 +104,8 @@ func UnlessWithheld(err error) error {
 	return err
 }
 
-// openBundle is Open for a bundle.
-func (s Source) openBundle(ctx context.Context, env *command.Env, path string, d Depth) (*report.Run, error) {
+// Bundle verifies a bundle that a command goes on to read, and warns if its keys are not trusted.
+func (s Source) Bundle(ctx context.Context, env *command.Env, path string) (*verify.Verified, error) {
 	v, err := SoundBundle(ctx, env, path)
 	if err != nil {
 		return nil, err
@@ -107,20 +117,22 @@ func (s Source) openBundle(ctx context.Context, env *command.Env, path string, d
 	if unknown := v.Untrusted(keys); len(unknown) > 0 {
 		env.Notef("warning: the provenance of %s is not established; see 'evidex verify'\n", path)
 	}
-	if s.Size == 0 && (d == FiguresOnly || v.Suite == nil) {
-		return &report.Run{Report: v.Report, Suite: v.Suite}, nil
-	}
-	file, err := os.Open(path)
+	return v, nil
+}
+
+func (s Source) openBundle(ctx context.Context, env *command.Env, path string, d Depth) (*report.Run, error) {
+	v, err := s.Bundle(ctx, env, path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	parts, err := bundle.Open(file)
-	if err == nil {
-		_, err = verify.ReadSuite(parts)
+	return BundleRun(ctx, path, &report.Run{Report: v.Report, Suite: v.Suite}, s.Size, d)
+}
+
+// BundleRun takes a run that verifying the bundle at a path gave, and reads the bundle again if more of it is
+// wanted. One that came through a pipe stays as it is.
+func BundleRun(ctx context.Context, path string, verified *report.Run, size uint64, d Depth) (*report.Run, error) {
+	if size == 0 && !needsEntries(verified.Report, d) || !IsBundle(path) {
+		return verified, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	return report.Replay(ctx, v.Suite, parts.Entries(), s.Size, d == WithAnswers)
+	return report.Replay(ctx, verified.Suite, bundleEntries(path), size, d == WithAnswers)
 }

@@ -3,6 +3,7 @@ package exchange
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -22,6 +23,7 @@ import (
 type submitOptions struct {
 	store           connect.Store
 	opening         evidence.Opening
+	logs            evidence.Logs
 	runID           command.Optional[string]
 	seal            bool
 	dropExplanation bool
@@ -33,16 +35,20 @@ func Submit(env *command.Env) *cobra.Command {
 	var o submitOptions
 	cmd := &cobra.Command{
 		Use:   "submit FILE...",
-		Short: "Send observations or answers to a run",
-		Long: `Send observations or answers to a run: the one that --run names, or a new one.
+		Short: "Put a lab's own results, observations or answers on record",
+		Long: `Put a lab's own results, observations or answers on record.
 
-Without a suite, the files hold observations. With one, they hold answers, as for 'evidex score',
+A log, folder or table, as for 'evidex score', makes a run for each system and task in it. Giving the
+same one again adds nothing.
+
+Other files go to the run that --run names, or to a new one.
+Without a suite, they hold observations. With one, they hold answers, as for 'evidex score',
 and --repetitions defaults to as many as they use, and --model to the one that a harness's log names.
 - is standard input. Sending the same files to the same run again adds nothing, so a command that was
 interrupted can be repeated with --run. Exits 1 if anything is rejected; the rest is still stored.`,
-		Example: "  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
+		Example: "  evidex submit --seal logs/\n  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
 		Args:    cobra.MinimumNArgs(1),
-		RunE:    o.store.Run(env, o.run),
+		RunE:    env.Run(o.run),
 	}
 	o.store.AddFlags(cmd)
 	flags := cmd.Flags()
@@ -51,42 +57,28 @@ interrupted can be repeated with --run. Exits 1 if anything is rejected; the res
 	flags.BoolVar(&o.dropExplanation, "drop-explanation", false, "if text overrides a message's fields, send the fields again without it")
 	flags.BoolVar(&o.supersede, "supersede", false, "correct keys and slots that other content fills; the first stays on record")
 	o.opening.AddFlags(cmd)
+	o.logs.AddFlags(cmd)
 	for _, name := range evidence.OpeningFlags {
 		cmd.MarkFlagsMutuallyExclusive("run", name)
 	}
 	return cmd
 }
 
-// submitSummary counts each message once, but one sent again without its explanation twice.
-type submitSummary struct {
-	RunID       string        `json:"run_id"`
-	Accepted    int           `json:"accepted"`
-	Duplicate   int           `json:"duplicate"`
-	Rejected    int           `json:"rejected"`
-	Malformed   int           `json:"malformed"`
-	Failed      int           `json:"failed"`
-	Resubmitted int           `json:"resubmitted"`
-	Sealed      bool          `json:"sealed"`
-	Rejections  []verdictLine `json:"rejections"` // the first maxListed
+func (o *submitOptions) run(ctx context.Context, env *command.Env, paths []string) error {
+	if !o.opening.Suite.Given && !o.runID.Given && o.logs.Are(env, paths...) {
+		return o.submitLogs(ctx, env, paths)
+	} else if o.logs.Table.Given() {
+		return errors.New("a table of verdicts makes a run of its own; leave --suite and --run out")
+	}
+	c, closeStore, err := o.store.Open(ctx, env)
+	if err != nil {
+		return err
+	}
+	defer closeStore()
+	return o.submitMessages(ctx, env, c, paths)
 }
 
-const maxListed = 1000
-
-func (s *submitSummary) String() string {
-	text := fmt.Sprintf("run %s: %d accepted, %d duplicate, %d rejected", s.RunID, s.Accepted, s.Duplicate, s.Rejected)
-	if s.Malformed+s.Failed > 0 {
-		text += fmt.Sprintf(", %d malformed, %d failed", s.Malformed, s.Failed)
-	}
-	if s.Resubmitted > 0 {
-		text += fmt.Sprintf(", %d sent again without the explanation", s.Resubmitted)
-	}
-	if s.Sealed {
-		text += "; sealed"
-	}
-	return text
-}
-
-func (o *submitOptions) run(ctx context.Context, env *command.Env, c *client.Client, paths []string) error {
+func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c *client.Client, paths []string) error {
 	for _, path := range paths { // A mistyped name must not leave half a run behind.
 		if _, err := os.Stat(path); err != nil && path != answerfile.Stdin {
 			return err
@@ -110,9 +102,6 @@ func (o *submitOptions) run(ctx context.Context, env *command.Env, c *client.Cli
 	first, err, _ := next()
 	if err != nil {
 		return err
-	}
-	if _, logged := first.FromLog(); logged && !o.opening.Suite.Given && !o.runID.Given {
-		return fmt.Errorf("%s is a harness's log, which answers a suite; give --suite", paths[0])
 	}
 	s := &submitter{options: o, env: env, client: c, next: next, held: &first}
 	if err := s.start(ctx, opening); err != nil {
@@ -223,28 +212,15 @@ func (s *submitter) reportFaults() {
 }
 
 func (s *submitter) count(p pending, result *pb.SubmissionResult) {
-	switch verdict := result.GetVerdict(); {
-	case verdict == pb.Verdict_VERDICT_REJECTED || pb.Verdict_name[int32(verdict)] == "" || verdict == 0:
+	if s.summary.count(result) {
+		s.targets.landed(p.Message, result.GetIndex())
+	} else {
 		s.reject(p, result.GetRejection())
-		return
-	case result.GetDuplicate():
-		s.summary.Duplicate++
-	case verdict == pb.Verdict_VERDICT_ACCEPTED:
-		s.summary.Accepted++
-	case verdict == pb.Verdict_VERDICT_MALFORMED:
-		s.summary.Malformed++
-	default:
-		s.summary.Failed++
 	}
-	s.targets.landed(p.Message, result.GetIndex())
 }
 
 func (s *submitter) reject(p pending, r *pb.Rejection) {
-	s.summary.Rejected++
-	s.env.Noteln(p.place.Describe(r))
-	if len(s.summary.Rejections) < maxListed {
-		s.summary.Rejections = append(s.summary.Rejections, newVerdictLine(p.position, p.place, "", cmp.Or(r, &pb.Rejection{})))
-	}
+	s.summary.reject(s.env, p.position, p.place, r)
 	if r.GetReason() != reason.TextOverridesField || !s.options.dropExplanation {
 		return
 	}

@@ -17,9 +17,11 @@ import (
 )
 
 type verifyOptions struct {
-	data  connect.Folder
-	trust []string
-	since command.Optional[string]
+	data   connect.Folder
+	trust  []string
+	since  command.Optional[string]
+	source []string
+	logs   evidence.Logs
 }
 
 // Verify returns `evidex verify`.
@@ -34,9 +36,12 @@ func Verify(env *command.Env) *cobra.Command {
   provenance   the keys that signed them are ones that you trust
   figures      each verdict and the stated report follow from the cases and the raw answers
 
-Exit status: 1 if integrity, the figures or --since fail; otherwise 3 if provenance is not
+Of a lab's own results it also says which of their stated figures the samples bear out and, given the
+log with --source, whether the bundle is what that log converts to. A table needs its flags again.
+
+Exit status: 1 if integrity, the figures, --since or --source fail; otherwise 3 if provenance is not
 established, the figures cannot be checked or the run is incomplete.`,
-		Example: "  evidex verify run.evidex --trust lab-a.pub\n  evidex verify later.evidex --since earlier.evidex",
+		Example: "  evidex verify run.evidex --trust lab-a.pub\n  evidex verify run.evidex --source log.eval\n  evidex verify later.evidex --since earlier.evidex",
 		Args:    cobra.ExactArgs(1),
 		RunE:    env.Run(o.run),
 	}
@@ -44,6 +49,8 @@ established, the figures cannot be checked or the run is incomplete.`,
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.trust, "trust", nil, "also trust this public `key`, or those in this file; may be repeated")
 	flags.Var(&o.since, "since", "prove that the bundle only appends to this older `bundle`")
+	flags.StringArrayVar(&o.source, "source", nil, "check that the bundle is what this `log`, folder or table converts to; may be repeated")
+	o.logs.AddFlags(cmd)
 	return cmd
 }
 
@@ -68,7 +75,7 @@ func (o *verifyOptions) run(ctx context.Context, env *command.Env, args []string
 	}
 	v, err := verifyFile(ctx, env, args[0], options)
 	if errors.Is(err, verify.ErrDamaged) {
-		return printFindings(env, nil,
+		return printFindings(env, nil, nil,
 			finding{"integrity", "failed", err.Error(), command.ErrFailed},
 			finding{"provenance", "not_established", "nothing in a damaged bundle is vouched for", command.ErrIncomplete},
 			finding{"figures", "unchecked", "ask for the bundle again", command.ErrIncomplete})
@@ -87,7 +94,17 @@ func (o *verifyOptions) run(ctx context.Context, env *command.Env, args []string
 		}
 		findings = append(findings, history)
 	}
-	return printFindings(env, v, findings...)
+	graded, err := o.gradedFindings(env, args[0], v)
+	if err != nil {
+		return err
+	}
+	var run *report.Run
+	if v.Report != nil {
+		if run, err = evidence.BundleRun(ctx, args[0], &report.Run{Report: v.Report}, 0, evidence.FiguresOnly); err != nil {
+			return err
+		}
+	}
+	return printFindings(env, v, run, append(findings, graded...)...)
 }
 
 // verifyFile verifies the bundle at a path, or on standard input for "-". A check that fails is in the
@@ -127,14 +144,12 @@ func figuresOf(v *verify.BundleResult) finding {
 	return finding{name: "figures", state: "recomputed", detail: "every submission was judged again, and the stated report is right"}
 }
 
-// printFindings returns the exit status of the worst finding. v is nil for a damaged bundle.
-func printFindings(env *command.Env, v *verify.BundleResult, findings ...finding) error {
+// printFindings returns the exit status of the worst finding. v is nil for a damaged bundle, and
+// run for one whose figures could not be computed.
+func printFindings(env *command.Env, v *verify.BundleResult, run *report.Run, findings ...finding) error {
 	var worst error
-	var run *report.Run
-	if v != nil && v.Report != nil {
-		if run = (&report.Run{Report: v.Report}); run.Incomplete() {
-			worst = command.ErrIncomplete
-		}
+	if run != nil && run.Incomplete() {
+		worst = command.ErrIncomplete
 	}
 	for _, f := range findings {
 		if f.status == command.ErrFailed || f.status != 0 && worst == nil {

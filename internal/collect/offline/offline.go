@@ -155,15 +155,19 @@ func (t *tally) add(index uint64, m *judged, filledBy uint64) error {
 		t.reject(m.item.Place, m.Text.GetRejection())
 	}
 	t.sent.add(index, m, filledBy)
-	if t.Entered != nil {
-		t.Entered(index, m.Judged)
-	}
+	t.entered(index, m.Judged)
 	return t.scorer.AddGraded(index, m.graded)
 }
 
-func (t *tally) reject(place answerfile.Place, r *pb.Rejection) {
-	if t.Rejected != nil {
-		t.Rejected(place, r)
+func (o *Options) reject(place answerfile.Place, r *pb.Rejection) {
+	if o.Rejected != nil {
+		o.Rejected(place, r)
+	}
+}
+
+func (o *Options) entered(index uint64, j submission.Judged) {
+	if o.Entered != nil {
+		o.Entered(index, j)
 	}
 }
 

@@ -26,7 +26,12 @@ type Place struct {
 	Line int    `json:"line"`
 }
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
 
 // Describe spells a rejection of the message at p for people: place, field, cause and reason code.
 func (p Place) Describe(r *pb.Rejection) string {

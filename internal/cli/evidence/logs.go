@@ -1,0 +1,134 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/collect/convert"
+	"github.com/evidex-protocol/evidex/internal/collect/offline"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/formats/logs"
+	"github.com/evidex-protocol/evidex/internal/formats/results"
+	"github.com/evidex-protocol/evidex/internal/formats/table"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/report"
+)
+
+// Logs holds the flags of a command that reads a lab's own results: its tools' logs, and tables of verdicts.
+type Logs struct {
+	Table table.Options
+	Task  string
+	// command is how advice on a table's flags begins.
+	command func() string
+}
+
+// AddFlags adds the flags, which say what a table's columns hold.
+func (l *Logs) AddFlags(cmd *cobra.Command) {
+	flags, t := cmd.Flags(), &l.Table
+	flags.StringVar(&t.ID, "id", "", "tables: the `column` that names the sample (default: the row's number)")
+	flags.StringSliceVar(&t.Score, "score", nil, "tables: the `columns` of verdicts, one for each score")
+	flags.StringSliceVar(&t.Graders, "graders", nil, "tables: the `columns` of verdicts, one for each grader of one score")
+	flags.StringVar(&t.GraderColumn, "grader-column", "", "tables: the `column` that names each row's grader")
+	flags.StringVar(&t.EpochColumn, "epoch-column", "", "tables: the `column` that numbers a sample's repeats")
+	flags.StringVar(&t.ModelColumn, "model-column", "", "tables: the `column` that names the model; each gets a run")
+	flags.StringSliceVar(&t.Unknown, "unknown", nil, "tables: the `words` with which a grader abstains")
+	flags.StringVar(&t.Scale, "scale", "", "tables: the labels' `numbers`, as in pass=1,fail=0")
+	flags.StringVar(&t.Authority, "authority", "", "tables: the `grader` whose verdict settles a disagreement")
+	flags.StringVar(&t.Explanation, "explanation", "", "tables: the `column` of rationales")
+	flags.StringVar(&l.Task, "task", "", "tables: the evaluation's `name`")
+	l.command = func() string { return cmd.CommandPath() + " ..." }
+}
+
+// Are reports whether paths hold a lab's own results, and not evidex's observations or answers. It may
+// look into standard input, which loses nothing of it.
+func (l *Logs) Are(env *command.Env, paths ...string) bool {
+	options := logs.Options{Table: l.Table}
+	return slices.ContainsFunc(paths, func(path string) (are bool) {
+		if path != answerfile.Stdin {
+			return logs.Are(path, options)
+		}
+		are, env.In = logs.Peek(env.In, options)
+		return are
+	})
+}
+
+// Read returns the runs in files and folders, which can be sent until release is called. What system
+// says of the system is declared in place of what the files say. It may be nil.
+func (l *Logs) Read(env *command.Env, paths []string, system *pb.System) (runs []*convert.Run, release func(), err error) {
+	read, release, err := logs.Read(paths, logs.Options{Table: l.Table, Stdin: env.In})
+	if advice, ok := errors.AsType[*table.FlagsError](err); ok {
+		advice.Command = l.command()
+		return nil, nil, advice
+	} else if err != nil {
+		return nil, nil, err
+	}
+	if i := slices.IndexFunc(read, func(r *results.Run) bool { return r.System.GetModel() != read[0].System.GetModel() }); i > 0 && system.GetModel()+system.GetVersion() != "" {
+		release()
+		return nil, nil, fmt.Errorf("the files hold results of %s and of %s, which one name cannot stand for; leave --model out",
+			reason.Quote(read[0].System.GetModel()), reason.Quote(read[i].System.GetModel()))
+	}
+	for _, r := range read {
+		r.System, r.Plan.Task = overlay(r.System, system), cmp.Or(r.Plan.GetTask(), l.Task)
+		run, err := convert.New(r)
+		if err != nil {
+			release()
+			return nil, nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, release, nil
+}
+
+func overlay(read, given *pb.System) *pb.System {
+	system := &pb.System{Model: cmp.Or(given.GetModel(), read.GetModel()), Version: cmp.Or(given.GetVersion(), read.GetVersion()), Settings: map[string]string{}}
+	maps.Copy(system.Settings, read.GetSettings())
+	maps.Copy(system.Settings, given.GetSettings())
+	return system
+}
+
+// Score reports on each run in the files, storing nothing. It prints the rejections that cost a sample, and
+// counts them.
+func (l *Logs) Score(ctx context.Context, env *command.Env, paths []string, model string, d Depth) (runs []*report.Run, rejected int, err error) {
+	sources, release, err := l.Read(env, paths, &pb.System{Model: model})
+	if err != nil {
+		return nil, 0, err
+	}
+	defer release()
+	for _, source := range sources {
+		run := newRun(source.Name, d)
+		scorer, err := offline.Graded(ctx, source, run.Take, func(o convert.Outcome) {
+			if o.GetVerdict() == pb.Verdict_VERDICT_REJECTED && !o.Again {
+				if rejected++; rejected <= maxRejectionsShown {
+					env.Noteln(PlaceOf(source, o).Describe(o.GetRejection()))
+				}
+			}
+		})
+		if err != nil {
+			return nil, 0, err
+		}
+		run.Finish(scorer)
+		runs = append(runs, run)
+	}
+	return runs, rejected, nil
+}
+
+// PlaceOf names the sample that an outcome is about.
+func PlaceOf(source *convert.Run, o convert.Outcome) answerfile.Place {
+	return answerfile.Place{File: fmt.Sprintf("%s, sample %s", source.Name, reason.Quote(o.Submission.GetKey()))}
+}
+
+func newRun(name string, d Depth) *report.Run {
+	run := &report.Run{Name: name}
+	if d == WithAnswers {
+		run.Entries = report.Entries{}
+	}
+	return run
+}
