@@ -58,7 +58,10 @@ func (f folder) decode(name string, v any, options ...json.Options) error {
 	if err != nil {
 		return err
 	}
-	return document.Decode(v, options...)
+	if err := document.Decode(v, options...); err != nil || path.Ext(name) == ".json" { // JSON has no blanks.
+		return err
+	}
+	return document.CheckLiterals(jsonfile.NoBlank)
 }
 
 // list returns the JSON files of a subfolder, without those that a desktop or an archiver hides there.

@@ -23,11 +23,14 @@ const MaxDocumentBytes = 64 << 20
 type Document struct {
 	Name string
 	JSON jsontext.Value
+	// respelled holds what a YAML file has where JSON spells a literal otherwise, by the offset of its end.
+	respelled map[int64]string
 }
 
 // Read reads one document: JSON if the name ends in .json, and otherwise YAML, which includes JSON.
 func Read(name string, r io.Reader) (Document, error) {
 	data, err := io.ReadAll(io.LimitReader(Text(r), MaxDocumentBytes+1))
+	d := Document{Name: name, JSON: data}
 	switch {
 	case err != nil:
 		return Document{}, fmt.Errorf("%s: %w", name, err)
@@ -36,11 +39,10 @@ func Read(name string, r io.Reader) (Document, error) {
 	case len(bytes.TrimSpace(data)) == 0:
 		return Document{}, fmt.Errorf("%s: the file is empty", name)
 	case !strings.HasSuffix(strings.ToLower(name), ".json") && !jsontext.Value(data).IsValid():
-		if data, err = fromYAML(data); err != nil {
+		if err := d.fromYAML(data); err != nil {
 			return Document{}, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	d := Document{Name: name, JSON: data}
 	return d, d.Decode(new(jsontext.Value))
 }
 

@@ -89,7 +89,13 @@ func TestRead(t *testing.T) {
 		{"f.json", "\ufeff{\"name\": \"a\",\r\n \"sizes\": [1]}", "{a [1]}"},
 		{"f.yaml", "\ufeff---\r\n# note\r\nname: 2026-01-02\r\nsizes: [1, 2.5]\r\n---\r\n", "{2026-01-02 [1 2.5]}"},
 		{"f.json", "{\"name\": \"a\",\n\"name\": \"b\"}", "f.json:2: name: duplicate object member name"},
-		{"f.yaml", "name: a\nname: b", `"name" already defined`},
+		{"f.yaml", "name: a\nname: b", "f.yaml:2: name: duplicate object member name"},
+		{"f.yaml", "sizes: [-010]", "could be octal"},
+		{"f.yaml", "sizes: [!!bool 1]", "line 1: yaml: cannot decode"},
+		{"f.yaml", "name: !env HOME", `the tag "!env" means nothing here`},
+		{"f.yaml", "name: {{model}}", "line 1: a key here is a list or a map"},
+		{"f.yaml", "name: &key sizes\n*key : [1]", "{sizes [1]}"},
+		{"f.yaml", "a: &a [" + strings.Repeat("x,", 99) + "x]\nb: &b [" + strings.Repeat("*a,", 199) + "*a]\nc: [" + strings.Repeat("*b,", 99) + "*b]", "line 3: aliases expand"},
 		{"f.yaml", "name: a\nsizes:\n  - 1\n  - two", "f.yaml:4: sizes[1]: this has the wrong type; write a number"},
 		{"f.yaml", "\nName: a", "f.yaml:2: Name: there is no such field"},
 		{"f.yaml", "sizes: [010]", "could be octal"},
@@ -115,4 +121,38 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("read as what is not JSON: %s", d.JSON)
 		}
 	})
+}
+
+func TestLiteralsKeepTheirSpelling(t *testing.T) {
+	d, err := Read("f.yaml", strings.NewReader("a: [1.10, 0x10, '1.10', no, True, ~]\nb:\nc: 2"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []Literal
+	err = d.CheckLiterals(func(l Literal) error {
+		got = append(got, l)
+		return NoBlank(l)
+	})
+	want := []Literal{{"/a/0", "1.10", "1.1"}, {"/a/1", "0x10", "16"}, {"/a/4", "True", "true"}, {"/a/5", "~", "null"}, {"/b", "", "null"}}
+	if diff := cmp.Diff(want, got); diff != "" || !strings.HasPrefix(fmt.Sprint(err), "f.yaml:2: b: this is blank") {
+		t.Errorf("got %v, and (-want +got):\n%s", err, diff)
+	}
+}
+
+// BenchmarkReadYAMLMap shows the time to be linear: both sizes should have the same MB/s.
+func BenchmarkReadYAMLMap(b *testing.B) {
+	for _, keys := range []int{10_000, 100_000} {
+		var file []byte
+		for i := range keys {
+			file = fmt.Appendf(file, "key%06d: 1\n", i)
+		}
+		b.Run(fmt.Sprint(keys), func(b *testing.B) {
+			b.SetBytes(int64(len(file)))
+			for b.Loop() {
+				if _, err := Read("f.yaml", bytes.NewReader(file)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }
