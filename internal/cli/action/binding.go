@@ -12,6 +12,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
@@ -45,6 +46,9 @@ func (b *binding) digest() (receipt.Digest, error) {
 	case b.file.Given:
 		document, err := evidence.ReadDocument(b.file.Value)
 		if err != nil {
+			return "", err
+		}
+		if err := document.CheckLiterals(profile.CheckVersion); err != nil {
 			return "", err
 		}
 		digest, err := receipt.SumJSON(document.JSON)

@@ -31,7 +31,7 @@ func ReadProfile(path string) (*profile.Profile, error) {
 	if err != nil {
 		return nil, profile.Locate(document, err)
 	}
-	return p, nil
+	return p, profile.CheckWritten(document)
 }
 
 // DeclaredThresholds returns what --profile, if it is given, declares for a run on a suite.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -18,7 +19,7 @@ func FromFile(document jsonfile.Document, open func(name string) (*profile.Profi
 		return nil, fmt.Errorf("%s: %w", document.Name, err)
 	}
 	var written any
-	if err := document.Decode(&written); err != nil {
+	if err := cmp.Or(document.Decode(&written), profile.CheckWritten(document)); err != nil {
 		return nil, err
 	}
 	for i, rule := range list(written, "rules") {

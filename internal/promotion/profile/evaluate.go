@@ -213,14 +213,14 @@ func (s System) difference(declared *pb.System) string {
 	switch {
 	case declared.GetModel() != s.Model:
 		return fmt.Sprintf("the run's model is %.100q, not %.100q", declared.GetModel(), s.Model)
-	case s.Version != "" && declared.GetVersion() != string(s.Version):
-		return fmt.Sprintf("the run's version is %.100q, not %.100q", declared.GetVersion(), s.Version)
+	case s.Version.text != "" && declared.GetVersion() != s.Version.text:
+		return fmt.Sprintf("the run's version is %.100q, not %.100q", declared.GetVersion(), s.Version.text)
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Settings)) {
 		if value, ok := declared.GetSettings()[key]; !ok {
 			return fmt.Sprintf("the run does not declare the setting %.100q", key)
-		} else if value != string(s.Settings[key]) {
-			return fmt.Sprintf("the run's setting %.100q is %.100q, not %.100q", key, value, s.Settings[key])
+		} else if !s.Settings[key].matchesSetting(key, value) {
+			return fmt.Sprintf("the run's setting %.100q is %.100q, not %.100q", key, value, s.Settings[key].text)
 		}
 	}
 	return ""

@@ -85,18 +85,6 @@ type Class struct {
 	MaxAge Duration `json:"max_age"`
 }
 
-// scalar is a string, which a number or boolean may stand for, since YAML users rarely quote those.
-type scalar string
-
-func (s *scalar) UnmarshalJSON(data []byte) error {
-	switch jsontext.Value(data).Kind() {
-	case '0', 't', 'f':
-		*s = scalar(data)
-		return nil
-	}
-	return json.Unmarshal(data, (*string)(s))
-}
-
 // Parse reads and checks a profile in JSON. Its errors name the member at fault.
 func Parse(document []byte) (*Profile, error) {
 	p := &Profile{ValidFor: Duration(defaultValidity)}

@@ -167,6 +167,9 @@ func (p *Profile) judge(b bound, run *pb.RunEvidence) (status, string) {
 	if !onRate && m.GetInterval() != nil {
 		found, met = fmt.Sprintf("%.4g, around a rate of %s", b.intervalEnd(m), found), b.metBy(b.intervalEnd(m))
 	}
+	if best := map[bool]float64{true: 1, false: 0}[b.isMinimum()]; !met && m.GetInterval() != nil && least == best {
+		found += ", and no run on these cases could do better"
+	}
 	if len(run.GetFirstFigures()) > 0 {
 		found += map[bool]string{true: " after corrections", false: " in the first answers"}[p.AllowCorrections]
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/promotion/policy"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/protocol/principal"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
@@ -19,7 +21,7 @@ func (j Journal) SetPolicy(call Call, request *pb.SetPolicyRequest) (*pb.Journal
 		return nil, err
 	}
 	p, err := policy.Parse([]byte(request.GetPolicyJson()))
-	if err != nil {
+	if err = cmp.Or(err, profile.CheckWritten(jsonfile.Document{JSON: []byte(request.GetPolicyJson())})); err != nil {
 		return nil, refuse(reason.InvalidPolicy, "policy: %v", err)
 	}
 	record := &pb.PolicyRecord{PolicyJson: string(p.Canonical()), Digest: string(receipt.Sum(p.Canonical()))}

@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/promotion/profile"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
@@ -24,7 +26,7 @@ func (j Journal) Qualify(call Call, request *pb.QualifyRequest) (*pb.JournalReco
 		return nil, err
 	}
 	p, err := profile.Parse([]byte(request.GetProfileJson()))
-	if err != nil {
+	if err = cmp.Or(err, profile.CheckWritten(jsonfile.Document{JSON: []byte(request.GetProfileJson())})); err != nil {
 		return nil, refuse(reason.InvalidProfile, "profile: %v", err)
 	}
 	q := question{profile: func() (*profile.Profile, error) { return p, nil }, action: request.GetActionDigest(), context: request.GetContextDigest()}

@@ -21,6 +21,7 @@ cases:
           - {$from: policy, rules.0.actions: []}
           - {$from: policy, rules.0.valid_for: $omit}
           - {$from: policy, rules.0.unless: never}
+          - {$from: policy, rules.0.receipts.0.max_age: null}
           - {$from: policy, rules.0.receipts.0.issuers: ["${auditor}"]}
         steps: [{call: SetPolicy, request: {policy_json: {$json: "${item}"}}, error: INVALID_ARGUMENT INVALID_POLICY}]
   - name: policy/none-permits-nothing

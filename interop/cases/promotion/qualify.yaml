@@ -22,6 +22,8 @@ cases:
           - {$json: {$from: profile, schema: evidex.profile.v2}}
           - {$json: {$from: profile, system: $omit}}
           - {$json: {$from: profile, valid_for: forever}}
+          - {$replace: {$json: "${profile}"}, old: '"schema"', new: '"thresholds":null,"schema"'}
+          - {$replace: {$json: "${profile}"}, old: '"model"', new: '"version":1.10,"model"'}
           - {$replace: {$json: "${profile}"}, old: '{', new: '{"id":"other",'}
         steps: [{call: Qualify, request: {profile_json: "${item}"}, error: &invalid INVALID_ARGUMENT INVALID_PROFILE}]
   - name: profile/requires-nothing
