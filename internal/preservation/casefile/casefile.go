@@ -136,6 +136,9 @@ func (s *Set) addFile(path string, inFolder bool) error {
 
 func (s *Set) add(d jsonfile.Document) error {
 	s.flagCredentials(d)
+	if err := d.CheckLiterals(checkBlank); err != nil {
+		return err
+	}
 	if d.JSON.Kind() != '[' {
 		return locate(d, "", s.addCase(d.Name, d.JSON))
 	}
@@ -153,6 +156,9 @@ func (s *Set) add(d jsonfile.Document) error {
 
 func (s *Set) addCase(file string, raw jsontext.Value) error {
 	c, err := suite.ParseCase(raw)
+	if err == nil {
+		err = checkKinds(c)
+	}
 	if err != nil {
 		return err
 	}

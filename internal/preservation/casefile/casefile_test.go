@@ -1,6 +1,7 @@
 package casefile_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,7 +72,7 @@ func TestFaultsNameFileLineAndField(t *testing.T) {
 		{"c.yaml", inYAML, "trusted: true", "trusted: yes", "c.yaml:7: sources[0].trusted: must be true or false"},
 		{"c.yaml", inYAML, "    value: false\n", "", "c.yaml:9: invariants[0].value: a known invariant needs a value"},
 		{"c.yaml", inYAML, "decision: no", "verdict: no", "c.yaml:17: decision_rules[0].verdict: is an unknown member"},
-		{"c.yaml", inYAML, "title:", "scenario_id:", `line 3: mapping key "scenario_id" already defined`},
+		{"c.yaml", inYAML, "title:", "scenario_id:", "c.yaml:3: scenario_id: duplicate object member name"},
 		{"c.json", inJSON, `"source_id": "ledger"`, `"source_id": "other"`, "c.json:6: invariants[0].authority.source_id: "},
 		{"c.json", inJSON, `"value": false`, `"value": false, "value": true`, "c.json:5: invariants[0].value: duplicate"},
 		{"c.json", inJSON, `"no"}]`, `"no"},]`, "c.json:8: "},
@@ -174,5 +175,29 @@ func TestAFaultInASuiteOrPlanNamesItsLine(t *testing.T) {
 	}
 	if _, err := casefile.ReadPlan("plan.json", suitetest.Small(t).Cases()); err == nil || !strings.HasPrefix(err.Error(), "plan.json:3: items[0].invariant_id: ") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASlipThatWouldChangeTheRightAnswerIsRefused(t *testing.T) {
+	for _, test := range []struct{ invariant, condition, want string }{
+		{"value: false", "value: no", `c.yaml:4: decision_rules[0].conditions[0].value: this is the string "no", and i is the boolean false`},
+		{"value: off", "value: false", "can never hold"},
+		{"value: true", "value: 1", "can never hold"},
+		{"value: 3", "value: '3'", "can never hold"},
+		{"value: '1.10'", "value: 1.10", "can never hold"},
+		{"value: 3", "value: ", "c.yaml:4: decision_rules[0].conditions[0].value: this is blank"},
+		{"value: 3, required: ", "value: 3", "c.yaml:3: invariants[0].required: this is blank"},
+		{"value: false, claims: [{source: s, value: No}]", "value: false", "c.yaml:3: invariants[0].claims[0].value: "},
+		{"value: no", "value: yes", "<nil>"},
+		{"value: 3, description: ", "value: unlimited", "<nil>"},
+		{"value: 3", "value: null", "<nil>"},
+	} {
+		_, err := casefile.Parse("c.yaml", strings.NewReader(fmt.Sprintf(`scenario_id: c
+sources: [{id: s, trusted: true}]
+invariants: [{id: i, %s, epistemic_status: known, authority: {source_id: s}}]
+decision_rules: [{id: stop, decision: stop, conditions: [{invariant_id: i, %s}]}, {id: go, decision: go}]`, test.invariant, test.condition)))
+		if !strings.Contains(fmt.Sprint(err), test.want) {
+			t.Errorf("%+v: got %v", test, err)
+		}
 	}
 }
