@@ -66,7 +66,7 @@ const unisonRecord = "unison.empirical.record.v1"
 
 func decodeLine(data []byte) (Message, *pb.Rejection) {
 	var l line
-	if err := json.Unmarshal(data, &l); err != nil {
+	if err := json.Unmarshal(data, &l); err != nil && !l.salvage(data) {
 		return Message{}, lineFault(data, err)
 	}
 	if l.Answer == nil && l.AnswerBase64 == nil && l.Observation == nil && l.Failure == nil && len(l.ToolCalls) > 0 {
@@ -93,6 +93,33 @@ func decodeLine(data []byte) (Message, *pb.Rejection) {
 		m.RunID = "" // Some other tool's index.
 	}
 	return m, l.setContent(s)
+}
+
+// salvage reads a line for a slot that is JSON but for a repeated key or a broken character, so that it
+// is judged, kept and searched for the canary like any other. A fault inside an object of content is
+// that object's. With one elsewhere, the whole line stands as the observation, and is rejected for it.
+func (l *line) salvage(data []byte) bool {
+	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	var slot struct {
+		TrialID    *string `json:"trial_id"`
+		Repetition count   `json:"repetition"`
+	}
+	if observation.CheckSyntax(data) == nil || json.Unmarshal(data, &slot, lenient) != nil || slot.TrialID == nil {
+		return false
+	}
+	if *l = (line{}); json.Unmarshal(data, l, lenient) != nil || !l.soundOutsideContent(data) {
+		*l = line{TrialID: slot.TrialID, Repetition: slot.Repetition, Observation: data}
+	}
+	return true
+}
+
+func (l *line) soundOutsideContent(data []byte) bool {
+	for _, content := range []unchecked{l.Observation, l.Answer} {
+		if bytes.HasPrefix(content, []byte("{")) {
+			data = bytes.Replace(data, content, []byte("0"), 1)
+		}
+	}
+	return observation.CheckSyntax(data) == nil
 }
 
 func (l *line) fromUnison() *pb.Rejection {
