@@ -7,6 +7,7 @@ import (
 	"io"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
 	runs "github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
@@ -49,7 +50,16 @@ type BundleResult struct {
 	// SigningKey signed the checkpoint, and ExporterKey the file. They differ if a copy was exported.
 	SigningKey, ExporterKey string
 
-	head checkpoint.Checkpoint
+	head  checkpoint.Checkpoint
+	suite *suite.Suite
+}
+
+// Suite returns the canonical JSON of the suite that the bundle carries, or nil if it has none.
+func (r *BundleResult) Suite() []byte {
+	if r.suite == nil {
+		return nil
+	}
+	return r.suite.Canonical()
 }
 
 // Bundle reads a whole bundle, judges each submission again and recomputes the report. Its memory
@@ -74,7 +84,7 @@ func Bundle(ctx context.Context, file io.Reader, options BundleOptions) (*Bundle
 	}
 	r := &BundleResult{
 		Declaration: v.Declaration, Report: v.Report, Size: v.Checkpoint.Size, Sealed: v.Sealed, Redacted: v.Withheld,
-		Checkpoint: v.Head.GetCheckpoint(), SigningKey: v.Signer, ExporterKey: v.Head.GetExporterKey(), head: v.Checkpoint,
+		Checkpoint: v.Head.GetCheckpoint(), SigningKey: v.Signer, ExporterKey: v.Head.GetExporterKey(), head: v.Checkpoint, suite: v.Suite,
 	}
 	if untrusted := v.Untrusted(keys); len(untrusted) > 0 {
 		r.Provenance = &UntrustedError{Keys: untrusted}

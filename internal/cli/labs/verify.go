@@ -1,6 +1,7 @@
 package labs
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/report"
 	"github.com/evidex-protocol/evidex/verify"
 )
@@ -100,7 +102,7 @@ func (o *verifyOptions) run(ctx context.Context, env *command.Env, args []string
 	}
 	var run *report.Run
 	if v.Report != nil {
-		if run, err = evidence.BundleRun(ctx, args[0], &report.Run{Report: v.Report}, 0, evidence.FiguresOnly); err != nil {
+		if run, err = reportOf(ctx, args[0], v); err != nil {
 			return err
 		}
 	}
@@ -120,6 +122,17 @@ func verifyFile(ctx context.Context, env *command.Env, path string, options veri
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return v, nil
+}
+
+// reportOf gives the run its suite, as `evidex report` does, since the baselines come from that.
+func reportOf(ctx context.Context, path string, v *verify.BundleResult) (run *report.Run, err error) {
+	run = &report.Run{Report: v.Report}
+	if document := v.Suite(); document != nil {
+		if run.Suite, err = suite.Read(bytes.NewReader(document)); err != nil {
+			return nil, err
+		}
+	}
+	return evidence.BundleRun(ctx, path, run, 0, evidence.FiguresOnly)
 }
 
 func provenanceOf(v *verify.BundleResult) finding {
