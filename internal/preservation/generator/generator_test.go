@@ -13,9 +13,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/preservation/corpus"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
@@ -273,5 +276,27 @@ func TestSeveralCounterfactualsOfOneCase(t *testing.T) {
 	report := wantSolved(t, build(t, append(cases, &second), Options{}))
 	if got := report.GetCompanions()["counterfactual_pairs"].GetDenominator(); got != 10 {
 		t.Errorf("%d pairs, want two in each representation", got)
+	}
+}
+
+func TestAnEchoOfThePromptDoesNotVoidTheAnswer(t *testing.T) {
+	cases, err := corpus.Cases()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := Build(cases, Options{Quick: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, e := range oracle.ExpectAll(s) {
+		trial := s.Trials()[i]
+		var text []byte
+		for _, m := range trial.Messages {
+			text = append(text, m.Content+"\n\n"...)
+		}
+		answer := &pb.Answer{Text: observation.AppendJSON(text, e.Observation())}
+		if found := extractor.For(extractor.Version).Extract(answer, trial.ScenarioID); found.Rejection != nil {
+			t.Errorf("%s: %v", trial.ID, found.Rejection)
+		}
 	}
 }
