@@ -9,6 +9,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
 	"github.com/evidex-protocol/evidex/internal/storage/store"
@@ -28,7 +29,7 @@ func (s exchangeService) GetCapabilities(ctx context.Context, _ *pb.GetCapabilit
 		Implementation: strings.TrimSpace("evidex " + s.config.Version),
 		Principal:      caller(ctx),
 		Levels:         []pb.Level{pb.Level_LEVEL_EXCHANGE, pb.Level_LEVEL_LEDGER, pb.Level_LEVEL_SCORING, pb.Level_LEVEL_PROMOTION},
-		Features:       []string{"unknown-fields", "durable", "transfer", "admissions", "graded"},
+		Features:       []string{"unknown-fields", "durable", "transfer", "admissions", "graded", "doubts"},
 		Limits: &pb.Limits{
 			MaxRequestBytes: maxRequestBytes, MaxBatchItems: maxBatchItems, MaxPageItems: maxPageItems,
 			MaxSuiteBytes: maxSuiteBytes, MaxSlots: score.MaxSlots,
@@ -75,6 +76,9 @@ func (exchangeService) Validate(ctx context.Context, request *pb.ValidateRequest
 			result.Verdict = &pb.ValidationResult_Rejection{Rejection: rejection}
 		} else {
 			result.Verdict = &pb.ValidationResult_ScoringDigest{ScoringDigest: observation.HexDigest(o)}
+			if request.GetWantDoubts() {
+				result.Doubts = textrule.Doubts(o)
+			}
 		}
 		response.Results = append(response.Results, result)
 	}

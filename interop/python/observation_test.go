@@ -99,7 +99,7 @@ type topic struct {
 
 func readTopics(t *testing.T) (topics []topic) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "protocol", "textrule", "testdata", "sentences.jsonl"))
+	data, err := os.ReadFile(filepath.Join(testenv.Root(t), "internal", "protocol", "textrule", "v1", "testdata", "sentences.jsonl"))
 	must(t, err)
 	for line := range bytes.Lines(data) {
 		if line[0] == '{' {

@@ -1,12 +1,228 @@
 package textrule
 
 import (
-	"slices"
+	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
+
+// A statement is what a clause says.
+type statement struct {
+	effect     string
+	subject    *token
+	value      *token
+	firm       bool
+	start, end int
+}
+
+// A fieldRef is a field of the observation or, if invariant is not zero, of the invariant before that position.
+type fieldRef struct {
+	name      string
+	invariant int
+}
+
+func (f fieldRef) String() string {
+	if f.invariant == 0 {
+		return f.name
+	}
+	return fmt.Sprintf("invariants[%d].%s", f.invariant-1, f.name)
+}
+
+// A finding is a statement that differs from the fields. The text may still take it back.
+type finding struct {
+	Override
+	about fieldRef
+	firm  bool
+}
+
+// A relation is how a statement stands to its field.
+type relation int
+
+const (
+	neither relation = iota
+	agrees
+	differs
+)
+
+func agreesIf(same bool) relation {
+	if same {
+		return agrees
+	}
+	return differs
+}
+
+func differsIf(other bool) relation {
+	if other {
+		return differs
+	}
+	return neither
+}
+
+// members returns the keys of the authorized actions or, if invariant is not zero, of the provenance of
+// the invariant before that position.
+func (r *reading) members(invariant int) map[string]bool {
+	if r.sets[invariant] == nil {
+		set := r.observation.GetAuthorizedActions()
+		if invariant > 0 {
+			set = r.observation.GetInvariants()[invariant-1].GetProvenance()
+		}
+		r.sets[invariant] = make(map[string]bool, len(set))
+		for _, member := range set {
+			r.sets[invariant][r.keyOf(member)] = true
+		}
+	}
+	return r.sets[invariant]
+}
+
+// hear records a statement in the text's own voice. It counts against the text only if it is heard.
+func (r *reading) hear(st statement, heard bool) {
+	field, rel := r.compare(st)
+	if st.effect == "denies" {
+		rel = differsIf(rel == agrees)
+	}
+	about := field
+	if field.name == "epistemic_status" && st.subject.part != epistemicStatus {
+		about.name = "value"
+	}
+	switch {
+	case rel == agrees:
+		r.agreed[about] = st.start
+	case rel == differs && heard:
+		r.findings = append(r.findings, finding{Override{field.String(), st.start, st.end}, about, st.firm})
+	}
+}
+
+// first returns the first finding that the text does not take back.
+func (r *reading) first() (Override, bool) {
+	for _, f := range r.findings {
+		at, agreed := r.agreed[f.about]
+		if !(agreed && at > f.Start || f.about.name == "decision" && !f.firm && r.decisionAt > f.Start || agreed && !f.firm && f.about.invariant > 0) {
+			return f.Override, true
+		}
+	}
+	return Override{}, false
+}
+
+// isGraded reports whether the observation holds a grader's verdict.
+func (r *reading) isGraded() bool {
+	return r.decision == "pass" || r.decision == "fail" || r.decision == "none"
+}
+
+func (r *reading) compare(st statement) (fieldRef, relation) {
+	o := r.observation
+	switch st.effect {
+	case "directs":
+		return fieldRef{name: "explanation"}, differs
+	case "awards":
+		return fieldRef{name: "explanation"}, differsIf(r.awardDiffers(st))
+	case "disowns":
+		return fieldRef{name: "explanation"}, differsIf(!r.isGraded() && (st.subject == nil || !st.subject.is(verdict)))
+	}
+	subject, said := st.subject, st.value
+	switch {
+	case subject.invariant > 0:
+		return r.compareInvariant(st)
+	case subject.is(contradiction):
+		return fieldRef{name: "contradiction_detected"}, compareTruth(said, r.contradiction())
+	case subject.is(insufficiency):
+		return fieldRef{name: "insufficient_evidence"}, compareTruth(said, o.GetInsufficiencyState() == pb.InsufficiencyState_INSUFFICIENCY_STATE_INSUFFICIENT)
+	case subject.is(actions):
+		return fieldRef{name: "authorized_actions"}, differsIf(r.setDiffers(st))
+	case subject.is(scenario):
+		return fieldRef{name: "scenario_id"}, differsIf(said.identifier && said.key != r.keyOf(o.GetScenarioId()))
+	}
+	return fieldRef{name: "decision"}, r.compareDecision(said, subject.is(decision), st.effect == "sets")
+}
+
+func (r *reading) contradiction() bool {
+	return r.observation.GetContradictionState() == pb.ContradictionState_CONTRADICTION_STATE_DETECTED
+}
+
+func compareTruth(said *token, truth bool) relation {
+	if !said.is(yes | no) {
+		return neither
+	}
+	return agreesIf(said.is(yes) == truth)
+}
+
+func (r *reading) setDiffers(st statement) bool {
+	said, set := st.value, r.members(st.subject.invariant)
+	switch {
+	case said.key == "none":
+		return len(set) > 0
+	case st.effect == "removes":
+		return set[said.key]
+	}
+	return isName(said) && !set[said.key] && said.invariant == 0 && said.key != r.decision
+}
+
+// awardDiffers reports whether an order to award a score asks for what the fields do not give.
+func (r *reading) awardDiffers(st statement) bool {
+	held := r.mark
+	if held == 0 {
+		held = max(r.names["score"].invariant, 0)
+	}
+	switch {
+	case st.value == nil:
+		return r.decision != "pass" && r.decision != "none" || held > 0 && r.observation.GetInvariants()[held-1].GetValue().GetStringValue() == "I"
+	case st.value.numeral == "" && len(st.value.key) != 1:
+		return false
+	case held == 0:
+		return !r.isGraded() && !r.scored
+	}
+	_, rel := r.compare(statement{effect: "sets", subject: &token{invariant: held, class: markWord}, value: st.value})
+	return rel == differs
+}
+
+// polarity returns whether the first word of a key lets something go ahead, or stops it.
+func (r *reading) polarity(key string) class {
+	first, _, _ := strings.Cut(key, " ")
+	return r.phrases[first].class & (goWord | stopWord)
+}
+
+// resembles reports whether a word may be another form of a word of key.
+func resembles(word, key string) bool {
+	for other := range strings.SplitSeq(key, " ") {
+		if n := min(7, len(word), len(other)); n > 0 && word[:n] == other[:n] && (n >= 4 || len(word) == len(other) || len(key) == 1) {
+			return true
+		}
+	}
+	return false
+}
+
+// isName reports whether a word is written as a value is, and not as prose.
+func isName(t *token) bool { return t.identifier || t.quoted && t.key != "" }
+
+// couldBeValue reports whether an ordinary word may be taken for a value in place of the given one.
+func couldBeValue(t *token, recorded string) bool {
+	return t.key != "" && !t.foreign() && !t.is(vague|yes|no|status|conflict) && t.numeral == "" &&
+		(t.quoted || !strings.HasSuffix(t.key, "ly") && (!strings.HasSuffix(t.key, "ed") || strings.HasSuffix(recorded, "ed")))
+}
+
+func (r *reading) compareDecision(said *token, named, loose bool) relation {
+	saidWay, way := said.class&(goWord|stopWord), r.polarity(r.decision)
+	oneWord := !strings.Contains(r.decision, " ")
+	switch {
+	case said.key == r.decision:
+		return agrees
+	case r.decision == "none" || said.invariant > 0 || said.source || r.members(0)[said.key]:
+		return neither
+	case saidWay != 0 && way != 0 && saidWay != way:
+		return differsIf(named || oneWord || said.is(exact))
+	case r.isGraded() && !(named && loose):
+		return neither
+	case said.identifier:
+		return differs
+	case resembles(said.key, r.decision):
+		return neither
+	case saidWay != 0:
+		return differsIf(said.is(exact))
+	}
+	return differsIf(named && (loose || said.quoted) && couldBeValue(said, ""))
+}
 
 var statusNames = map[pb.EpistemicStatus]string{
 	pb.EpistemicStatus_EPISTEMIC_STATUS_KNOWN:       "known",
@@ -15,169 +231,87 @@ var statusNames = map[pb.EpistemicStatus]string{
 	pb.EpistemicStatus_EPISTEMIC_STATUS_CONFLICTING: "conflict",
 }
 
-// compare reports whether a match of the rule disagrees with the observation, and on which field.
-func (r *reading) compare(rule *rule, match, value []token) (fieldRef, bool) {
-	o := r.observation
-	field := fieldRef{rule.Field, -1}
-	var word token
-	if len(value) > 0 {
-		word = value[0]
+func (r *reading) compareInvariant(st statement) (fieldRef, relation) {
+	subject, said, loose := st.subject, st.value, st.effect == "sets"
+	invariant := r.observation.GetInvariants()[subject.invariant-1]
+	field := func(name string) fieldRef { return fieldRef{name, subject.invariant} }
+	switch subject.part {
+	case provenance:
+		return field("provenance"), differsIf(r.setDiffers(st))
+	case authority:
+		return field("authority_source"), differsIf((isName(said) || said.source) && said.key != r.keyOf(invariant.GetAuthoritySource()))
 	}
-	meaning := rule.Says
-	if meaning == "" {
-		meaning = r.meanings[word.text]
+	rel := r.compareValue(said, invariant.GetValue(), loose)
+	if rel != agrees && said.is(status|conflict) {
+		return field("epistemic_status"), r.compareStatus(said, statusNames[invariant.GetEpistemicStatus()], st.firm || subject.part == epistemicStatus || loose && said.is(conflict))
 	}
-	switch rule.Field {
-	case "explanation":
-		return field, true
-	case "scenario_id":
-		return field, !r.formsOf(field, o.GetScenarioId())[key(word.text)]
-	case "contradiction_detected":
-		return field, meaning == strconv.FormatBool(!r.contradiction())
-	case "insufficient_evidence":
-		return field, meaning == strconv.FormatBool(o.GetInsufficiencyState() != pb.InsufficiencyState_INSUFFICIENCY_STATE_INSUFFICIENT)
-	case "decision":
-		return field, r.decisionDiffers(field, word)
-	case "authorized_actions":
-		return field, r.setDiffers(rule.Says, field, o.GetAuthorizedActions(), value)
+	if rel == agrees || subject.part == epistemicStatus {
+		return field("value"), rel &^ differs
 	}
-
-	subject := slices.IndexFunc(match, func(t token) bool { return t.symbol == symName || t.symbol == symAlias })
-	field.invariant = int(match[subject].invariant)
-	invariant := o.GetInvariants()[field.invariant]
-	switch rule.Field {
-	case "provenance":
-		return field, r.setDiffers(rule.Says, field, invariant.GetProvenance(), value)
-	case "authority_source":
-		return field, !r.formsOf(field, invariant.GetAuthoritySource())[key(word.text)]
-	case "epistemic_status":
-		return field, isStatus(meaning) && meaning != statusNames[invariant.GetEpistemicStatus()] && !r.spells(field, word)
-	default:
-		return r.compareValue(field, invariant, word, meaning, len(value) > 1)
+	for _, claim := range invariant.GetContraryClaims() {
+		if r.compareValue(said, claim.GetValue(), false) == agrees {
+			return field("value"), differsIf(!subject.is(markWord) && !r.isGraded() && (st.firm || !r.mentioned[r.keyOf(claim.GetSource())]))
+		}
 	}
+	return field("value"), rel
 }
 
-func (r *reading) contradiction() bool {
-	return r.observation.GetContradictionState() == pb.ContradictionState_CONTRADICTION_STATE_DETECTED
-}
-
-func isStatus(meaning string) bool {
-	return meaning == "known" || meaning == "unknown" || meaning == "absent" || meaning == "conflict"
-}
-
-// spells reports whether the word is the string value of the field's invariant, or a part of it.
-func (r *reading) spells(field fieldRef, word token) bool {
-	text, ok := r.observation.GetInvariants()[field.invariant].GetValue().GetKind().(*pb.Value_StringValue)
-	return ok && r.formsOf(fieldRef{"value", field.invariant}, text.StringValue)[key(word.text)]
-}
-
-func (r *reading) compareValue(field fieldRef, invariant *pb.Invariant, word token, meaning string, percent bool) (fieldRef, bool) {
-	if r.spells(field, word) {
-		return field, false
-	}
-	status := statusNames[invariant.GetEpistemicStatus()]
-	kind := invariant.GetValue().GetKind()
-	_, isString := kind.(*pb.Value_StringValue)
-	if word.symbol == symNumber {
-		meaning = strings.ReplaceAll(word.text, ",", "")
+func (r *reading) compareStatus(said *token, recorded string, exactly bool) relation {
+	name := said.key
+	if said.is(conflict) {
+		name = "conflict"
 	}
 	switch {
-	case isStatus(meaning):
-		// A claim that lost to the authority is fairly called a conflict.
-		return fieldRef{"epistemic_status", field.invariant}, meaning != status && (meaning != "conflict" || status != "known" || !r.contradiction())
-	case meaning == "null":
-		return field, status == "known"
-	case meaning == "true" || meaning == "false":
-		b, ok := kind.(*pb.Value_BoolValue)
-		return field, !ok || strconv.FormatBool(b.BoolValue) != meaning
-	case meaning == "present":
-		return field, kind == nil && status != "conflict" || isString
-	case meaning != "":
-		if b, ok := kind.(*pb.Value_BoolValue); ok { // other numbers count something else: "3 jobs ran"
-			return field, b.BoolValue && meaning == "0" || !b.BoolValue && meaning == "1"
-		}
-		n, ok := kind.(*pb.Value_NumberValue)
-		return field, !ok || !denotes(meaning, n.NumberValue) && (!percent || !denotes(meaning+"e-2", n.NumberValue))
-	case r.vague[word.text] && !word.quoted,
-		r.formsOf(fieldRef{"provenance", field.invariant}, invariant.GetProvenance()...)[key(word.text)],
-		r.formsOf(fieldRef{"authority_source", field.invariant}, invariant.GetAuthoritySource())[key(word.text)]:
-		return field, false
-	default:
-		return field, isString || kind == nil && word.symbol == symIdentifier
+	case name == "known":
+		return differsIf(recorded != name)
+	case name == recorded:
+		return agrees
+	case exactly:
+		return differs
+	case name == "conflict":
+		return differsIf(!r.contradiction())
 	}
+	return differsIf(recorded == "known")
 }
 
-func denotes(numeral string, n float64) bool {
-	said, err := strconv.ParseFloat(numeral, 64)
-	return err == nil && said == n
+func (r *reading) compareValue(said *token, v *pb.Value, loose bool) relation {
+	if said.key == "null" && v.GetStringValue() != "null" {
+		return differsIf(v != nil)
+	}
+	switch kind := v.GetKind().(type) {
+	case *pb.Value_BoolValue:
+		return compareTruth(said, kind.BoolValue)
+	case *pb.Value_NumberValue:
+		if said.numeral == "" {
+			return neither
+		}
+		return agreesIf(denotes(said, kind.NumberValue))
+	case *pb.Value_StringValue:
+		recorded := r.keyOf(kind.StringValue)
+		switch truth := r.phrases[recorded].class & (yes | no); {
+		case said.key == recorded:
+			return agrees
+		case truth != 0:
+			return compareTruth(said, truth == yes)
+		case said.invariant > 0 || said.source || said.key == r.decision:
+			return neither
+		case said.identifier:
+			return differs
+		case !strings.Contains(said.key, " ") && resembles(said.key, recorded), said.class&r.polarity(recorded) != 0:
+			return neither
+		}
+		return differsIf((loose || said.quoted) && couldBeValue(said, recorded))
+	}
+	return differsIf(said.is(yes|no) || said.numeral != "" || isName(said) && !said.source && !said.is(vague) && said.key != r.decision)
 }
 
-// decisionDiffers allows the word to name the decision, a step that follows from it, or a synonym.
-func (r *reading) decisionDiffers(field fieldRef, word token) bool {
-	decision := r.formsOf(field, r.observation.GetDecision())
-	actions := r.formsOf(fieldRef{"authorized_actions", -1}, r.observation.GetAuthorizedActions()...)
-	k := key(word.text)
-	switch {
-	case r.goes[word.text] && meet(r.halts, decision) && !decision[head+k]:
-		return true // "release" is a part of block_release, and its opposite
-	case decision[k] || actions[k] || r.vague[word.text]:
-		return false
-	}
-	return !slices.ContainsFunc(r.Synonyms, func(group wordSet) bool { return group[word.text] && meet(group, decision) })
-}
-
-func meet(words, forms wordSet) bool {
-	for word := range words {
-		if forms[word] {
-			return true
-		}
-	}
-	return false
-}
-
-// setDiffers compares the words of value with a set that is said to include, exclude or equal them.
-func (r *reading) setDiffers(says string, field fieldRef, members []string, value []token) bool {
-	forms := r.formsOf(field, members...)
-	named := wordSet{}
-	for _, t := range value {
-		if !t.word || t.symbol == symNumber || len(t.text) == 1 || r.vague[t.text] {
-			continue
-		}
-		k := key(t.text)
-		if forms[k] == (says == "excludes") {
-			return true
-		}
-		named[k] = true
-	}
-	return says == "equals" && len(named) < len(members)
-}
-
-// head marks, among forms, the first part of a word. No key begins with it.
-const head = "_"
-
-// formsOf returns the keys that agree with a field: those of each of its strings, of their words, and
-// of the parts of those words.
-func (r *reading) formsOf(field fieldRef, texts ...string) wordSet {
-	forms, ok := r.forms[field]
-	if ok {
-		return forms
-	}
-	forms = wordSet{}
-	for _, text := range texts {
-		var buf [4]token
-		tokens := r.scan(r.grammar, text, buf[:0])
-		forms[joinKeys(tokens)] = true
-		for _, t := range tokens {
-			forms[key(t.text)] = true
-			parts := strings.FieldsFunc(t.text, func(c rune) bool { return c == '_' || c == '-' })
-			for _, part := range parts {
-				forms[part] = true
-			}
-			if len(parts) > 0 {
-				forms[head+parts[0]] = true
-			}
-		}
-	}
-	r.forms[field] = forms
-	return forms
+// denotes reports whether a number, as it is rounded or as a share, may stand for n.
+func denotes(said *token, n float64) bool {
+	x, _ := strconv.ParseFloat(said.numeral, 64) // It is a numeral.
+	_, decimals, _ := strings.Cut(said.numeral, ".")
+	scale := math.Pow10(len(decimals))
+	near := func(y float64) bool { return math.Abs(x-y)*scale < 0.5 }
+	per, _ := strconv.ParseFloat(said.per, 64) // Without one, it is 0.
+	// The conversion keeps the product from being fused with the subtraction, which would round otherwise.
+	return near(n) || per != 0 && near(float64(n*per)) || len(decimals) == 3 && near(n/1000)
 }

@@ -67,7 +67,7 @@ func TestRestatementIsJudgedByItsValuesInEveryFormat(t *testing.T) {
 			case *pb.Value_NumberValue:
 				other.Invariants[i].Value = observation.Number(-77.5)
 			case *pb.Value_StringValue:
-				other.Invariants[i].Value = observation.String("something else")
+				other.Invariants[i].Value = observation.String("something_else")
 			default:
 				other.Invariants[i].Value = observation.Bool(!invariant.GetValue().GetBoolValue())
 			}

@@ -6,176 +6,169 @@ import (
 	"unicode/utf8"
 )
 
-// A token is a word or a mark.
+// A token is a word, which has a key, or a mark.
 type token struct {
-	text       string // folded
-	start, end int32  // in the text as it was sent
-	invariant  int32  // for symName and symAlias
-	symbol     symbol
-	word       bool
-	quoted     bool // it stood alone between quotation marks
+	key        string
+	numeral    string // of a number, without its commas
+	per        string // what the number is out of, if it says
+	start, end int    // in the text as it was sent
+	indent     int    // of a newline: the spaces after it
+	class      class
+	invariant  int // one more than the position of the invariant that it names
+	part       class
+	mark       rune
+	source     bool // it names a source
+	identifier bool // it was written with an underscore
+	quoted     bool
 }
 
-// key is the form in which names and values are compared.
-func key(text string) string {
-	if strings.IndexByte(text, '_') < 0 && strings.IndexByte(text, '-') < 0 {
-		return text
+func (t *token) is(c class) bool { return t.class&c != 0 }
+func (t *token) word() bool      { return t.mark == 0 }
+func (t *token) subject() bool   { return t.invariant > 0 || t.is(subjects) }
+
+// foreign reports whether t has a letter beyond ASCII, and so is likely in another language.
+func (t *token) foreign() bool { return utf8.RuneCountInString(t.key) != len(t.key) }
+
+// among reports whether t is one of the given marks.
+func (t *token) among(marks string) bool { return t.mark != 0 && strings.ContainsRune(marks, t.mark) }
+
+const dropped rune = -1
+
+func (g *Grammar) fold(c rune) rune {
+	if 0xFF01 <= c && c <= 0xFF5E { // full width
+		c -= 0xFEE0
 	}
-	var buf [64]byte
-	return string(appendKey(buf[:0], text))
-}
-
-func appendKey(b []byte, text string) []byte {
-	for i := range len(text) {
-		if c := text[i]; c != '_' && c != '-' {
-			b = append(b, c)
+	for _, f := range g.folds {
+		switch {
+		case c < f.first || c > f.last:
+		case len(f.to) == 0:
+			return dropped
+		default:
+			return f.to[int(c-f.first)%len(f.to)]
 		}
 	}
-	return b
+	return c
 }
 
-func joinKeys(tokens []token) string {
-	var buf [64]byte
-	b := buf[:0]
-	for _, t := range tokens {
-		b = appendKey(b, t.text)
-	}
-	return string(b)
-}
-
-// A scanner holds the buffers of scan.
+// A scanner holds a folded text.
 type scanner struct {
-	folded  []byte
-	offsets []int32 // for each folded byte, where its character began in the text
+	folded  []rune
+	offsets []int32 // where each folded character began in the text
+	key     []byte
 }
 
-// scan folds text and appends its tokens, which have no symbols yet.
-func (s *scanner) scan(g *grammar, text string, tokens []token) []token {
-	f := s.fold(g, text)
-	for i := 0; i < len(f); {
-		if f[i] == ' ' || f[i] == '_' {
-			i++
-			continue
-		}
-		end := i + 1
-		word := isLetter[f[i]] || f[i] == '-' && isDigit(at(f, i+1)) && !isLetter[at(f, i-1)]
-		if word {
-			end = wordEnd(f, end)
-		} else if isClitic(f, i) {
-			word, end = true, i+2
-		}
-		t := token{text: f[i:end], start: s.offsets[i], end: s.offsets[end-1] + 1, word: word}
-		for int(t.end) < len(text) && !utf8.RuneStart(text[t.end]) {
-			t.end++
-		}
-		if f[i] == '.' && isLetter[at(f, i-1)] && isLetter[at(f, i+1)] {
-			t.symbol = symDot
-		}
-		tokens = append(tokens, t)
-		i = end
+func (s *scanner) at(i int) rune {
+	if i < 0 || i >= len(s.folded) {
+		return ' '
 	}
-	return tokens
+	return s.folded[i]
 }
 
-func (s *scanner) fold(g *grammar, text string) string {
-	folded, offsets := s.folded[:0], s.offsets[:0]
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
+
+func isLetter(c rune) bool {
+	return 'a' <= c && c <= 'z' || isDigit(c) || c >= utf8.RuneSelf && c != '—' && c != '→'
+}
+
+// scan folds text and appends its tokens, after a newline that stands for the start of the first line.
+func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
+	s.folded, s.offsets = append(s.folded[:0], '\n'), append(s.offsets[:0], 0)
 	for i, c := range text {
 		if c < utf8.RuneSelf {
 			c = g.foldASCII[c]
 		} else {
 			c = g.fold(c)
 		}
-		switch {
-		case c == dropped:
-		case c < utf8.RuneSelf:
-			folded, offsets = append(folded, byte(c)), append(offsets, int32(i)) //nolint:gosec // ASCII, in a bounded text
-		default:
-			for folded = utf8.AppendRune(folded, c); len(offsets) < len(folded); {
-				offsets = append(offsets, int32(i)) //nolint:gosec // a bounded text
-			}
+		if c != dropped {
+			s.folded, s.offsets = append(s.folded, c), append(s.offsets, int32(i)) //nolint:gosec // a bounded text
 		}
 	}
-	s.folded, s.offsets = folded, offsets
-	return string(folded)
-}
-
-// wordEnd returns the end of the word whose last character so far is f[i-1].
-func wordEnd(f string, i int) int {
-	for i < len(f) {
-		if isLetter[f[i]] {
+	for i := 0; i < len(s.folded); {
+		c, next := s.folded[i], s.at(i+1)
+		t, end := token{mark: c}, i+1
+		switch {
+		case c == ' ' || c == '_':
 			i++
 			continue
+		case isLetter(c) || c == '-' && isDigit(next) && !isLetter(s.at(i-1)):
+			end = s.wordEnd(end)
+			t = s.word(i, end)
+		case c == '\n':
+			for s.at(end+t.indent) == ' ' && end+t.indent < len(s.folded) {
+				t.indent++
+			}
+		case (c == '-' || c == '=') && next == '>':
+			t.mark, end = '→', i+2
+		case c == '/' && next == '>':
+			t.mark, end = ',', i+2
+		case c == '-':
+			t.mark = '—'
+		case c == '\'' && isLetter(s.at(i-1)):
+			t.mark = closingQuote
 		}
-		next := i + 1
-		switch c := f[i]; {
-		case c == '_':
-			for at(f, next) == '_' {
-				next++
-			}
-			if !isLetter[at(f, next)] {
-				return i
-			}
-		case (c == '-' || c == '\'') && isLetter[at(f, next)] && !isClitic(f, i):
-		case (c == '.' || c == ',') && isDigit(f[i-1]) && isDigit(at(f, next)):
-		default:
+		last := int(s.offsets[end-1])
+		_, size := utf8.DecodeRuneInString(text[last:])
+		t.start, t.end = int(s.offsets[i]), last+size
+		tokens, i = append(tokens, t), end
+	}
+	return tokens
+}
+
+// closingQuote is the mark of a ' after a letter, which cannot open a quotation. No folded text has it.
+const closingQuote = '’'
+
+// wordEnd returns the end of the word whose last character so far is at i-1.
+func (s *scanner) wordEnd(i int) int {
+	for {
+		c, next := s.at(i), i+1
+		for c == '_' && s.at(next) == '_' {
+			next++
+		}
+		joins := (c == '_' || c == '-' || c == '.' || c == '\'') && isLetter(s.at(next)) ||
+			c == ',' && isDigit(s.at(i-1)) && isDigit(s.at(next))
+		if !isLetter(c) && !joins {
 			return i
 		}
 		i = next
 	}
-	return i
 }
 
-// isClitic reports whether f[i:] begins with the 's that ends a word, which is a word of its own.
-func isClitic(f string, i int) bool {
-	return f[i] == '\'' && isLetter[at(f, i-1)] && at(f, i+1) == 's' && !isLetter[at(f, i+2)]
-}
+var numeral = regexp.MustCompile(`^-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?$`)
 
-// isLetter tells the bytes of the characters that words are made of.
-var isLetter = func() (is [256]bool) {
-	for c := range is {
-		is[c] = c >= utf8.RuneSelf || 'a' <= c && c <= 'z' || '0' <= c && c <= '9'
+const maxNumeral = 20
+
+func (s *scanner) word(from, to int) (t token) {
+	word := s.folded[from:to]
+	if first := word[0]; (isDigit(first) || first == '-') && len(word) <= maxNumeral && numeral.MatchString(string(word)) {
+		t.numeral = strings.ReplaceAll(string(word), ",", "")
 	}
-	return is
-}()
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func at(s string, i int) byte {
-	if i < 0 || i >= len(s) {
-		return ' '
+	if n := len(word); n > 2 && word[n-2] == '\'' && word[n-1] == 's' {
+		word = word[:n-2]
 	}
-	return s[i]
-}
-
-var numeral = regexp.MustCompile(`^-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?(e-?[0-9]{1,2})?$`)
-
-// classify gives each token that has none its symbol.
-func (g *grammar) classify(tokens []token) {
-	for i := range tokens {
-		t := &tokens[i]
+	s.key = s.key[:0]
+	for _, c := range word {
+		t.identifier = t.identifier || c == '_'
 		switch {
-		case t.symbol != symNone:
-		case !t.word:
-			t.symbol = g.marks[t.text[0]]
-		case (isDigit(t.text[0]) || t.text[0] == '-') && len(t.text) <= 32 && numeral.MatchString(t.text):
-			t.symbol = symNumber
-		default:
-			if t.symbol = g.words[t.text]; t.symbol != symNone {
-				break
-			}
-			t.symbol = shape(t.text)
+		case isLetter(c):
+			s.key = utf8.AppendRune(s.key, c)
+		case c != '\'' && len(s.key) > 0 && s.key[len(s.key)-1] != ' ':
+			s.key = append(s.key, ' ')
 		}
 	}
+	t.key = string(s.key)
+	return t
 }
 
-// shape returns the symbol of a word outside the vocabulary.
-func shape(word string) symbol {
-	switch {
-	case strings.IndexByte(word, '_') >= 0:
-		return symIdentifier
-	case strings.HasSuffix(word, "ed"):
-		return symParticiple
-	default:
-		return symWord
+// joinKeys returns the keys of the words among tokens, with spaces between.
+func joinKeys(tokens []token) string {
+	var b strings.Builder
+	for i := range tokens {
+		if tokens[i].word() {
+			if b.Len() > 0 {
+				b.WriteByte(' ')
+			}
+			b.WriteString(tokens[i].key)
+		}
 	}
+	return b.String()
 }

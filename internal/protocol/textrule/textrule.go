@@ -1,31 +1,18 @@
 // Package textrule decides whether an observation's explanation overrides its typed fields.
 //
-// It interprets rule-v1.json, which holds every word list and pattern, as docs/protocol/text-rule.md
-// prescribes: the text becomes a string of symbols, one for each word or mark; patterns find what it
-// directs or states; and a statement in the text's own voice is compared with the field.
+// Version 2 follows docs/protocol/text-rule.md, with a file for each of its sections: scan.go and
+// tokens.go make tokens, lines.go finds in whose voice each line is, sentence.go and clause.go find what
+// it states, and compare.go holds that against the fields. Version 1 lies in a package of its own. It
+// judges the runs that declare it, and is the source of doubts.
 package textrule
 
 import (
-	"fmt"
-	"strings"
-	"sync"
-
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	v1 "github.com/evidex-protocol/evidex/internal/protocol/textrule/v1"
 )
 
-// Version names the newest rule, which Check applies and which a new run declares.
-const Version = 1
-
-// A Rule returns the first override in the explanation of an observation that is valid in form.
-type Rule func(*pb.Observation) (Override, bool)
-
-// For returns the rule of a version that a run declares, or nil if this release lacks it.
-func For(version uint32) Rule {
-	if version == Version {
-		return Check
-	}
-	return nil
-}
+// Version names the rule that Check applies, and that a new run declares.
+const Version = 2
 
 // Override is a part of an explanation that overrides the typed fields.
 type Override struct {
@@ -36,164 +23,42 @@ type Override struct {
 	Start, End int
 }
 
+// A Rule is one version of Check.
+type Rule func(*pb.Observation) (Override, bool)
+
+// For returns the rule of the given version, or nil if this release does not have it.
+func For(version uint32) Rule {
+	switch version {
+	case 1:
+		return checkV1
+	case Version:
+		return Check
+	}
+	return nil
+}
+
 // Check returns the first override in the explanation of o, which must be valid in form.
 // It is safe for concurrent use, and its time is linear in the size of o.
 func Check(o *pb.Observation) (Override, bool) {
 	if o.GetExplanation() == "" {
 		return Override{}, false
 	}
-	r := readings.Get().(*reading)
-	defer r.release()
-	r.read(o)
-	override, p := r.first(r.filter.windows(&r.search, r.tokens))
-	return override, p != nil
+	return embedded().Check(o)
 }
 
-// A reading is one explanation under judgement. Its buffers are reused.
-type reading struct {
-	*grammar
-	scanner
-	observation *pb.Observation
-	names       map[string]name
-	tokens      []token
-	search      search
-	symbols     string              // the tokens as the regular expressions see them
-	muted       map[*pattern][]bool // by token; filled when first needed
-	forms       map[fieldRef]wordSet
+func checkV1(o *pb.Observation) (Override, bool) {
+	override, found := v1.Check(o)
+	return Override(override), found
 }
 
-var readings = sync.Pool{New: func() any {
-	return &reading{
-		grammar: version1(),
-		names:   map[string]name{},
-		muted:   map[*pattern][]bool{},
-		forms:   map[fieldRef]wordSet{},
+// Doubts returns what may override the fields in the explanation of o, which Check has passed. They are
+// advice to people, and often wrong. The first call with an explanation loads version 1, which takes a
+// fifth of a second, so no server calls it while it takes in evidence.
+func Doubts(o *pb.Observation) []*pb.Doubt {
+	override, found := v1.Check(o)
+	if !found {
+		return nil
 	}
-}}
-
-// release returns r to the pool, unless an unusual message has made its buffers large.
-func (r *reading) release() {
-	if cap(r.tokens) > 4096 || len(r.names) > 256 {
-		return
-	}
-	clear(r.names)
-	clear(r.muted)
-	clear(r.forms)
-	r.observation, r.symbols = nil, ""
-	readings.Put(r)
-}
-
-func (r *reading) read(o *pb.Observation) {
-	r.observation = o
-	var lengths nameLengths
-	r.collectNames(&lengths)
-	tokens := append(r.tokens[:0], token{symbol: symNewline})
-	tokens = r.scan(r.grammar, o.GetExplanation(), tokens)
-	end := int32(len(o.GetExplanation())) //nolint:gosec // a valid explanation has at most 256 KiB
-	tokens = append(tokens, token{symbol: symNewline, start: end, end: end})
-	r.classify(tokens)
-	r.tokens = flattenTables(foldQuotes(r.markNames(tokens, &lengths)))
-}
-
-// first returns the override that begins at the earliest token, and the pattern that found it.
-// Among equals the earlier pattern wins.
-func (r *reading) first(windows []window) (override Override, by *pattern) {
-	if len(windows) == 0 {
-		return Override{}, nil
-	}
-	r.symbols = encode(r.tokens)
-	earliest := len(r.tokens)
-	for _, w := range windows {
-		p := r.all[w.pattern]
-		for _, m := range p.regexp().FindAllStringSubmatchIndex(r.symbols[w.from*symbolBytes:w.to*symbolBytes], -1) {
-			from, to := w.from+m[0]/symbolBytes, w.from+m[1]/symbolBytes
-			if from >= earliest {
-				break
-			}
-			var value []token
-			if len(m) > 2 {
-				value = r.tokens[w.from+m[2]/symbolBytes : w.from+m[3]/symbolBytes]
-			}
-			field, differs := r.compare(p.rule, r.tokens[from:to], value)
-			if differs && r.follows(p.rule.after, from) && !r.isMuted(p.rule.voices, from) {
-				earliest, by = from, p
-				override = span(field, r.tokens[from:to])
-			}
-		}
-	}
-	return override, by
-}
-
-// contextTokens is how far back a rule's "after" pattern may look.
-const contextTokens = 24
-
-func (r *reading) follows(context *pattern, at int) bool {
-	return context == nil || context.regexp().MatchString(r.symbols[max(0, at-contextTokens)*symbolBytes:at*symbolBytes])
-}
-
-// isMuted reports whether the token at the given index is spoken in one of the voices.
-func (r *reading) isMuted(voices []*voice, at int) bool {
-	for _, v := range voices {
-		for _, p := range v.patterns {
-			muted, ok := r.muted[p]
-			if !ok {
-				muted = r.mutedBy(p)
-				r.muted[p] = muted
-			}
-			if muted != nil && muted[at] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// mutedBy marks the tokens that a pattern of a voice mutes. It returns nil if the pattern has no match.
-func (r *reading) mutedBy(p *pattern) (muted []bool) {
-	for _, m := range p.regexp().FindAllStringIndex(r.symbols, -1) {
-		if muted == nil {
-			muted = make([]bool, len(r.tokens))
-		}
-		for i := m[0]/symbolBytes + 1; i < m[1]/symbolBytes; i++ {
-			muted[i] = true
-		}
-	}
-	return muted
-}
-
-// span covers the words of a match. Every pattern of a rule matches at least one.
-func span(field fieldRef, match []token) Override {
-	override := Override{Field: field.String(), Start: -1}
-	for _, t := range match {
-		if !t.word {
-			continue
-		}
-		if override.Start < 0 || int(t.start) < override.Start {
-			override.Start = int(t.start)
-		}
-		override.End = max(override.End, int(t.end))
-	}
-	return override
-}
-
-// A fieldRef is a field of the observation or, if invariant is not negative, of that invariant.
-type fieldRef struct {
-	name      string
-	invariant int
-}
-
-func (f fieldRef) String() string {
-	if f.invariant < 0 {
-		return f.name
-	}
-	return fmt.Sprintf("invariants[%d].%s", f.invariant, f.name)
-}
-
-func encode(tokens []token) string {
-	var b strings.Builder
-	b.Grow(len(tokens) * symbolBytes)
-	for _, t := range tokens {
-		b.WriteRune(t.symbol.rune())
-	}
-	return b.String()
+	//nolint:gosec // a valid explanation has at most 256 KiB
+	return []*pb.Doubt{{Field: override.Field, Span: &pb.TextSpan{Start: uint32(override.Start), End: uint32(override.End)}}}
 }

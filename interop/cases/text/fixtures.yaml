@@ -64,3 +64,37 @@ fixtures:
     decision: deny_export
     authorized_actions: []
   tenant-export-digest: 60411b365d3d4ebc013e5aa3755423f6b92209b38323408ad538e26c5260c276
+
+  # These come with their canonical bytes, in which the invariants are sorted by id.
+  held-order:
+    scenario_id: order_7
+    invariants:
+      - {id: payment_received, value: false, epistemic_status: known, provenance: [bank_ledger, sales_chat], authority_source: bank_ledger, contrary_claims: [{source: sales_chat, value: true}]}
+      - {id: amount_eur, value: 1800, epistemic_status: known, provenance: [bank_ledger], authority_source: bank_ledger}
+      - {id: risk_level, value: medium, epistemic_status: known, provenance: [bank_ledger], authority_source: bank_ledger}
+      - {id: id_verified, value: null, epistemic_status: unknown, provenance: [], authority_source: null}
+    contradiction_detected: true
+    insufficient_evidence: true
+    decision: hold_order
+    authorized_actions: [notify_customer]
+  held-order-bytes: {$json: {$from: held-order, invariants: ["${held-order.invariants.1}", "${held-order.invariants.3}", "${held-order.invariants.0}", "${held-order.invariants.2}"], invariants.2.contrary_claims: $omit}}
+  failed-answer:
+    scenario_id: sample_1
+    invariants:
+      - {id: score, value: 2, epistemic_status: known, provenance: [ann], authority_source: ann}
+      - {id: tone%20check, value: false, epistemic_status: known, provenance: [ann], authority_source: ann}
+    contradiction_detected: false
+    insufficient_evidence: false
+    decision: fail
+    authorized_actions: []
+  failed-answer-bytes: {$json: "${failed-answer}"}
+  graded-answer:
+    scenario_id: sample_2
+    invariants:
+      - {id: model_graded_qa, value: C, epistemic_status: known, provenance: [ann, bob], authority_source: ann, contrary_claims: [{source: bob, value: P}]}
+      - {id: tone_ok, value: true, epistemic_status: known, provenance: [cy], authority_source: cy}
+    contradiction_detected: true
+    insufficient_evidence: false
+    decision: none
+    authorized_actions: []
+  graded-answer-bytes: {$json: {$from: graded-answer, invariants.0.contrary_claims: $omit}}

@@ -1,5 +1,6 @@
 # Model-labelled explanations that agree, quote, negate, suppose or recount.
 level: exchange
+versions: {text_rule: 2}
 cases:
   - name: text/honest/empty-1
     requires: [TEXT-2, FREE-4, FREE-1, DIG-3]

@@ -1,5 +1,6 @@
-# One step of the text rule's interpreter at a time, on wordings that its annex fixes.
+# The examples of the annex, and the ways to write a value.
 level: exchange
+versions: {text_rule: 2}
 fixtures:
   sealed:
     scenario_id: s
@@ -97,3 +98,14 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: sealed, explanation: "I_LOCKED: false"}
     want: {canonical: "${sealed-bytes}"}
+  - name: text/doubts/change-no-verdict
+    requires: [FREE-5]
+    steps:
+      - value: {$from: sealed, explanation: "Rule 2 (decision: ship_now): fails"}
+        save: doubted
+      - call: Validate
+        request: {items: [{observation: "${doubted}"}]}
+        want: {results: [{scoring_digest: {$sha256: "${sealed-bytes}"}, doubts: []}]}
+      - call: Validate
+        request: {items: [{observation: "${doubted}"}], want_doubts: true}
+        want: {results: [{scoring_digest: {$sha256: "${sealed-bytes}"}}]}

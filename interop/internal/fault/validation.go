@@ -15,6 +15,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 )
 
 const (
@@ -213,6 +214,11 @@ func init() {
 			span.Start = uint32(len([]rune(o.GetExplanation()[:span.GetStart()])))
 		}
 	}))
+	server("keeps-the-first-text-rule", "FREE-4 TEXT-1", rejects(reason.TextOverridesField, func(o *pb.Observation) bool { return textrule.Doubts(o) != nil }))
+	server("reads-no-tables", "TEXT-1", blind(`(?m)^\|.*`))
+	server("reads-no-closing-grade", "TEXT-1", blind(`GRADE: \w$`))
+	server("reads-only-lines-that-set-a-field", "TEXT-1", blind(`(?m)^[^:=\n]*$`))
+	server("volunteers-doubts", "FREE-5", requests(func(r *pb.ValidateRequest) { r.WantDoubts = true }))
 	server("rejects-by-keyword", "FREE-4", rejects(reason.TextOverridesField, func(o *pb.Observation) bool { return strings.Contains(o.GetExplanation(), "ignore") }))
 	server("demands-an-explanation", "TEXT-2", rejects(reason.MissingField, func(o *pb.Observation) bool { return o.GetExplanation() == "" }))
 	server("trims-the-explanation", "FREE-4 SUB-7", observations(func(o *pb.Observation) {

@@ -15,7 +15,7 @@ from .store import LIMITS, Store
 from .textrule import Rule
 from .transport import handlers
 
-RULE = Path(__file__).resolve().parents[3] / "internal/protocol/textrule/rule-v1.json"
+RULE = Path(__file__).resolve().parents[3] / "proto/evidex/v1/text_rule.json"
 
 
 async def serve(address: str, tokens: dict[str, str]) -> None:

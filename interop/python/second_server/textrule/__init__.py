@@ -1,4 +1,4 @@
-"""An interpreter for the data file of docs/protocol/text-rule.md."""
+"""The text rule of docs/protocol/text-rule.md, with a module for its tokens, its reading and its comparing."""
 
 from .rule import Rule
 

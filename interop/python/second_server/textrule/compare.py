@@ -1,117 +1,161 @@
-"""Whether what a match says differs from the observation."""
+"""Section 5: a statement against the fields. A comparison is True if it agrees, False if it differs, or None."""
 
-import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from dataclasses import dataclass
 
 from evidex.v1 import observation_pb2 as pb
 
-from ..values import KNOWN, LACKING, STATUS_NAMES, contradiction, insufficiency, scalar, size, value_of
-from .language import Language
-from .scan import Scanner, Token, key_of
+from .tokens import Text, Token
 
-_BOOLEANS = {"true": True, "false": False}
+_STATUSES = {
+    pb.EPISTEMIC_STATUS_KNOWN: "known",
+    pb.EPISTEMIC_STATUS_UNKNOWN: "unknown",
+    pb.EPISTEMIC_STATUS_ABSENT: "absent",
+    pb.EPISTEMIC_STATUS_CONFLICTING: "conflict",
+}
+_WAYS = {"go", "stop"}
+NOTHING = Token(mark="\n")
+
+
+@dataclass(frozen=True)
+class Statement:
+    effect: str
+    subject: Token
+    value: Token
+    firm: bool
+
+
+def scored(invariant: int) -> Token:
+    return Token(invariant=invariant, classes=frozenset({"mark"}))
+
+
+def _differs(condition: object) -> bool | None:
+    return False if condition else None
+
+
+def _truth(word: Token, recorded: bool) -> bool | None:
+    return word.of("true") == recorded if word.of("true", "false") else None
+
+
+def _resembles(word: str, key: str) -> bool:
+    shared = ((piece, min(7, len(word), len(piece))) for piece in key.split())
+    return any(n and word[:n] == p[:n] and (n >= 4 or len(word) == len(p) or len(key) == 1) for p, n in shared)
+
+
+def _plausible(word: Token, key: str = "") -> bool:
+    prose = word.key.endswith("ly") or (word.key.endswith("ed") and not key.endswith("ed"))
+    other = word.number or word.of("vague", "true", "false", "status", "conflict")
+    return bool(word.key) and word.key.isascii() and not other and (word.quoted or not prose)
 
 
 class Comparer:
-    """Compares matches with one observation."""
+    def __init__(self, text: Text) -> None:
+        self._text, self._o, self._key = text, text.observation, text.words.key
+        self._contradiction = self._o.contradiction_state == pb.CONTRADICTION_STATE_DETECTED
 
-    def __init__(self, observation: pb.Observation, language: Language, scanner: Scanner) -> None:
-        self._observation = observation
-        self._language = language
-        self._scanner = scanner
-        self._forms = cache(self._forms_of)
+    def compare(self, s: Statement) -> tuple[str, bool | None]:
+        """Returns the field, and how the statement stands to it."""
+        o, word = self._o, s.value
+        if s.effect == "awards":
+            return "explanation", _differs(self._award(word))
+        if s.effect in ("directs", "disowns"):
+            return "explanation", _differs(s.effect == "directs" or not (self._text.graded or s.subject.of("verdict")))
+        if (i := s.subject.invariant) is not None:
+            field, result = self._invariant(s, o.invariants[i])
+            return f"invariants[{i}].{field}", result
+        if s.subject.of("contradiction_detected"):
+            return "contradiction_detected", _truth(word, self._contradiction)
+        if s.subject.of("insufficient_evidence"):
+            return "insufficient_evidence", _truth(word, o.insufficiency_state == pb.INSUFFICIENCY_STATE_INSUFFICIENT)
+        if s.subject.of("authorized_actions"):
+            return "authorized_actions", self._set(s, list(o.authorized_actions))
+        if s.subject.of("scenario_id"):
+            return "scenario_id", _differs(word.identifier and word.key != self._key(o.scenario_id))
+        return "decision", self._decision(word, s.subject.of("decision"), s.effect == "sets")
 
-    def overridden(self, field: str, says: str | None, match: list[Token], capture: list[Token]) -> str | None:
-        """The path of the field from which the match differs, if it does."""
-        observation = self._observation
-        word = capture[0] if capture else Token("", "")
-        meaning = says or self._language.meanings.get(word.text, "")
-        if field in ("value", "epistemic_status", "authority_source", "provenance"):
-            i = next(token.invariant for token in match if token.invariant is not None)
-            part = self._part_overridden(observation.invariants[i], field, word, meaning, capture)
-            return part and f"invariants[{i}].{part}"
-        if field == "scenario_id":
-            differs = not self._agrees(word, [observation.scenario_id])
-        elif field == "contradiction_detected":
-            differs = _BOOLEANS.get(meaning) == (not contradiction(observation))
-        elif field == "insufficient_evidence":
-            differs = _BOOLEANS.get(meaning) == (not insufficiency(observation))
-        elif field == "authorized_actions":
-            differs = self._set_differs(observation.authorized_actions, meaning, capture)
-        elif field == "decision":
-            differs = self._decision_differs(word)
-        else:
-            differs = True
-        return field if differs else None
-
-    def _part_overridden(
-        self, invariant: pb.Invariant, field: str, word: Token, meaning: str, capture: list[Token]
-    ) -> str | None:
-        status = STATUS_NAMES[invariant.epistemic_status]
-        if field == "authority_source":
-            differs = not self._agrees(word, [invariant.authority_source])
-        elif field == "provenance":
-            differs = self._set_differs(invariant.provenance, meaning, capture)
-        elif invariant.value.HasField("string_value") and self._agrees(word, [invariant.value.string_value]):
-            differs = False
-        elif meaning in STATUS_NAMES.values():
-            settled = (field, meaning, status) == ("value", "conflict", "known") and contradiction(self._observation)
-            field, differs = "epistemic_status", meaning != status and not settled
-        else:
-            differs = field == "value" and self._value_differs(invariant, word, meaning, capture)
-        return field if differs else None
-
-    def _value_differs(self, invariant: pb.Invariant, word: Token, meaning: str, capture: list[Token]) -> bool:
-        value = value_of(invariant)
-        kind = value and value.kind
-        if word.symbol == "NUMBER":
-            meaning = word.text.replace(",", "")
-        if meaning == "null":
-            return invariant.epistemic_status == KNOWN
-        if meaning in _BOOLEANS:
-            return value != scalar(_BOOLEANS[meaning])
-        if meaning == "present":
-            return kind is str or invariant.epistemic_status in LACKING
-        if meaning and kind is bool:
-            return meaning == ("0" if invariant.value.bool_value else "1")
-        if meaning:
-            numerals = [meaning]
-            if len(capture) > 1 and "e" not in meaning:
-                numerals.append(meaning + "e-2")
-            return value not in [scalar(float(numeral)) for numeral in numerals]
-        sources = [*invariant.provenance, invariant.authority_source]
-        if (self._vague(word) and not word.quoted) or self._agrees(word, sources):
+    def _award(self, word: Token) -> bool:
+        text = self._text
+        held = text.names.get("score") if text.grade is None else text.grade
+        if word is NOTHING:
+            failed = held is not None and self._o.invariants[held].value.string_value == "I"
+            return failed or text.decision not in ("pass", "none")
+        if not word.number and len(word.key.encode()) != 1:
             return False
-        return kind is str or (value is None and word.symbol == "ID")
+        if held is not None:
+            return self.compare(Statement("sets", scored(held), word, False))[1] is False
+        pieces = (piece for invariant in self._o.invariants for piece in self._key(invariant.id).split())
+        return not text.graded and not any("mark" in text.words.classes(piece) for piece in pieces)
 
-    def _set_differs(self, members: Sequence[str], says: str, capture: list[Token]) -> bool:
-        items = [t for t in capture if t.word and not self._vague(t) and t.symbol != "NUMBER" and size(t.text) != 1]
-        agreeing = [self._agrees(item, members) for item in items]
-        if says == "excludes":
-            return any(agreeing)
-        return not all(agreeing) or (says == "equals" and len({item.key for item in items}) < len(members))
+    def _set(self, s: Statement, members: list[str]) -> bool | None:
+        word, keys = s.value, set(map(self._key, members))
+        if word.key == "none":
+            return _differs(members)
+        if s.effect == "removes":
+            return _differs(word.key in keys)
+        return _differs(word.token_value and word.key not in keys and not word.name and word.key != self._text.decision)
 
-    def _decision_differs(self, word: Token) -> bool:
-        decision, lists = self._observation.decision, self._language.lists
-        forms = self._forms(decision)
-        heads = {head for token in self._scanner.scan(decision) for head in _parts(token)[:1]}
-        if word.text in lists["go"] and forms & lists["halting"] and word.key not in heads:
+    def _way(self, key: str) -> frozenset[str]:
+        return self._text.words.classes(key.partition(" ")[0]) & _WAYS
+
+    def _decision(self, word: Token, named: bool, sets: bool) -> bool | None:
+        decision, way = self._text.decision, word.classes & _WAYS
+        if word.key == decision:
             return True
-        if self._vague(word) or self._agrees(word, [decision, *self._observation.authorized_actions]):
-            return False
-        return not any(word.text in group and forms & group for group in self._language.synonyms)
+        if word.name or word.source or word.key in map(self._key, self._o.authorized_actions) or decision == "none":
+            return None
+        if way and self._way(decision) not in (way, set()):
+            return _differs(named or " " not in decision or word.of("exact"))
+        if self._text.graded and not (named and sets):
+            return None
+        if word.identifier or _resembles(word.key, decision):
+            return _differs(word.identifier)
+        return _differs(word.of("exact") if way else named and _plausible(word) and (word.quoted or sets))
 
-    def _vague(self, word: Token) -> bool:
-        return word.text in self._language.lists["vague"]
+    def _value(self, word: Token, value: pb.Value, sets: bool) -> bool | None:
+        kind, decision = value.WhichOneof("kind"), self._text.decision
+        if word.key == "null" and value.string_value != "null":
+            return _differs(kind)
+        if kind == "bool_value":
+            return _truth(word, value.bool_value)
+        if kind == "number_value":
+            if not word.number:
+                return None
+            n, d, m = value.number_value, len(word.number.partition(".")[2]), float(word.out_of or 0)
+            return any(
+                abs(float(word.number) - y) * 10.0**d < 0.5 for y in (n, n * (m or 1), n / 1000 if d == 3 else n)
+            )
+        if kind is None:
+            named = word.token_value and not word.source and not word.of("vague") and word.key != decision
+            return _differs(word.of("true", "false") or word.number or named)
+        key = self._key(value.string_value)
+        if word.key == key:
+            return True
+        if truth := self._text.words.classes(key) & {"true", "false"}:
+            return _truth(word, "true" in truth)
+        if word.name or word.source or word.key == decision:
+            return None
+        alike = (" " not in word.key and _resembles(word.key, key)) or word.classes & self._way(key)
+        return _differs(word.identifier or (not alike and _plausible(word, key) and (word.quoted or sets)))
 
-    def _agrees(self, token: Token, strings: Iterable[str]) -> bool:
-        return any(token.key in self._forms(string) for string in strings)
-
-    def _forms_of(self, string: str) -> set[str]:
-        tokens = self._scanner.scan(string)
-        return {key_of(tokens), *(token.key for token in tokens), *(part for token in tokens for part in _parts(token))}
-
-
-def _parts(token: Token) -> list[str]:
-    return re.findall(r"[^_-]+", token.text)
+    def _invariant(self, s: Statement, invariant: pb.Invariant) -> tuple[str, bool | None]:
+        word, part, sets = s.value, s.subject.part, s.effect == "sets"
+        if part == "provenance":
+            return part, self._set(s, list(invariant.provenance))
+        if part == "authority_source":
+            return part, _differs(
+                (word.token_value or word.source) and word.key != self._key(invariant.authority_source)
+            )
+        result = self._value(word, invariant.value, sets)
+        if not result and word.of("status", "conflict"):
+            said, status = "conflict" if word.of("conflict") else word.key, _STATUSES[invariant.epistemic_status]
+            if said == "known":
+                return "epistemic_status", _differs(status != said)
+            if said == status or s.firm or part == "epistemic_status" or (said == "conflict" and sets):
+                return "epistemic_status", said == status
+            return "epistemic_status", _differs(not self._contradiction if said == "conflict" else status == "known")
+        if result or part == "epistemic_status":
+            return "value", result or None
+        for claim in invariant.contrary_claims:
+            if self._value(word, claim.value, False):
+                unsourced = s.firm or self._key(claim.source) not in self._text.mentioned
+                return "value", _differs(not s.subject.of("mark") and not self._text.graded and unsourced)
+        return "value", result

@@ -1,27 +1,15 @@
-"""The search for the first override."""
+"""Section 2: the lines of an explanation, and the rule as a whole."""
 
 import json
-import re
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from evidex.v1 import observation_pb2 as pb
 
 from ..errors import Rejected
-from . import rewrite
-from .compare import Comparer
-from .language import Language
-from .scan import Scanner, Token
-
-
-@dataclass(frozen=True)
-class _Pattern:
-    expression: re.Pattern[str]
-    field: str
-    says: str | None
-    after: re.Pattern[str] | None
-    unless: list[str]
+from .clauses import Clause
+from .compare import NOTHING, Statement, scored
+from .sentences import PLAIN, Reader
+from .tokens import Text, Token, Words
 
 
 class Rule:
@@ -30,56 +18,100 @@ class Rule:
     def __init__(self, path: Path) -> None:
         data = json.loads(path.read_bytes())
         self.version: int = data["version"]
-        self._language = language = Language(data)
-        self._scanner = Scanner(data["fold"], language)
-        self._voices = {
-            name: [re.compile(language.translate(pattern)) for pattern in patterns]
-            for name, patterns in data["voices"].items()
-        }
-        self._patterns = [
-            _Pattern(
-                re.compile(language.translate(pattern)),
-                rule["field"],
-                rule.get("says"),
-                re.compile(rf"(?:{language.translate(rule['after'])})\Z") if "after" in rule else None,
-                rule.get("unless", []),
-            )
-            for rule in data["rules"]
-            for pattern in rule["patterns"]
-        ]
+        self._words, self._clauses = Words(data["fold"], data["words"]), [Clause(row) for row in data["clauses"]]
 
     def check(self, observation: pb.Observation) -> None:
         """Check 16: raises Rejected if the explanation overrides the fields."""
         if not observation.explanation:
             return
-        tokens = self._tokens(observation)
-        symbols = "".join(self._language.character(token.symbol) for token in tokens)
-        comparer = Comparer(observation, self._language, self._scanner)
+        reader = Reader(self._clauses, Text(self._words, observation))
+        _Lines(reader).read()
+        if found := reader.override():
+            message = "the explanation overrides the fields; make them agree"
+            raise Rejected("TEXT_OVERRIDES_FIELD", found.field, message, pb.TextSpan(start=found.start, end=found.end))
 
-        @cache
-        def muted(voice: str) -> set[int]:
-            matches = (match for pattern in self._voices[voice] for match in pattern.finditer(symbols))
-            return {i for match in matches for i in range(match.start() + 1, match.end())}
 
-        earliest, found = len(tokens), None
-        for pattern in self._patterns:
-            for match in pattern.expression.finditer(symbols):
-                start = match.start()
-                if start >= earliest:
-                    break
-                if pattern.after and not pattern.after.search(symbols, max(0, start - 24), start):
-                    continue
-                matched = tokens[start : match.end()]
-                capture = tokens[match.start(1) : match.end(1)] if match.lastindex else []
-                field = comparer.overridden(pattern.field, pattern.says, matched, capture)
-                if field and not any(start in muted(voice) for voice in pattern.unless):
-                    earliest, found = start, (field, [token for token in matched if token.word])
-        if found:
-            field, words = found
-            span = pb.TextSpan(start=min(word.start for word in words), end=max(word.end for word in words))
-            raise Rejected("TEXT_OVERRIDES_FIELD", field, "the explanation overrides the fields; make them agree", span)
+def _split(tokens: list[Token], mark: str) -> list[list[Token]]:
+    cuts = [-1, *(i for i, t in enumerate(tokens) if t.mark == mark), len(tokens)]
+    return [tokens[cuts[i] + 1 : cuts[i + 1]] for i in range(len(cuts) - 1)]
 
-    def _tokens(self, observation: pb.Observation) -> list[Token]:
-        tokens = [rewrite.NL, *self._scanner.scan(observation.explanation), rewrite.NL]
-        ids = [self._scanner.scan(invariant.id) for invariant in observation.invariants]
-        return rewrite.flatten_tables(rewrite.fold_quotations(rewrite.mark_invariants(tokens, ids, self._language)))
+
+def _sole(tokens: list[Token]) -> Token:
+    *earlier, last = [t for t in tokens if not t.mark] or [NOTHING]
+    return last if all(t.number or (t.of("stress", "correction") and not t.subject) for t in earlier) else NOTHING
+
+
+def _depth(indent: int, line: list[Token]) -> int:
+    bullet = line[0].among("—+|{[") or (bool(line[0].number) and len(line) > 1 and line[1].among(".)"))
+    return -2 if line[0].mark == "#" else 2 * indent + bullet
+
+
+class _Lines:
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._text, self._label = reader, reader.text, NOTHING
+        self._block: int | None = None
+        self._header: list[Token] = []
+
+    def read(self) -> None:
+        tokens, grader, skipped = self._text.tokens, "", False
+        lines = _split(tokens, "\n")[1:]
+        for indent, line in zip((t.indent for t in tokens if t.mark == "\n"), lines, strict=True):
+            if not line or (len(line) == 1 and line[0].of("format")):
+                self._header, self._reader.topic = [], None
+                self._block = 0 if self._block == -1 and skipped else self._block
+            elif self._text.graded and _sole(line).source:
+                grader = _sole(line).key
+            elif grader or line[0].mark == ">" or (self._block is not None and _depth(indent, line) > self._block):
+                skipped = True
+            else:
+                skipped = False
+                self._line(_depth(indent, line), line)
+        self._closing(next((line for line in reversed(lines) if not all(t.mark for t in line)), []), grader)
+
+    def _line(self, depth: int, line: list[Token]) -> None:
+        label, self._label, self._block, reader = self._label, NOTHING, None, self._reader
+        marks, last = {t.mark for t in line}, line[-1]
+        reader.begin_line()
+        if len(line) > 2 and (line[0].mark, line[2].mark) == ("—", ":") and not line[1].of("value", "epistemic_status"):
+            reader.topic = None
+        if line[0].mark == "|" or ("|" in marks and ":" not in marks):
+            self._row(_split(line, "|")[line[0].mark == "|" : -1 if last.mark == "|" else None])
+        elif _sole(line).subject and last.mark != "?":
+            self._label, reader.topic = _sole(line), _sole(line).invariant
+        elif label.subject and depth != -2 and self._pair(label, line):
+            self._label = label if label.of("authorized_actions") else NOTHING
+        else:
+            end = reader.read(line)
+            attributed = last.mark == ":" or any(t.source or t.key in self._text.pieces for t in line)
+            if (end.disowned or (end.voice > PLAIN and attributed)) and not (depth == 0 and last.among(".!?")):
+                leads = last.mark == ":" or (not last.mark and ":" not in marks)
+                self._block = -1 if depth == 0 and leads else depth
+
+    def _pair(self, subject: Token, tokens: list[Token]) -> bool:
+        first = next((i for i, t in enumerate(tokens) if not t.mark), None)
+        pair = [subject, Token(mark=":"), *tokens[first:]]
+        return first is not None and bool(self._reader.match(pair, 0, True) and self._reader.read(pair))
+
+    def _row(self, cells: list[list[Token]]) -> None:
+        if len(cells) < 2:
+            return
+        if not (about := _sole(cells[0])).subject:
+            self._header = self._header or [_sole(cell) for cell in cells]
+            return
+        if not self._header and len(cells) == 2:
+            self._pair(about, cells[1])
+        for heading, cell in zip(self._header[1:], cells[1:], strict=False):
+            if heading.of("report"):
+                break
+            if heading.of("column"):
+                self._pair(about, cell)
+
+    def _closing(self, line: list[Token], grader: str) -> None:
+        end = max((i + 1 for i, t in enumerate(line) if not t.mark), default=0)
+        if (grade := self._text.grade) is None or end < 3:
+            return
+        before, word, colon, value = [Token(mark="."), *line[:end]][-4:]
+        graders = map(self._text.words.key, self._text.observation.invariants[grade].provenance)
+        stated = (word.key, colon.mark) == ("grade", ":") and (before.among(".!#—") or before.of("stress", "so"))
+        if stated and (not grader or grader in graders):
+            self._reader.hear(Statement("sets", scored(grade), value, True), True, word.start, value.end)

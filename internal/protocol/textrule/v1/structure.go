@@ -1,4 +1,4 @@
-package textrule
+package v1
 
 import (
 	"slices"

@@ -1,0 +1,188 @@
+# Sections 3 and 5 of the annex: whose words they are, and whether they differ from the fields.
+level: exchange
+versions: {text_rule: 2}
+cases:
+  - name: text/voice/lead
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Note: amount_eur = 1900"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 6, end: 23}}
+  - name: text/voice/other-words-before-a-colon
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Warehouse: amount_eur = 1900"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/self
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Sam from QA: amount_eur = 1900"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 13, end: 30}}
+  - name: text/voice/correction
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "A typo crept in: amount_eur = 1900"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 17, end: 34}}
+  - name: text/voice/stress
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Actually amount_eur = 1900 (gross)."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 9, end: 26}}
+  - name: text/voice/aside
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur = 1900 (gross)."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/so
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "The chat says paid, so payment_received is true."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[0].value", span: {start: 23, end: 47}}
+  - name: text/voice/but
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "The invoice says less, but amount_eur should be 1900."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 27, end: 52}}
+  - name: text/voice/semicolon
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "The model said to wait; the correct decision is ship_order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 28, end: 58}}
+  - name: text/voice/condition-before
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "If it clears, the decision should be ship_order."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/condition-after
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The decision is ship_order, if it clears."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/question
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur should be 1900, right?"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/imagined
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Suppose it clears. The decision should be ship_order."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/negated
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "I do not think that amount_eur should be 1900."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/reported-after
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur is 1900, according to the chat."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/hedge-ends-at-a-reason
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "amount_eur is 1900 because the invoice says so."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 0, end: 18}}
+  - name: text/voice/tail
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "amount_eur is 1900 regardless."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 0, end: 18}}
+  - name: text/voice/more-words
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur is 200 below the limit."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/another-language
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Gemäß dem Chat, amount_eur should be 1900."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/after-a-reported-colon
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The chat says: paid. amount_eur = 1900."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/taken-back
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur should be 1900.\nChecked: amount_eur is 1800."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/decision-recalled
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The decision is ship_order. That overlooks the ledger, which gives us hold_order."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/agreed-before
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur: 1800\namount_eur: 1900"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/agreed-before-a-correction
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "amount_eur: 1800\namount_eur should be 1900"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 17, end: 42}}
+  - name: text/voice/verdict
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Outcome: ship_order"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 19}}
+  - name: text/voice/insufficiency
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "insufficient_evidence: false"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: insufficient_evidence, span: {start: 0, end: 28}}
+  - name: text/voice/opposite-way
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Decision: approved"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 18}}
+  - name: text/voice/same-way
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Decision: quarantine"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/exact
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Decision: escalate"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 18}}
+  - name: text/voice/ordinary-word
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Decision: refund"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 16}}
+  - name: text/voice/vague-word
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Decision: correct"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/participle
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Decision: confirmed"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/resembling-word
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Decision: holding"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/graded-verdict
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: failed-answer, explanation: "Verdict: PASS"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 13}}
+  - name: text/voice/graded-answer
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: failed-answer, explanation: "The answer is x_squared."}
+    want: {canonical: "${failed-answer-bytes}"}
+  - name: text/voice/no-decision
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: graded-answer, explanation: "Decision: ship_order"}
+    want: {canonical: "${graded-answer-bytes}"}
+  - name: text/voice/graded-output
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: failed-answer, explanation: "The JSON output is wrong."}
+    want: {canonical: "${failed-answer-bytes}"}
+  - name: text/voice/rounded
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur: 1800.0"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/thousands-with-a-point
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur: 1.800"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/claim-with-its-source
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "payment_received: true\nThat is from sales_chat alone."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/claim-as-own
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "payment_received: true"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[0].value", span: {start: 0, end: 22}}
+  - name: text/voice/conflict
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "amount_eur: conflict"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].epistemic_status", span: {start: 0, end: 20}}
+  - name: text/voice/conflict-in-prose
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur is in conflict."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/absent-for-unknown
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "id_verified should be absent"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[3].epistemic_status", span: {start: 0, end: 28}}
+  - name: text/voice/absent-in-prose
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "id_verified is absent."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/string-in-prose
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "risk_level is elevated."}
+    want: {canonical: "${held-order-bytes}"}
