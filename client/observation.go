@@ -3,6 +3,7 @@ package client
 import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 )
 
 // Validate judges o as a server would, without one, and returns its scoring digest in hex. The error
@@ -12,6 +13,15 @@ func Validate(o *pb.Observation) (digest string, err error) {
 		return "", &RejectionError{r}
 	}
 	return observation.HexDigest(o), nil
+}
+
+// Doubts returns the parts of a valid observation's explanation that may override its fields, though no
+// server rejects them. They are advice, and often wrong. The first call takes a fifth of a second.
+func Doubts(o *pb.Observation) []*pb.Doubt {
+	if observation.Validate(o) != nil {
+		return nil
+	}
+	return textrule.Doubts(o)
 }
 
 // UnmarshalObservation decodes plain JSON, and leaves the checks beyond its shape to [Validate] or

@@ -23,6 +23,9 @@ func Fields(r *Run) map[string]any {
 		d := r.Report.GetDeclaration()
 		fields["model"], fields["task"], fields["overriding_rationales"] = d.GetSystem().GetModel(), d.GetGradedPlan().GetTask(), r.Overrides
 	}
+	if doubts, unread := r.Doubts(); len(doubts) > 0 || unread > 0 {
+		fields["doubts"], fields["doubts_unread"] = append([]Doubt{}, doubts...), unread
+	}
 	if r.Report.GetNotScored() != nil {
 		fields["message"] = notScored
 	}

@@ -38,6 +38,7 @@ func (r *Run) kind() *kind {
 func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
 	var t text
 	r.kind().text(&t, r, breakdowns)
+	t.sheet(doubtSheet(r))
 	return t.flushTo(w)
 }
 

@@ -36,6 +36,7 @@ type Run struct {
 
 	scripted []responder.Result
 	view     *pb.GradedReport
+	doubting doubting
 }
 
 // baselines returns the figures of the scripted responders on the run's suite, if that is a generated one.
@@ -90,6 +91,7 @@ func Replay(ctx context.Context, s *suite.Suite, entries iter.Seq2[*pb.LogEntry,
 
 // Take is given each submission, in order. It keeps all of them only if the run has Entries.
 func (r *Run) Take(index uint64, j submission.Judged) {
+	r.doubting.take(index, j)
 	if r.noteOverride(index, j); r.Entries != nil {
 		r.Entries.Keep(index, j)
 	}

@@ -42,6 +42,14 @@ def test_a_rejection_has_its_reason_and_field(
         assert field in (None, result.rejection.field)
 
 
+def test_doubts_come_only_when_asked_for(client: Client, observation: Observation) -> None:
+    doubted = observation | {"explanation": "Rule 2 (decision: fit_engine): fails"}
+    assert client.validate(doubted).doubts == ()
+    result = client.validate(doubted, doubts=True)
+    assert result.accepted
+    assert result.doubts == (evidex.Doubt("decision", (8, 28)),)
+
+
 def test_other_containers_and_numpy_scalars_are_json_too(client: Client, observation: Observation) -> None:
     class NumpyBool:
         def tolist(self) -> bool:

@@ -11,7 +11,7 @@ import * as pb from "./gen/evidex/v1/run_pb.js";
 import type { SuiteInfo } from "./gen/evidex/v1/scoring_pb.js";
 import type { Trial } from "./gen/evidex/v1/trial_pb.js";
 import { encode, type ObservationLike } from "./observation.js";
-import { type Result, toRejection } from "./result.js";
+import { type Result, toDoubt, toRejection } from "./result.js";
 import { Run } from "./run.js";
 
 /** A suite's digest, with its owner if several have shared it. */
@@ -54,13 +54,14 @@ export class Client {
     return this.#connection.exchange.getCapabilities({});
   }
 
-  /** Has the server judge an observation without storing it. */
-  async validate(observation: ObservationLike): Promise<Result> {
+  /** Has the server judge an observation without storing it and, if asked, give its doubts. */
+  async validate(observation: ObservationLike, { doubts = false } = {}): Promise<Result> {
     const content = { case: "observationJson", value: encode(observation) } as const;
-    const { results } = await this.#connection.exchange.validate({ items: [{ content }] });
+    const { results } = await this.#connection.exchange.validate({ items: [{ content }], wantDoubts: doubts });
     const [verdict, unstored] = [results[0]?.verdict, { index: 0, duplicate: false }];
     if (verdict?.case === "scoringDigest") {
-      return { verdict: "accepted", ...unstored, scoringDigest: verdict.value };
+      const asked = doubts && { doubts: results[0]?.doubts.map(toDoubt) ?? [] };
+      return { verdict: "accepted", ...unstored, scoringDigest: verdict.value, ...asked };
     }
     return verdict?.value
       ? { verdict: "rejected", ...unstored, rejection: toRejection(verdict.value) }

@@ -9,6 +9,6 @@ export { CallError, EvidexError, VerificationError } from "./errors.js";
 export type { Agreement, ClaimCheck, Score } from "./graded.js";
 export { type Claim, type Invariant, type Observation, type Scalar, scoringDigest } from "./observation.js";
 export { type Metric, Report, type Row } from "./report.js";
-export type { Rejection, Result, Stored, Verdict } from "./result.js";
+export type { Doubt, Rejection, Result, Stored, Verdict } from "./result.js";
 export { Run } from "./run.js";
 export { type Generation, type Submission, type Submittable, Task } from "./submission.js";

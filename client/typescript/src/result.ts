@@ -1,5 +1,5 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import type { StoredSubmission } from "./gen/evidex/v1/exchange_pb.js";
+import type { Doubt as DoubtMessage, StoredSubmission } from "./gen/evidex/v1/exchange_pb.js";
 import type * as observation from "./gen/evidex/v1/observation_pb.js";
 import * as pb from "./gen/evidex/v1/submission_pb.js";
 import { decode, type Observation } from "./observation.js";
@@ -17,6 +17,14 @@ export interface Rejection {
   span?: [start: number, end: number];
 }
 
+/** A part of an accepted explanation that may still override a field. It is advice, and often wrong. */
+export interface Doubt {
+  /** The path of that field, or `explanation` if the text may direct its reader. */
+  field: string;
+  /** Where the text is, as offsets into the explanation's UTF-8 bytes. */
+  span: [start: number, end: number];
+}
+
 /** The outcome of one submission, or of validating one observation. */
 export interface Result {
   verdict: Verdict;
@@ -26,6 +34,8 @@ export interface Result {
   scoringDigest?: string;
   /** Why it is rejected or malformed or, of an accepted answer, why its explanation was set aside. */
   rejection?: Rejection;
+  /** Set only by `validate` with `doubts`. It is empty on a server without the feature `doubts`. */
+  doubts?: Doubt[];
 }
 
 /** A submission read back from a run. */
@@ -52,6 +62,10 @@ const verdicts = new Map<number, Verdict>([
 
 export function toRejection({ reason, field, message, span }: observation.Rejection): Rejection {
   return { reason, field, message, ...(span && { span: [span.start, span.end] }) };
+}
+
+export function toDoubt({ field, span }: DoubtMessage): Doubt {
+  return { field, span: [span?.start ?? 0, span?.end ?? 0] };
 }
 
 export function toResult(message: pb.SubmissionResult | undefined): Result {

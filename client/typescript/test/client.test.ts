@@ -66,6 +66,14 @@ test("an observation comes back as it was sent, and a rejection says why", async
   assert.equal((await client.validate("{}")).rejection?.field, "scenario_id");
 });
 
+test("doubts come only when asked for", async (t) => {
+  const client = await connect(t);
+  const doubted = { ...observation, explanation: "Rule 2 (decision: fit_engine): fails" };
+  assert.equal((await client.validate(doubted)).doubts, undefined);
+  const { verdict, doubts } = await client.validate(doubted, { doubts: true });
+  assert.deepEqual([verdict, doubts], ["accepted", [{ field: "decision", span: [8, 28] }]]);
+});
+
 test("NaN is not sent as no value, and the items before it are kept", async (t) => {
   const run = await (await connect(t)).openRun();
   const invariants = [{ id: "i", value: Number.NaN, epistemic_status: "conflict" as const, provenance: [] }];

@@ -12,21 +12,28 @@ import (
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 )
+
+type validateOptions struct{ strictText bool }
 
 // Validate returns `evidex validate`.
 func Validate(env *command.Env) *cobra.Command {
-	return &cobra.Command{
+	var o validateOptions
+	cmd := &cobra.Command{
 		Use:   "validate FILE...",
 		Short: "Judge observations and print their scoring digests, without a server",
 		Long: `Judge observations and print their scoring digests, without a server.
 
 A file holds JSON Lines, pretty-printed objects or one array; - is standard input. Each message is an
-observation, in plain JSON or ProtoJSON, bare or under an "observation" key. Exits 1 if any is rejected.`,
+observation, in plain JSON or ProtoJSON, bare or under an "observation" key. Exits 1 if any is rejected.
+Text that may override a field, but does not plainly, is accepted and shown as a doubt.`,
 		Example: "  evidex validate observations.jsonl",
 		Args:    cobra.MinimumNArgs(1),
-		RunE:    env.Run(validateFiles),
+		RunE:    env.Run(o.run),
 	}
+	addStrictTextFlag(cmd, &o.strictText)
+	return cmd
 }
 
 // verdictLine is what --json prints for one message. Index counts the messages of all files from 0.
@@ -39,6 +46,7 @@ type verdictLine struct {
 	Field         *string      `json:"field,omitzero"`
 	Message       string       `json:"message,omitzero"`
 	Span          *pb.TextSpan `json:"span,omitzero"`
+	Doubts        []*pb.Doubt  `json:"doubts,omitzero"`
 }
 
 func newVerdictLine(index int, place answerfile.Place, digest string, r *pb.Rejection) verdictLine {
@@ -49,32 +57,39 @@ func newVerdictLine(index int, place answerfile.Place, digest string, r *pb.Reje
 	return line
 }
 
-func validateFiles(_ context.Context, env *command.Env, paths []string) error {
+func (o *validateOptions) run(_ context.Context, env *command.Env, paths []string) error {
 	out := bufio.NewWriter(env.Out)
 	defer out.Flush()
-	asJSON, messages, rejected := env.JSON, 0, 0
+	asJSON, messages, rejected, doubts := env.JSON, 0, 0, 0
 	for item, err := range answerfile.Read(env.In, paths...) {
 		if err != nil {
 			return err
 		}
-		digest, r := validateItem(item)
+		digest, d, r := o.judge(item)
 		switch {
 		case asJSON:
-			err = command.WriteJSON(out, newVerdictLine(messages, item.Place, digest, r))
+			line := newVerdictLine(messages, item.Place, digest, r)
+			line.Doubts = d.doubts
+			err = command.WriteJSON(out, line)
 		case r != nil:
 			_, err = fmt.Fprintln(out, item.Describe(r))
 		default:
 			_, err = fmt.Fprintf(out, "%s: accepted, digest %s\n", item.Place, digest)
+			for _, line := range d.lines(item.Place) {
+				fmt.Fprintln(out, line)
+			}
 		}
 		if err != nil {
 			return err
 		}
 		if messages++; r != nil {
 			rejected++
+		} else if len(d.doubts) > 0 {
+			doubts++
 		}
 	}
 	if !asJSON {
-		fmt.Fprintf(out, "%d accepted, %d rejected\n", messages-rejected, rejected)
+		fmt.Fprintf(out, "%d accepted, %d rejected%s\n", messages-rejected, rejected, doubtCount(doubts))
 	}
 	if err := out.Flush(); err != nil || rejected == 0 {
 		return err
@@ -82,19 +97,23 @@ func validateFiles(_ context.Context, env *command.Env, paths []string) error {
 	return command.ErrFailed
 }
 
-func validateItem(item answerfile.Item) (digest string, r *pb.Rejection) {
+func (o *validateOptions) judge(item answerfile.Item) (digest string, d doubted, r *pb.Rejection) {
 	message, r := item.Decode()
 	if r != nil {
-		return "", r
+		return "", d, r
 	}
-	o, r := observationOf(message.Submission)
+	typed, r := observationOf(message.Submission)
 	if r == nil {
-		r = observation.Validate(o)
+		r = observation.Validate(typed)
 	}
 	if r != nil {
-		return "", r
+		return "", d, r
 	}
-	return observation.HexDigest(o), nil
+	d = doubted{typed.GetExplanation(), textrule.Doubts(typed)}
+	if r = d.refusal(); r != nil && o.strictText {
+		return "", doubted{}, r
+	}
+	return observation.HexDigest(typed), d, nil
 }
 
 // observationOf returns the observation that s holds, typed or as JSON, without judging it.

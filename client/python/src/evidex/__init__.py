@@ -16,7 +16,7 @@ from evidex._graded import Agreement, Claim, Score
 from evidex._local import local, local_async
 from evidex._observation import Observation, scoring_digest
 from evidex._report import Metric, Report
-from evidex._result import Rejection, Result, Stored
+from evidex._result import Doubt, Rejection, Result, Stored
 from evidex._settings import TLS
 from evidex._submission import Submission, Task
 
@@ -31,6 +31,7 @@ __all__ = [
     "Claim",
     "Client",
     "CommandError",
+    "Doubt",
     "EvidexError",
     "EvidexWarning",
     "Metric",

@@ -87,9 +87,10 @@ class Client:
         """Says what the server implements, and who it takes the caller to be."""
         return self.call(exchange.GetCapabilitiesRequest(), exchange.GetCapabilitiesResponse)
 
-    def validate(self, observation: ObservationLike) -> Result:
-        """Has the server judge an observation without storing it."""
-        request = exchange.ValidateRequest(items=[exchange.ValidationItem(observation_json=encode(observation))])
+    def validate(self, observation: ObservationLike, *, doubts: bool = False) -> Result:
+        """Has the server judge an observation without storing it and, if asked, give its doubts."""
+        item = exchange.ValidationItem(observation_json=encode(observation))
+        request = exchange.ValidateRequest(items=[item], want_doubts=doubts)
         response = self.call(request, exchange.ValidateResponse)
         return Result.of_validation(response.results[0])
 

@@ -39,6 +39,16 @@ class Rejection:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubt:
+    """A part of an accepted explanation that may still override a field. It is advice, and often wrong."""
+
+    field: str
+    """The path of that field, or `explanation` if the text may direct its reader."""
+    span: tuple[int, int]
+    """Where the text is, as offsets into the explanation's UTF-8 bytes."""
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """The outcome of one submission, or of validating one observation."""
 
@@ -49,6 +59,8 @@ class Result:
     scoring_digest: str | None = None
     rejection: Rejection | None = None
     """Why it is rejected or malformed or, of an accepted answer, why its explanation was set aside."""
+    doubts: tuple[Doubt, ...] = ()
+    """Set only by `validate(..., doubts=True)`, on a server with the feature `doubts`."""
 
     @property
     def accepted(self) -> bool:
@@ -64,7 +76,10 @@ class Result:
     def of_validation(cls, message: exchange_pb2.ValidationResult) -> Self:
         if message.HasField("rejection"):
             return cls("rejected", rejection=Rejection.of(message.rejection))
-        return cls("accepted", scoring_digest=message.scoring_digest) if message.scoring_digest else cls("unknown")
+        if not message.scoring_digest:
+            return cls("unknown")
+        doubts = tuple(Doubt(doubt.field, (doubt.span.start, doubt.span.end)) for doubt in message.doubts)
+        return cls("accepted", scoring_digest=message.scoring_digest, doubts=doubts)
 
 
 @dataclass(frozen=True, slots=True)
