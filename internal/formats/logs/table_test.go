@@ -90,6 +90,7 @@ func TestTableLayouts(t *testing.T) {
 		"an id of two":      {"a,b,grade\nx/,y,1\nx,/y,0\n", table.Options{ID: "a,b", Score: grade}, "run 2x1\n grade: 2/2 mean 0.5 of 0..1"},
 		"a gold column":     {"gold,a,b\n1,1,2\n2,Tie,0\n", table.Options{Graders: []string{"a", "b"}, Authority: "gold", Score: []string{"winner"}, Scale: "tie=0"}, "run 2x1\n winner: 2/2 mean 1.5\n a ~ b: 0.5 of 2\n a ~ gold: 0.5 of 2\n b ~ gold: 0 of 2"},
 		"0 abstains":        {"grade\n0.0\n4\n\"\"\n\n", table.Options{Score: grade, Unknown: []string{"0"}}, "run 3x1\n grade: 1/3 mean 4 abstained=1 blank=1"},
+		"commas in labels":  {"grade\n\"Yes, fully\"\n5\" nail\n", table.Options{Score: grade, Scale: `"Yes, fully=1", 5" nail=0`}, "run 2x1\n grade: 2/2 mean 0.5 of 0..1"},
 		"numbers as labels": {"grade\n1.0\n2\n2\n7\n", table.Options{Score: grade, Scale: "1=0,2=1"}, "run 4x1\n grade: 3/4 mean 0.6667 of 0..1 off_scale=1"},
 		"Inspect's grades":  {"grade\nC\nP\n", table.Options{Score: grade}, "run 2x1\n grade: 2/2 mean 0.75 of 0..1"},
 		"groups":            {"n;grade\n1;1.234,5\n2;1,234.5\n", table.Options{Score: grade}, "run 2x1\n grade: 2/2 mean 1234"},

@@ -3,9 +3,11 @@
 package table
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
@@ -23,7 +25,7 @@ type Options struct {
 	GraderColumn string
 	// Unknown has the words with which a grader abstains.
 	Unknown []string
-	// Scale gives labels their numbers, as in "pass=1,fail=0".
+	// Scale gives labels their numbers, as in "pass=1,fail=0". An item with a comma is quoted, as in CSV.
 	Scale string
 	// Authority is the grader whose verdict settles a disagreement.
 	Authority string
@@ -57,7 +59,10 @@ func (o *Options) check() error {
 
 func parseScale(flag string) (map[string]float64, error) {
 	scale := map[string]float64{}
-	for item := range strings.SplitSeq(flag, ",") {
+	list := csv.NewReader(strings.NewReader(flag))
+	list.LazyQuotes, list.TrimLeadingSpace, list.FieldsPerRecord = true, true, -1
+	lines, _ := list.ReadAll() // With those settings, any text can be read.
+	for _, item := range slices.Concat(lines...) {
 		if strings.TrimSpace(item) == "" {
 			continue
 		}
