@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import pandas
 import pytest
 
 import evidex
@@ -55,11 +56,15 @@ def test_a_graded_report_keeps_the_unknown_apart(exported: tuple[Path, str, evid
     assert not report.complete
 
 
-def test_a_bundle_gives_the_labs_report(exported: tuple[Path, str, evidex.Report]) -> None:
+def test_a_bundle_gives_the_labs_report_and_its_rows(exported: tuple[Path, str, evidex.Report]) -> None:
     path, key, report = exported
     bundle = evidex.read_bundle(path, trust=key)
     assert bundle.trusted
     assert bundle.report().message == report.message
+    table = pandas.DataFrame(bundle.rows()).set_index("sample")
+    assert table["status"].to_dict() == {"a": "known", "b": "known", "c": "known", "d": "unknown"}
+    assert table["number"].mean() == pytest.approx(2 / 3)
+    assert (table["value"]["a"], table["cause"]["d"]) == ("C", "error")
 
 
 def test_a_benchmark_bundle_gives_the_labs_report(tmp_path: Path, suite: Path) -> None:

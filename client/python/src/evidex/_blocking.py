@@ -295,12 +295,13 @@ class Run:
         )
         return Report(response.report)
 
-    def export(self, path: StrPath, *, redact: bool = False) -> str:
+    def export(self, path: StrPath, **options: Option) -> str:
         """Writes the run as a bundle, as `evidex export` does, and returns the public key that it is signed under.
 
-        Text that looks like a credential gives an EvidexWarning. It needs the evidex command.
+        The options are that command's flags, such as `redact=True`. Text that looks like a credential gives an
+        EvidexWarning. It needs the evidex command.
         """
-        options: dict[str, Option] = {"output": Path(path), "redact": redact}
+        options["output"] = Path(path)
         with self._client._settings.store.start("export", options, [self.id]) as command:
             output = to_thread(command.finish)
         output.warn()

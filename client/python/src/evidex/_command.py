@@ -17,11 +17,12 @@ from typing import Any, Self, TypeAlias
 from evidex._errors import CommandError, EvidexWarning
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Option: TypeAlias = str | float | StrPath | Iterable[str] | Mapping[str, float] | None
+Option: TypeAlias = str | float | StrPath | Iterable[str] | Mapping[str, str | float] | None
 
 _NAME = "evidex.exe" if sys.platform == "win32" else "evidex"
 # The exit statuses of a command that did its work: fine, something rejected or failed, and incomplete.
 _RAN = (0, 1, 3)
+_WITH_OPTIONS = ("submit", "export")
 
 
 def binary() -> str:
@@ -45,14 +46,19 @@ def flags(options: Mapping[str, Option]) -> list[str]:
     """Spells keyword arguments as flags. None leaves one out, and a list or a dict is joined with commas."""
     words = []
     for name, value in options.items():
+        if name == "settings" and isinstance(value, Mapping):  # Its values are free text, so each has a flag.
+            words += [f"--setting={key}={text}" for key, text in value.items()]
+            continue
         if isinstance(value, bool):
             value = str(value).lower()
+        elif isinstance(value, os.PathLike):
+            value = os.path.abspath(value)  # The command would take "-" for standard output.
         elif isinstance(value, Mapping):
             value = ",".join(_field(f"{label}={number}") for label, number in value.items())
         elif isinstance(value, Iterable) and not isinstance(value, str):
             value = ",".join(_field(str(item)) for item in value)
         if value is not None:
-            words.append(f"--{name.replace('_', '-')}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
+            words.append(f"--{name.replace('_', '-')}={value}")
     return words
 
 
@@ -80,16 +86,13 @@ class Store:
 class Command:
     """A running command. Leaving the `with` block ends it, so that it never outlives an interrupted call."""
 
-    def __init__(
-        self, words: Sequence[str], *, folder: StrPath | None = None, variables: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, words: Sequence[str], *, variables: Mapping[str, str] | None = None) -> None:
         self._name = words[0]
         self._process = subprocess.Popen(
             [binary(), *words],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            cwd=folder,
             env=os.environ | dict(variables or {}),
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -107,6 +110,8 @@ class Command:
         status, remarks = self._process.returncode, stderr.decode(errors="replace").strip()
         if status not in _RAN or (status == 1 and not stdout):
             cause = re.sub(r"(?m)^(warning: .*\n|evidex: )", "", remarks)
+            if self._name in _WITH_OPTIONS and re.search(r"\s--[a-z]", " " + cause):
+                cause += "\nIn Python, a flag is a keyword argument: --a-b X is a_b='X'."
             raise CommandError(cause or f"evidex {self._name} ended with status {status}")
         return Output([json.loads(line) for line in stdout.splitlines()], remarks)
 
