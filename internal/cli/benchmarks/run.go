@@ -1,16 +1,14 @@
 package benchmarks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"slices"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/evidex-protocol/evidex/client"
@@ -20,6 +18,8 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/collect/provider"
 	"github.com/evidex-protocol/evidex/internal/collect/runner"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
+	"github.com/evidex-protocol/evidex/internal/promotion/profile"
 )
 
 type runOptions struct {
@@ -32,6 +32,7 @@ type runOptions struct {
 	dryRun      bool
 	runID       command.Optional[string]
 	new         bool
+	moved       bool
 }
 
 // Run returns `evidex run`.
@@ -43,9 +44,9 @@ func Run(env *command.Env) *cobra.Command {
 		Long: `Put a suite to a model, store each answer as it comes, seal the run and print its report.
 
 The model is served by OpenAI, by Anthropic, or at --base-url by anything that speaks either API. The
-key is read from OPENAI_API_KEY or ANTHROPIC_API_KEY, and never stored. Each --setting is sent in the
-request, and recorded. After Ctrl-C or failed calls it exits 3; repeat the command, and it asks only
-for the answers that the run lacks.`,
+key in OPENAI_API_KEY or ANTHROPIC_API_KEY goes only to its provider; for another server, name a key
+with --api-key-env. No key is stored. Each --setting is sent in the request, and recorded. After
+Ctrl-C or failed calls it exits 3; repeat the command, and it asks only for the answers that the run lacks.`,
 		Example: "  evidex run --suite suite.json --model llama3.2 --base-url http://localhost:11434/v1\n" +
 			"  evidex run --suite suite.json --model claude-haiku-4-5 --setting temperature=0 --repetitions 3 --dry-run",
 		Args: cobra.NoArgs,
@@ -57,6 +58,7 @@ for the answers that the run lacks.`,
 	flags.BoolVar(&o.dryRun, "dry-run", false, "count the calls, and make none")
 	flags.Var(&o.runID, "run", "go on with the run that has this `id`, with the model and settings that it declares")
 	flags.BoolVar(&o.new, "new", false, "start a new run even if the same command left one unfinished")
+	flags.BoolVar(&o.moved, "moved", false, "go on with a run whose answers came from another address, since the same model is now at this one")
 	o.opening.AddFlags(cmd)
 	o.request.addFlags(cmd)
 	o.endpoint.addFlags(cmd)
@@ -71,9 +73,12 @@ type job struct {
 	// run is nil until there is one; opening then says how to make it.
 	run     *pb.Run
 	opening *pb.OpenRunRequest
-	request provider.Request
+	request chat.Request
 	trials  map[string]*pb.Trial
 	slots   []*pb.OpenSlot
+	// endpoint identifies the address to call, and earlier where the run's answers so far came from.
+	endpoint string
+	earlier  evidence.Earlier
 }
 
 func (j *job) id() string { return j.run.GetDeclaration().GetRunId() }
@@ -82,14 +87,15 @@ func (o *runOptions) run(ctx context.Context, env *command.Env, c *client.Client
 	if o.concurrency < 1 {
 		return errors.New("--concurrency must be 1 or more")
 	}
-	j, err := o.plan(ctx, c)
+	j, err := o.plan(ctx, env, c)
 	if err != nil {
 		return err
 	}
 	if o.dryRun {
 		return printDryRun(ctx, env, c, j)
 	}
-	model, err := o.endpoint.model(j.request)
+	progress := &progress{env: env}
+	model, err := o.endpoint.model(j.request, progress.note)
 	if err != nil {
 		return err
 	}
@@ -102,12 +108,16 @@ func (o *runOptions) run(ctx context.Context, env *command.Env, c *client.Client
 		return err
 	}
 	env.Notef("run %s: %d answers to get from %s\n", j.id(), len(j.slots), command.Printable(j.request.Model))
-	left, err := j.fill(ctx, env, c, model, o.concurrency)
+	left, err := j.fill(ctx, c, model, o.concurrency, progress)
 
 	const resume = "repeat the command to ask for the rest"
-	switch _, hopeless := errors.AsType[*provider.Error](err); {
-	case hopeless:
-		return fmt.Errorf("%s\ncheck the key, --model and --base-url (which often ends in /v1), then %s", command.Printable(err.Error()), resume)
+	switch fault, _ := errors.AsType[*chat.Fault](err); {
+	case fault != nil && fault.Kind == chat.Exhausted:
+		env.Noteln("stopped: the account has no quota or credit left")
+	case fault != nil:
+		return fmt.Errorf("%s\n%s, then %s", command.Printable(err.Error()), o.endpoint.advice(j.request.API), resume)
+	case errors.Is(err, runner.ErrOtherModel):
+		return fmt.Errorf("%w\nname one snapshot with --model, and start another run with --new", err)
 	case errors.Is(err, runner.ErrFailing):
 		env.Notef("stopped: %v\n", err)
 	case err != nil && ctx.Err() == nil:
@@ -119,14 +129,37 @@ func (o *runOptions) run(ctx context.Context, env *command.Env, c *client.Client
 	} else if _, err := evidence.Seal(ctx, env, c, j.id(), false); err != nil {
 		return err
 	}
-	if err := o.showing.ShowRun(ctx, env, c, j.id()); left == 0 || evidence.UnlessWithheld(err) != nil {
+	err = o.showing.ShowRun(ctx, env, c, j.id())
+	switch {
+	case left > 0 && evidence.UnlessWithheld(err) == nil:
+		return command.ErrIncomplete // A held-out run has no report until it is complete.
+	case err != nil:
 		return err
 	}
-	return command.ErrIncomplete // A held-out run has no report until it is complete.
+	return noteThresholds(ctx, env, c, j.run.GetDeclaration())
+}
+
+// noteThresholds says how a complete run stands to the thresholds that it declared.
+func noteThresholds(ctx context.Context, env *command.Env, c *client.Client, d *pb.RunDeclaration) error {
+	if len(d.GetThresholds()) == 0 {
+		return nil
+	}
+	report, err := c.Report(ctx, d.GetRunId(), 0)
+	if err != nil {
+		return err
+	}
+	figures := maps.Clone(report.GetPreservation().GetMetrics())
+	maps.Copy(figures, report.GetPreservation().GetCompanions())
+	unmet := profile.Unmet(d, figures)
+	for _, line := range unmet {
+		env.Noteln(line)
+	}
+	env.Notef("the run meets %d of its %d thresholds; 'evidex gate' applies the whole profile\n", len(d.GetThresholds())-len(unmet), len(d.GetThresholds()))
+	return nil
 }
 
 // plan works out which run the command means, and reads its trials. It opens no run.
-func (o *runOptions) plan(ctx context.Context, c *client.Client) (j *job, err error) {
+func (o *runOptions) plan(ctx context.Context, env *command.Env, c *client.Client) (j *job, err error) {
 	j = &job{}
 	name := o.opening.Suite.Value
 	if o.runID.Given {
@@ -141,6 +174,9 @@ func (o *runOptions) plan(ctx context.Context, c *client.Client) (j *job, err er
 	} else if j.request, err = o.request.fromFlags(o.endpoint.api(o.opening.Model.Value), o.opening.Model.Value, o.opening.Settings); err != nil {
 		return nil, err
 	}
+	if j.endpoint, err = provider.EndpointID(j.request.API, o.endpoint.address(j.request.API)); err != nil {
+		return nil, err
+	}
 	trials, ref, err := evidence.LoadTrials(ctx, c, name)
 	if err != nil {
 		return nil, err
@@ -153,7 +189,10 @@ func (o *runOptions) plan(ctx context.Context, c *client.Client) (j *job, err er
 		j.trials[t.GetTrialId()] = t
 	}
 	if j.run != nil {
-		return j, nil
+		if j.earlier, err = evidence.EarlierAnswers(ctx, c, j.id()); err == nil && !j.run.GetSealed() && !o.mayResume(j) {
+			err = fmt.Errorf("the answers of run %s came from another address; give its --base-url, or --moved if the same model is now at this one", j.id())
+		}
+		return j, err
 	}
 	opening := o.opening
 	if o.dryRun { // Named by its digest, the suite is not uploaded.
@@ -163,14 +202,28 @@ func (o *runOptions) plan(ctx context.Context, c *client.Client) (j *job, err er
 		return nil, err
 	}
 	j.opening.System.Settings = recordedSettings(j.request)
-	if !o.new {
-		j.run, err = unfinishedRun(ctx, c, j.opening)
+	if o.new {
+		return j, nil
 	}
+	unfinished, err := unfinishedRuns(ctx, c, j.opening)
+	for _, run := range slices.Backward(unfinished) {
+		id := run.GetDeclaration().GetRunId()
+		if j.earlier, err = evidence.EarlierAnswers(ctx, c, id); err != nil || o.mayResume(j) {
+			j.run = run
+			return j, err
+		}
+		env.Notef("run %s is unfinished, but its answers came from another address; if the same model is now at this one, go on with --run %[1]s --moved\n", id)
+	}
+	j.earlier = evidence.Earlier{}
 	return j, err
 }
 
-// unfinishedRun returns the caller's latest open run that was declared as this one would be, or nil.
-func unfinishedRun(ctx context.Context, c *client.Client, want *pb.OpenRunRequest) (latest *pb.Run, err error) {
+func (o *runOptions) mayResume(j *job) bool {
+	return o.moved || j.earlier.Endpoint == "" || j.earlier.Endpoint == j.endpoint
+}
+
+// unfinishedRuns returns the caller's open runs that were declared as this one would be, oldest first.
+func unfinishedRuns(ctx context.Context, c *client.Client, want *pb.OpenRunRequest) (runs []*pb.Run, err error) {
 	capabilities, err := c.Capabilities(ctx)
 	if err != nil {
 		return nil, err
@@ -182,12 +235,15 @@ func unfinishedRun(ctx context.Context, c *client.Client, want *pb.OpenRunReques
 		d := run.GetDeclaration()
 		if !run.GetSealed() && run.GetImported() == nil && d.GetOwner() == capabilities.GetPrincipal() &&
 			d.GetSuite().GetDigest() == want.GetSuite().GetDigest() && proto.Equal(d.GetSystem(), want.GetSystem()) &&
-			d.GetRepetitions() == max(1, want.GetRepetitions()) && d.GetOrdinal() >= latest.GetDeclaration().GetOrdinal() &&
+			d.GetRepetitions() == max(1, want.GetRepetitions()) &&
 			slices.EqualFunc(d.GetThresholds(), want.GetThresholds(), func(a, b *pb.Threshold) bool { return proto.Equal(a, b) }) {
-			latest = run
+			runs = append(runs, run)
 		}
 	}
-	return latest, nil
+	slices.SortFunc(runs, func(a, b *pb.Run) int {
+		return cmp.Compare(a.GetDeclaration().GetOrdinal(), b.GetDeclaration().GetOrdinal())
+	})
+	return runs, nil
 }
 
 func (j *job) loadSlots(ctx context.Context, c *client.Client) error {
@@ -218,39 +274,4 @@ func printDryRun(ctx context.Context, env *command.Env, c *client.Client, j *job
 	}
 	return env.Print(map[string]any{"calls": calls, "prompt_bytes": size, "max_output_tokens": calls * j.request.MaxTokens, "run_id": j.id()},
 		"%d calls, with %d bytes of prompts (roughly %d tokens) and at most %d tokens of answers", calls, size, size/4, calls*j.request.MaxTokens)
-}
-
-// fill returns the number of slots that are still open.
-func (j *job) fill(ctx context.Context, env *command.Env, c *client.Client, model *provider.Model, concurrency int) (left int, err error) {
-	stderr, _ := env.Err.(*os.File)
-	bar := progressbar.NewOptions(max(1, len(j.slots)),
-		progressbar.OptionSetWriter(env.Err), progressbar.OptionSetVisibility(stderr != nil && term.IsTerminal(int(stderr.Fd()))),
-		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
-	defer bar.Clear() //nolint:errcheck // It is only decoration.
-	defer context.AfterFunc(ctx, func() {
-		env.Notef("\nwaiting up to %s for the calls under way, so as not to pay for them twice; Ctrl-C again drops them\n", provider.Grace)
-	})()
-
-	left = len(j.slots)
-	r := runner.Runner{
-		Ask: model.Ask, Concurrency: concurrency,
-		Store: func(ctx context.Context, s *pb.Submission) (*pb.SubmissionResult, error) {
-			results, err := c.Submit(ctx, j.id(), s)
-			if err != nil {
-				return nil, err
-			}
-			return results[0], nil
-		},
-		Stored: func(s *pb.Submission, result *pb.SubmissionResult) {
-			if rejected := result.GetVerdict() == pb.Verdict_VERDICT_REJECTED; rejected || s.GetFailure() != nil {
-				_ = bar.Clear()
-				env.Notef("trial %s: %s\n", command.Printable(s.GetSlot().GetTrialId()), command.Printable(s.GetFailure().GetMessage()+result.GetRejection().GetMessage()))
-			} else {
-				left--
-			}
-			_ = bar.Add(1)
-		},
-	}
-	err = r.Fill(ctx, j.slots, j.trials)
-	return left, err
 }

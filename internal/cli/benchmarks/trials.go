@@ -18,7 +18,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
-	"github.com/evidex-protocol/evidex/internal/collect/provider"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 	"github.com/evidex-protocol/evidex/internal/formats/harness"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
@@ -84,7 +84,7 @@ func (o *trialsOptions) run(ctx context.Context, env *command.Env, _ []string) e
 	}
 	format := strings.ToLower(o.format)
 	task, batch := harness.Tasks[format], harness.Batches[format]
-	for flag, given := range map[string]bool{"model": o.model.Given, "setting": len(o.setting) > 0, "structured": o.request.structured.Given, "transcript": o.request.transcript.Given} {
+	for flag, given := range map[string]bool{"model": o.model.Given, "setting": len(o.setting) > 0, "max-tokens-as": o.request.limitName.Given, "structured": o.request.structured.Given, "transcript": o.request.transcript.Given} {
 		if batch == nil && given {
 			return fmt.Errorf("--%s applies to the batch formats only; give it to the harness instead", flag)
 		}
@@ -122,7 +122,7 @@ func trialFields(t *pb.Trial) map[string]any {
 }
 
 func (o *trialsOptions) writeTask(env *command.Env, task *harness.Task, trials harness.Trials, options harness.Options) error {
-	data := func(w io.Writer) error { return task.WriteData(w, trials, options) }
+	data := func(w io.Writer) error { return task.WriteData(w, trials, &options) }
 	dir := string(o.output)
 	if dir == "-" {
 		env.Noteln("this is the data alone; for a task that is ready to run, give -o FOLDER")
@@ -131,22 +131,25 @@ func (o *trialsOptions) writeTask(env *command.Env, task *harness.Task, trials h
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	files := []string{filepath.Join(dir, harness.DataFile), filepath.Join(dir, task.ConfigFile)}
+	files := []string{filepath.Join(dir, harness.DataFile)}
 	if err := env.WriteFile(files[0], data); err != nil {
 		return err
 	}
-	if err := env.WriteFile(files[1], func(w io.Writer) error { return task.WriteConfig(w, options) }); err != nil {
-		return err
+	for _, name := range task.ConfigFiles {
+		files = append(files, filepath.Join(dir, name))
+		if err := env.WriteFile(filepath.Join(dir, name), func(w io.Writer) error { return task.WriteConfig(w, name, options) }); err != nil {
+			return err
+		}
 	}
-	return env.Print(map[string]any{"files": files, "command": task.Command, "results": task.Results},
-		"wrote %s\nin that folder, run:\n  %s\nthen give %s to 'evidex score' or 'evidex submit'", strings.Join(files, " and "), task.Command, task.Results)
+	return env.Print(map[string]any{"files": files, "command": task.Command(options), "results": task.Results},
+		"wrote %s\nin that folder, run:\n  %s\nthen give %s to 'evidex score' or 'evidex submit'", strings.Join(files, ", "), task.Command(options), task.Results)
 }
 
 func (o *trialsOptions) writeBatch(env *command.Env, batch *harness.Batch, trials harness.Trials, options harness.Options) error {
 	if o.model.Value == "" {
 		env.Noteln(`warning: each request names the model "MODEL"; give --model for a batch that is ready to send`)
 	}
-	request, err := o.request.fromFlags(provider.API(batch.API), cmp.Or(o.model.Value, "MODEL"), o.setting)
+	request, err := o.request.fromFlags(chat.API(batch.API), cmp.Or(o.model.Value, "MODEL"), o.setting)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,7 +67,7 @@ func (a *Answers) Score(ctx context.Context, env *command.Env, from *connect.Sto
 	if items := answerfile.Read(env.In, paths...); a.Suite == "" {
 		scorer, err = offline.Plain(ctx, items, options)
 	} else if run.Suite, err = loadSuite(ctx, env, from, a.Suite); err == nil {
-		scorer, err = offline.Score(ctx, run.Suite, NotingModel(options.System, items), options)
+		scorer, err = offline.Score(ctx, run.Suite, items, options)
 	}
 	if err != nil {
 		return nil, 0, err
@@ -81,18 +80,4 @@ func (a *Answers) Score(ctx context.Context, env *command.Env, from *connect.Sto
 	}
 	run.Finish(scorer)
 	return []*report.Run{run}, rejected, nil
-}
-
-// NotingModel gives a system that has no model the first that a harness's log names.
-func NotingModel(system *pb.System, items iter.Seq2[answerfile.Item, error]) iter.Seq2[answerfile.Item, error] {
-	return func(yield func(answerfile.Item, error) bool) {
-		for item, err := range items {
-			if system.GetModel() == "" {
-				system.Model, _ = item.FromLog()
-			}
-			if !yield(item, err) {
-				return
-			}
-		}
-	}
 }

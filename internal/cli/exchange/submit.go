@@ -43,7 +43,7 @@ same one again adds nothing.
 
 Other files go to the run that --run names, or to a new one.
 Without a suite, they hold observations. With one, they hold answers, as for 'evidex score',
-and --repetitions defaults to as many as they use, and --model to the one that a harness's log names.
+and --repetitions defaults to as many as they use, and --model to the one that they name.
 - is standard input. Sending the same files to the same run again adds nothing, so a command that was
 interrupted can be repeated with --run. Exits 1 if anything is rejected; the rest is still stored.`,
 		Example: "  evidex submit --seal logs/\n  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
@@ -84,18 +84,31 @@ func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c 
 			return err
 		}
 	}
+	var run *pb.Run
+	if o.runID.Given {
+		found, err := connect.FindRun(ctx, c, o.runID.Value)
+		if run = found; err != nil {
+			return err
+		}
+	}
 	opening := o.opening
 	items := answerfile.Read(env.In, paths...)
-	if o.opening.Suite.Given {
+	if o.opening.Suite.Given || run.GetDeclaration().GetSuite() != nil {
 		again, release, err := answerfile.Rereadable(env.In, paths...)
 		if err != nil {
 			return err
 		}
 		defer release()
-		if opening, err = surveyAnswers(ctx, c, opening, again); err != nil {
+		var trials trialsByID
+		if run != nil {
+			trials, err = surveyForRun(ctx, c, run.GetDeclaration(), again)
+		} else if trials, err = loadTrials(ctx, c, opening.Suite.Value); err == nil {
+			opening, err = surveyAnswers(ctx, opening, trials, again)
+		}
+		if err != nil {
 			return err
 		}
-		items = again
+		items = answerfile.Screen(again, trials.find)
 	}
 	next, stop := iter.Pull2(items)
 	defer stop()
@@ -104,7 +117,7 @@ func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c 
 		return err
 	}
 	s := &submitter{options: o, env: env, client: c, next: next, held: &first}
-	if err := s.start(ctx, opening); err != nil {
+	if err := s.start(ctx, run, opening); err != nil {
 		return err
 	}
 	if err := s.sendAll(ctx); err != nil {
@@ -123,12 +136,13 @@ func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c 
 
 // A submitter sends the messages of files, and matches each result with the place that it is about.
 type submitter struct {
-	options *submitOptions
-	env     *command.Env
-	client  *client.Client
-	next    func() (answerfile.Item, error, bool)
-	targets *targets
-	summary submitSummary
+	options     *submitOptions
+	env         *command.Env
+	client      *client.Client
+	next        func() (answerfile.Item, error, bool)
+	declaration *pb.RunDeclaration
+	targets     *targets
+	summary     submitSummary
 
 	held    *answerfile.Item // read, but not yet sent
 	read    int
@@ -145,16 +159,14 @@ type pending struct {
 	fault *pb.Rejection
 }
 
-func (s *submitter) start(ctx context.Context, opening evidence.Opening) (err error) {
-	var run *pb.Run
-	if s.options.runID.Given {
-		run, err = connect.FindRun(ctx, s.client, s.options.runID.Value)
-	} else {
-		run, err = opening.Open(ctx, s.client)
+// start opens a run, unless one is given.
+func (s *submitter) start(ctx context.Context, run *pb.Run, opening evidence.Opening) (err error) {
+	if run == nil {
+		if run, err = opening.Open(ctx, s.client); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
+	s.declaration = run.GetDeclaration()
 	s.summary.RunID, s.targets = run.GetDeclaration().GetRunId(), newTargets(run.GetDeclaration())
 	if s.options.supersede {
 		return s.targets.loadStanding(s.client.Submissions(ctx, s.summary.RunID, 0))
@@ -194,7 +206,7 @@ func (s *submitter) submissions(yield func(*pb.Submission) bool) {
 		if p.Message, p.fault = s.held.Decode(); p.fault == nil && !s.targets.assign(p.Message, len(s.waiting) > 0) {
 			return
 		}
-		if !send(p) {
+		if evidence.FitAnswer(s.declaration, p.Submission.GetAnswer()); !send(p) {
 			return
 		}
 		item, err, more := s.next()

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/evidex-protocol/evidex/client"
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -15,36 +17,76 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
-// surveyAnswers reads answers through before a run is opened for them, since a run is never deleted.
-// It refuses those to another suite, and returns the opening with the repetitions and the model, if they were left out.
-func surveyAnswers(ctx context.Context, c *client.Client, opening evidence.Opening, items iter.Seq2[answerfile.Item, error]) (evidence.Opening, error) {
-	trials, _, err := evidence.LoadTrials(ctx, c, opening.Suite.Value)
+// trialsByID holds the trials of the suite that answers are for.
+type trialsByID map[string]*pb.Trial
+
+func (m trialsByID) find(id string) *pb.Trial { return m[id] }
+
+func loadTrials(ctx context.Context, c *client.Client, suite string) (trialsByID, error) {
+	trials, _, err := evidence.LoadTrials(ctx, c, suite)
 	if err != nil {
-		return opening, err
+		return nil, err
 	}
-	known, example := map[string]bool{}, ""
+	known := trialsByID{}
 	for t, err := range trials {
 		if err != nil {
-			return opening, err
+			return nil, err
 		}
-		known[t.GetTrialId()], example = true, cmp.Or(example, t.GetTrialId())
+		t.Prompt = "" // It repeats the messages.
+		known[t.GetTrialId()] = t
 	}
+	return known, nil
+}
 
+// surveyForRun reads answers through before any is added to a run that exists, and refuses those of another
+// model than the run's earlier answers name. It returns the run's trials if a harness's log needs them.
+func surveyForRun(ctx context.Context, c *client.Client, d *pb.RunDeclaration, items iter.Seq2[answerfile.Item, error]) (trialsByID, error) {
+	var origin answerfile.Origin
+	var logged, named bool
+	for item, err := range items {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		m, _ := item.Decode()
+		if err := origin.Note(item, m.Submission); err != nil {
+			return nil, err
+		}
+		logged, named = logged || item.FromLog(), named || m.Submission.GetAnswer().GetGeneration().GetModel() != ""
+	}
+	if named {
+		earlier, err := evidence.EarlierAnswers(ctx, c, d.GetRunId())
+		if err = cmp.Or(err, origin.NoteReply("run "+d.GetRunId(), earlier.Model)); err != nil {
+			return nil, err
+		}
+	}
+	if !logged {
+		return nil, nil
+	}
+	return loadTrials(ctx, c, d.GetSuite().GetOwner()+"/"+d.GetSuite().GetDigest())
+}
+
+// surveyAnswers reads answers through before a run is opened for them, since a run is never deleted. It
+// refuses those to another suite or from several models, and returns the opening with what it leaves out
+// and the answers say: the repetitions, the model and its settings.
+func surveyAnswers(ctx context.Context, opening evidence.Opening, known trialsByID, items iter.Seq2[answerfile.Item, error]) (evidence.Opening, error) {
 	var repetitions uint32
 	var stranger, fault string
-	system := &pb.System{Model: opening.Model.Value}
-	for item, err := range evidence.NotingModel(system, items) {
+	var origin answerfile.Origin
+	for item, err := range items {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return opening, err
 		}
 		m, rejection := item.Decode()
+		if err := origin.Note(item, m.Submission); err != nil {
+			return opening, err
+		}
 		switch slot := m.Submission.GetSlot(); {
-		case known[slot.GetTrialId()]:
+		case known[slot.GetTrialId()] != nil:
 			if repetitions = max(repetitions, 1); int(slot.GetRepetition()) < score.MaxSlots/len(known) {
 				repetitions = max(repetitions, slot.GetRepetition()+1)
 			}
 		case slot != nil && stranger == "":
-			stranger = fmt.Sprintf("%s names the trial %s, while this suite's have ids like %s", item.Place, reason.Quote(slot.GetTrialId()), reason.Quote(example))
+			stranger = fmt.Sprintf("%s names the trial %s, while this suite's have ids like %s", item.Place, reason.Quote(slot.GetTrialId()), reason.Quote(slices.Min(slices.Collect(maps.Keys(known)))))
 		case rejection != nil && fault == "":
 			fault = "no message names a trial, and one is " + item.Describe(rejection)
 		}
@@ -55,6 +97,11 @@ func surveyAnswers(ctx context.Context, c *client.Client, opening evidence.Openi
 	if !opening.Repetitions.Given {
 		opening.Repetitions.Value = repetitions
 	}
-	opening.Model.Value = system.GetModel()
-	return opening, nil
+	settings, err := opening.Settings.Map()
+	system := origin.System(&pb.System{Model: opening.Model.Value, Settings: settings})
+	opening.Model.Value, opening.Settings = system.GetModel(), nil
+	for key, value := range system.GetSettings() {
+		opening.Settings = append(opening.Settings, key+"="+value)
+	}
+	return opening, err
 }

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"iter"
 
-	"google.golang.org/protobuf/proto"
-
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/parallel"
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
@@ -28,7 +26,7 @@ var ErrOtherSuite = errors.New("these are answers to another suite")
 type Options struct {
 	// Repetitions is the number of slots for each trial. Zero means as many as the answers use.
 	Repetitions uint32
-	// System takes its model from a harness's log, if it has none.
+	// System is completed with the model and the settings that the answers name.
 	System *pb.System
 	// Rejected is told of each message that is refused, in order.
 	Rejected func(answerfile.Place, *pb.Rejection)
@@ -38,9 +36,8 @@ type Options struct {
 
 // Score judges and grades the items on all processors, in memory that does not grow with their size.
 func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item, error], options Options) (*score.Scorer, error) {
-	options.System = cmp.Or(proto.CloneOf(options.System), &pb.System{})
 	declaration := &pb.RunDeclaration{
-		Kind: pb.RunKind_RUN_KIND_OBSERVATIONS, Suite: &pb.SuiteRef{Digest: s.Digest()}, System: options.System,
+		Kind: pb.RunKind_RUN_KIND_OBSERVATIONS, Suite: &pb.SuiteRef{Digest: s.Digest()},
 		Repetitions: max(1, options.Repetitions),
 	}
 	declaration.Versions = runkind.Versions(declaration)
@@ -56,6 +53,7 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 	if options.Repetitions == 0 {
 		t.rules.Slots.Repetitions = uint32(score.MaxSlots / len(s.Trials()))
 	}
+	items = answerfile.Screen(items, func(id string) *pb.Trial { return trialMessage(s.Trial(id)) })
 	for m, err := range parallel.Map(items, answerfile.Item.Size, t.judge) {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = t.enter(m)
@@ -67,8 +65,16 @@ func Score(ctx context.Context, s *suite.Suite, items iter.Seq2[answerfile.Item,
 	if !t.matched {
 		return nil, fmt.Errorf("%w: %s; check --suite", ErrOtherSuite, t.mismatch(s))
 	}
-	declaration.Repetitions = t.used
+	declaration.Repetitions, declaration.System = t.used, t.origin.System(options.System)
 	return scorer, scorer.Resize(t.used)
+}
+
+// trialMessage returns nil for nil.
+func trialMessage(t *suite.Trial) *pb.Trial {
+	if t == nil {
+		return nil
+	}
+	return t.Proto()
 }
 
 type tally struct {
@@ -81,6 +87,7 @@ type tally struct {
 	sent       history
 	moved      answerfile.Renumbering
 
+	origin   answerfile.Origin
 	matched  bool
 	stranger *judged // the first message that names no trial of the suite
 }
@@ -116,6 +123,9 @@ func (t *tally) grade(m *judged, j submission.Judged) {
 }
 
 func (t *tally) enter(m *judged) error {
+	if err := t.origin.Note(m.item, m.Submission); err != nil {
+		return err
+	}
 	t.survey(m)
 	if m.fault != nil {
 		t.reject(m.item.Place, m.fault)
@@ -171,11 +181,8 @@ func (o *Options) entered(index uint64, j submission.Judged) {
 	}
 }
 
-// survey notes what a message says of the whole run.
+// survey notes whether the messages answer this suite at all.
 func (t *tally) survey(m *judged) {
-	if model, _ := m.item.FromLog(); t.System.GetModel() == "" {
-		t.System.Model = model
-	}
 	if t.matched {
 		return
 	}

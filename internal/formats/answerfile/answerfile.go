@@ -49,18 +49,14 @@ type Item struct {
 	logged *answerlog.Record
 }
 
-// FromLog reports whether the item comes from a harness's log, and the model that the log names, if any.
-func (item Item) FromLog() (model string, ok bool) {
-	if item.logged == nil {
-		return "", false
-	}
-	return item.logged.Model, true
-}
+// FromLog reports whether the item comes from a harness's log.
+func (item Item) FromLog() bool { return item.logged != nil }
 
 // Size returns the number of bytes that the item holds.
 func (item Item) Size() int {
 	if item.logged != nil {
-		return len(item.logged.Submission.GetAnswer().GetText())
+		answer := item.logged.Submission.GetAnswer()
+		return len(answer.GetText()) + len(answer.GetReasoning())
 	}
 	return len(item.value.Data)
 }

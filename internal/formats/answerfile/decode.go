@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
@@ -152,6 +153,10 @@ func (l *line) setContent(s *pb.Submission) *pb.Rejection {
 		return setObservation(s, l.Observation)
 	case l.Failure != nil:
 		s.Content = &pb.Submission_Failure{Failure: &pb.Failure{Message: string(l.Failure.text())}}
+		return nil
+	}
+	if fault := chat.Interrupted(l.FinishReason); fault != nil {
+		s.Content = &pb.Submission_Failure{Failure: &pb.Failure{Message: fault.Message}}
 		return nil
 	}
 	a := &pb.Answer{Text: l.AnswerBase64, Reasoning: l.ReasoningBase64, Generation: &pb.Generation{

@@ -8,16 +8,14 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/base/credential"
 	"github.com/evidex-protocol/evidex/internal/base/fieldpath"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 	"github.com/evidex-protocol/evidex/internal/formats/logfile"
-	"github.com/evidex-protocol/evidex/internal/protocol/extractor"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
@@ -26,8 +24,8 @@ type Record struct {
 	// File is the log's name, followed by the member if the log is an archive.
 	File string
 	Line int
-	// Model is empty if the log does not say.
-	Model string
+	// System has the model as the harness names it, and the settings that it logs. It is nil if the log names no model.
+	System *pb.System
 	// One of Submission and Fault is set.
 	Submission *pb.Submission
 	Fault      *pb.Rejection
@@ -50,8 +48,9 @@ func Records(name string, read func(*Log) error) iter.Seq2[Record, error] {
 
 // Log is the state of reading one file.
 type Log struct {
-	// Name is the file's. File, Line and Model go into the next record.
-	Name, File, Model string
+	// Name is the file's. File, Line and System go into the next record.
+	Name, File string
+	System     *pb.System
 	// Records counts the records so far.
 	Line, Records int
 	// Err ends the reading of rows.
@@ -67,7 +66,7 @@ func (l *Log) Reject(r *pb.Rejection) { l.emit(nil, r) }
 
 func (l *Log) emit(s *pb.Submission, r *pb.Rejection) {
 	l.release()
-	l.Records, l.held = l.Records+1, &Record{File: l.File, Line: l.Line, Model: l.Model, Submission: s, Fault: r}
+	l.Records, l.held = l.Records+1, &Record{File: l.File, Line: l.Line, System: l.System, Submission: s, Fault: r}
 }
 
 // release yields the record held back. One always is, in case the log names its model only at the end.
@@ -75,42 +74,21 @@ func (l *Log) release() {
 	if l.held == nil || l.stopped {
 		return
 	}
-	if l.held.Model = cmp.Or(l.held.Model, l.Model); !l.yield(*l.held, nil) {
+	if l.held.System = cmp.Or(l.held.System, l.System); !l.yield(*l.held, nil) {
 		l.stopped, l.Err = true, io.EOF
 	}
 }
 
-// Reply is a model's answer as a log has it.
-type Reply struct {
-	Text   Content
-	Finish string
-	Usage  Usage
-	Cached bool
-}
-
-// Answer records the reply for a slot.
-func (l *Log) Answer(slot *pb.Slot, r Reply) {
-	u := r.Usage
-	g := &pb.Generation{
-		FinishReason: extractor.FinishReason(r.Finish), Cached: r.Cached,
-		InputTokens: cmp.Or(u.Input, u.PromptTokens, u.Prompt), OutputTokens: cmp.Or(u.Output, u.CompletionTokens, u.Completion),
+// Reply records what came back for a slot: a failure if fault is not nil or the server broke the output
+// off, and otherwise an answer.
+func (l *Log) Reply(slot *pb.Slot, r chat.Reply, fault *chat.Fault, labels map[string]string) {
+	s := &pb.Submission{Target: &pb.Submission_Slot{Slot: slot}, Labels: labels}
+	if fault = cmp.Or(fault, chat.Interrupted(r.Finish)); fault != nil {
+		s.Content = &pb.Submission_Failure{Failure: &pb.Failure{Message: chat.Safe(fault.Message)}}
+	} else {
+		s.Content = &pb.Submission_Answer{Answer: r.Answer()}
 	}
-	if u.Input != nil {
-		*g.InputTokens += u.CacheRead + u.CacheCreation + u.InspectCacheRead + u.InspectCacheWritten
-	}
-	l.emit(&pb.Submission{
-		Target:  &pb.Submission_Slot{Slot: slot},
-		Content: &pb.Submission_Answer{Answer: &pb.Answer{Text: []byte(r.Text), Generation: g}},
-	}, nil)
-}
-
-const maxFailureBytes = 1000
-
-// Failure records that a slot got no answer. It masks keys, which providers echo in errors that would otherwise go on record.
-func (l *Log) Failure(slot *pb.Slot, why Fault) {
-	message := credential.Mask(string(why))
-	message = strings.ToValidUTF8(message[:min(len(message), maxFailureBytes)], "")
-	l.emit(&pb.Submission{Target: &pb.Submission_Slot{Slot: slot}, Content: &pb.Submission_Failure{Failure: &pb.Failure{Message: message}}}, nil)
+	l.emit(s, nil)
 }
 
 // Row decodes one row and hands it on, or records why it cannot.

@@ -1,11 +1,16 @@
 package batch
 
 import (
-	"cmp"
 	"fmt"
 	"io"
+	"net/http"
+	"regexp"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/answerlog"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 )
 
 // ReadAnswers reads the answers in a file of results.
@@ -17,50 +22,43 @@ func ReadAnswers(l *answerlog.Log, r io.Reader) error {
 type resultLine struct {
 	CustomID string `json:"custom_id"`
 
-	Error    answerlog.Fault `json:"error"`
+	Error    jsontext.Value `json:"error"`
 	Response struct {
-		StatusCode int `json:"status_code"`
-		Body       struct {
-			Model   string          `json:"model"`
-			Error   answerlog.Fault `json:"error"`
-			Usage   answerlog.Usage `json:"usage"`
-			Choices []struct {
-				FinishReason string `json:"finish_reason"`
-				Message      struct {
-					Content answerlog.Content `json:"content"`
-					Refusal string            `json:"refusal"`
-				} `json:"message"`
-			} `json:"choices"`
-		} `json:"body"`
+		StatusCode int            `json:"status_code"`
+		Body       jsontext.Value `json:"body"`
 	} `json:"response"`
 
 	Result *struct {
-		Type    string          `json:"type"`
-		Error   answerlog.Fault `json:"error"`
-		Message struct {
-			Model      string            `json:"model"`
-			Content    answerlog.Content `json:"content"`
-			StopReason string            `json:"stop_reason"`
-			Usage      answerlog.Usage   `json:"usage"`
-		} `json:"message"`
+		Type    string         `json:"type"`
+		Error   jsontext.Value `json:"error"`
+		Message jsontext.Value `json:"message"`
 	} `json:"result"`
 }
 
 func readResult(l *answerlog.Log, line *resultLine) {
-	slot, body := slotOf(line.CustomID), line.Response.Body
-	switch result := line.Result; {
-	case result != nil && result.Type == "succeeded":
-		l.Model = result.Message.Model
-		l.Answer(slot, answerlog.Reply{Text: result.Message.Content, Finish: result.Message.StopReason, Usage: result.Message.Usage})
-	case result != nil:
-		l.Failure(slot, cmp.Or(result.Error, answerlog.Fault("the request ended as "+result.Type)))
-	case line.Error != "" || body.Error != "" || line.Response.StatusCode >= 300 || len(body.Choices) == 0:
-		l.Failure(slot, cmp.Or(line.Error, body.Error, answerlog.Fault(fmt.Sprintf("status %d, with no answer", line.Response.StatusCode))))
-	default:
-		choice := body.Choices[0]
-		if l.Model = body.Model; choice.Message.Refusal != "" {
-			choice.FinishReason = "refusal"
-		}
-		l.Answer(slot, answerlog.Reply{Text: cmp.Or(choice.Message.Content, answerlog.Content(choice.Message.Refusal)), Finish: choice.FinishReason, Usage: body.Usage})
+	reply, fault := line.decode()
+	if fault != nil && fault.Kind == chat.Invalid && mentionsTools.MatchString(fault.Message) {
+		fault.Message = fmt.Sprintf("%.800s; write the batch with --transcript", fault.Message)
 	}
+	if l.System == nil && reply.Model != "" {
+		l.System = &pb.System{Model: reply.Model}
+	}
+	l.Reply(slotOf(line.CustomID), reply, fault, nil)
+}
+
+var mentionsTools = regexp.MustCompile(`(?i)tool|function|reasoning_content`)
+
+func (line *resultLine) decode() (chat.Reply, *chat.Fault) {
+	present := func(v jsontext.Value) bool { return v != nil && v.Kind() != 'n' }
+	switch result := line.Result; {
+	case result == nil && present(line.Error):
+		return chat.DecodeError(line.Response.StatusCode, line.Error)
+	case result == nil:
+		return chat.Decode(line.Response.StatusCode, line.Response.Body)
+	case result.Type == "succeeded":
+		return chat.Decode(http.StatusOK, result.Message)
+	case present(result.Error):
+		return chat.DecodeError(0, result.Error)
+	}
+	return chat.Reply{}, &chat.Fault{Message: "the request ended as " + line.Result.Type}
 }

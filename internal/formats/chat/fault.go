@@ -121,6 +121,16 @@ func (f *Fault) OtherLimitName(sent string) string {
 	return MaxCompletionTokens
 }
 
+// ErrorText is the message of an error that a log holds, however deeply it is wrapped. It is empty for null.
+type ErrorText string
+
+// UnmarshalJSON takes each shape that the tools write.
+func (e *ErrorText) UnmarshalJSON(data []byte) error {
+	message, _ := describe(data)
+	*e = ErrorText(message)
+	return nil
+}
+
 // describe returns an error's message, however deeply it is wrapped, and its code if that is a number.
 func describe(body []byte) (message string, code int) {
 	var (

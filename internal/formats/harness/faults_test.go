@@ -19,6 +19,13 @@ import (
 // Each test here replays a fault that a harness's users reported, from the log to the report. The
 // streaming fault is TestLogsAreStreamed.
 
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // scored is the report on a log, with its rejections.
 type scored struct {
 	*pb.PreservationReport
@@ -166,7 +173,7 @@ func TestARowForEachFilterCountsOnce(t *testing.T) {
 	}
 }
 
-// promptfoo/promptfoo#360. The round trip shows that the task itself switches the cache off.
+// promptfoo/promptfoo#360. The test of all routes shows that the task itself switches the cache off.
 func TestCachedRepeatsAreFlagged(t *testing.T) {
 	got := scoreLog(t, promptfooLog(func(_ int, answer string) string {
 		return `{VARS,"response":{"output":` + answer + `}},{VARS,"response":{"cached":true,"output":` + answer + "}}"

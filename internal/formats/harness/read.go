@@ -32,6 +32,7 @@ type reader func(*answerlog.Log, io.Reader) error
 
 var readers = map[logfile.Format]reader{
 	logfile.InspectDocument:   inspect.ReadAnswers,
+	logfile.InspectManifest:   refuse(inspect.ErrManifest.Error()),
 	logfile.PromptfooDocument: promptfoo.ReadAnswers,
 	logfile.PromptfooLines:    promptfoo.ReadAnswerLines,
 	logfile.LMEvalSamples:     lmeval.ReadAnswers,

@@ -48,7 +48,7 @@ func summarize(name string, r io.Reader) (lines []string) {
 			if g.GetCached() {
 				line += " cached"
 			}
-			line += " " + record.Model
+			line += " " + record.System.GetModel()
 		}
 		lines = append(lines, strings.TrimSpace(line))
 	}
@@ -63,7 +63,7 @@ var documents = map[string]struct {
 }{
 	"inspect": {inspectHeader + `,"results":{"a":[NaN,-Infinity,Infinity,-1]},"samples":[
 		{"id":"a","epoch":2,"output":{"completion":"\"NaN\\","usage":{"input_tokens":1,"input_tokens_cache_read":9,"output_tokens":2}},"events":[{"cache":"read"}]},
-		{"id":"b","epoch":1,"output":{"choices":[{"stop_reason":"model_length","message":{"content":[{"type":"reasoning","reasoning":"r"},{"type":"text","text":"x"},{"type":"text","text":"y"}]}}]}},
+		{"id":"b","epoch":1,"output":{"usage":{"output_tokens":2},"choices":[{"stop_reason":"model_length","message":{"content":[{"type":"reasoning","reasoning":"r"},{"type":"text","text":"x"},{"type":"text","text":"y"}]}}]}},
 		{"id":"c","epoch":1,"output":{"completion":"","choices":[]},"error":{"message":"503"}},
 		{"id":"d","epoch":1,"output":{"completion":"x"},"error":{"message":"the scorer broke"}},
 		{"id":"e","epoch":1,"output":{"choices":[]},"limit":{"type":"time"}},
@@ -98,7 +98,7 @@ var documents = map[string]struct {
 	"openai": {`{"custom_id":"a__r2","response":{"status_code":200,"body":{"model":"m","choices":[{"finish_reason":"stop","message":{"content":null,"refusal":"No."}}]}},"error":null}
 {"custom_id":"b","response":null,"error":{"code":"batch_expired","message":"expired"}}
 {"custom_id":"c","response":{"status_code":401,"body":{"error":{"message":"bad key sk-proj-aB3xY7aB3xY7aB3xY7aB3xY7aB3xY7aB3xY7"}}}}`,
-		[]string{`a/2 "No." refusal m`, "b/0 failed: expired", "c/0 failed: bad key [key]"}},
+		[]string{`a/2 "No." refusal m`, "b/0 failed: expired", "c/0 failed: 401 Unauthorized: bad key [key]"}},
 	"anthropic": {`{"custom_id":"a","result":{"type":"succeeded","message":{"model":"m","content":[],"stop_reason":"max_tokens"}}}
 {"custom_id":"b","result":{"type":"errored","error":{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}}}
 {"custom_id":"c","result":{"type":"expired"}}`,

@@ -4,8 +4,10 @@ package harness
 
 import (
 	"embed"
+	"fmt"
 	"io"
 	"iter"
+	"strings"
 	"text/template"
 
 	"github.com/go-json-experiment/json"
@@ -20,40 +22,53 @@ import (
 // Trials yields the trials to write.
 type Trials = iter.Seq2[*pb.Trial, error]
 
-// Options go into a task's configuration.
+// Options go into a task's configuration and its command.
 type Options struct {
 	Repetitions uint32
 	MaxTokens   int64
+	// LongestPrompt is in bytes. WriteData sets it.
+	LongestPrompt int
 }
+
+// Context returns a number of tokens that holds any prompt and its answer, at two bytes a token or more.
+func (o Options) Context() int64 { return (int64(o.LongestPrompt)/2/1024+1)*1024 + o.MaxTokens }
 
 // DataFile is where a task's configuration, in the same folder, expects its data.
 const DataFile = "trials.jsonl"
 
-// Task is a harness that runs from a file of data and a file of configuration.
+// Task is a harness that runs from a file of data and files of configuration.
 type Task struct {
-	ConfigFile string
-	// Command runs the task from its folder, and leaves the answers in Results.
-	Command, Results string
-	rows             func(*pb.Trial, Options) []any
+	ConfigFiles []string
+	// Results is where the command leaves the answers.
+	Results string
+	command string
+	rows    func(*pb.Trial, Options) []any
 }
 
 // Tasks holds the harnesses by name.
 var Tasks = map[string]*Task{
 	"inspect": {
-		"task.py", "inspect eval task.py --model PROVIDER/MODEL", "logs/*.eval",
-		func(t *pb.Trial, _ Options) []any { return []any{inspect.Row(t)} },
+		ConfigFiles: []string{"task.py"}, Results: "logs/*.eval",
+		command: "inspect eval task.py --model PROVIDER/MODEL --log-model-api",
+		rows:    func(t *pb.Trial, _ Options) []any { return []any{inspect.Row(t)} },
 	},
 	"lm-eval": {
-		"evidex.yaml", "lm-eval run --tasks evidex --include_path . --model TYPE --model_args ARGS --apply_chat_template --log_samples --output_path out",
-		"out/*/samples_evidex_*.jsonl",
-		func(t *pb.Trial, _ Options) []any {
+		ConfigFiles: []string{"evidex.yaml", "chunks.py"}, Results: "out/*/samples_evidex_*.jsonl",
+		command: "lm-eval run --tasks evidex --include_path . --model TYPE --model_args ARGS,max_length={{.Context}} --apply_chat_template --log_samples --output_path out",
+		rows: func(t *pb.Trial, _ Options) []any {
 			return []any{object{"trial_id": t.GetTrialId(), "prompt": t.GetPrompt()}}
 		},
 	},
 	"promptfoo": {
-		"promptfooconfig.yaml", "promptfoo eval --providers PROVIDER:MODEL --no-table --output results.json", "results.json",
-		func(t *pb.Trial, o Options) []any { return promptfoo.Rows(t, o.Repetitions) },
+		ConfigFiles: []string{"promptfooconfig.yaml", "hide-thinking.cjs"}, Results: "results.json",
+		command: "promptfoo eval --providers PROVIDER:MODEL --no-table --output results.json",
+		rows:    func(t *pb.Trial, o Options) []any { return promptfoo.Rows(t, o.Repetitions) },
 	},
+}
+
+// Command returns the command that runs the task from its folder.
+func (task *Task) Command(options Options) string {
+	return strings.ReplaceAll(task.command, "{{.Context}}", fmt.Sprint(options.Context()))
 }
 
 type object = map[string]any
@@ -61,9 +76,9 @@ type object = map[string]any
 //go:embed tasks
 var taskFiles embed.FS
 
-// WriteConfig writes the content of ConfigFile.
-func (task *Task) WriteConfig(w io.Writer, options Options) error {
-	config, err := template.ParseFS(taskFiles, "tasks/"+task.ConfigFile+".tmpl")
+// WriteConfig writes the content of one of ConfigFiles.
+func (task *Task) WriteConfig(w io.Writer, file string, options Options) error {
+	config, err := template.ParseFS(taskFiles, "tasks/"+file+".tmpl")
 	if err != nil {
 		return err
 	}
@@ -71,13 +86,14 @@ func (task *Task) WriteConfig(w io.Writer, options Options) error {
 }
 
 // WriteData writes the content of DataFile.
-func (task *Task) WriteData(w io.Writer, trials Trials, options Options) error {
+func (task *Task) WriteData(w io.Writer, trials Trials, options *Options) error {
 	lines := jsontext.NewEncoder(w, jsontext.EscapeForJS(true)) // Some readers split lines at U+2028.
 	for t, err := range trials {
 		if err != nil {
 			return err
 		}
-		for _, row := range task.rows(t, options) {
+		options.LongestPrompt = max(options.LongestPrompt, len(t.GetPrompt()))
+		for _, row := range task.rows(t, *options) {
 			if err := json.MarshalEncode(lines, row, json.Deterministic(true)); err != nil {
 				return err
 			}

@@ -2,18 +2,22 @@ package inspect
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 	"io"
-	"slices"
-	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zip"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/answerlog"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 	"github.com/evidex-protocol/evidex/internal/formats/logfile"
+	"github.com/evidex-protocol/evidex/internal/formats/results"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
+
+// ErrManifest reports the logs.json of an eval set.
+var ErrManifest = errors.New("this is the manifest of an eval set, which holds no samples; give the .eval files beside it")
 
 // ReadAnswers reads the answers in a .json log.
 func ReadAnswers(l *answerlog.Log, r io.Reader) error { return (&answers{Log: l}).document(r) }
@@ -36,33 +40,30 @@ func ReadArchivedAnswers(l *answerlog.Log, source, whole io.Reader) error {
 type answers struct {
 	*answerlog.Log
 	numbered map[string]bool // whether each sample id was a number
+
+	// Either of these may come first in a log. The plan's settings are those in effect.
+	eval struct {
+		Model  string                    `json:"model"`
+		Config map[string]jsontext.Value `json:"model_generate_config"`
+	}
+	plan struct {
+		Config map[string]jsontext.Value `json:"config"`
+	}
 }
 
-type answerSample struct {
-	ID     answerlog.ID `json:"id"`
-	Epoch  uint32       `json:"epoch"`
-	Output struct {
-		Completion *answerlog.Content `json:"completion"`
-		Error      answerlog.Fault    `json:"error"`
-		Usage      answerlog.Usage    `json:"usage"`
-		Choices    []struct {
-			StopReason string `json:"stop_reason"`
-			Message    struct {
-				Content answerlog.Content `json:"content"`
-			} `json:"message"`
-		} `json:"choices"`
-	} `json:"output"`
-	Error        answerlog.Fault `json:"error"`
-	Invalidation *struct{}       `json:"invalidation"`
-	Limit        *struct {
-		Type string `json:"type"`
-	} `json:"limit"`
-	Events      []answerEvent     `json:"events"`
-	Attachments map[string]string `json:"attachments"`
-}
-
-type answerEvent struct {
-	Cache answerlog.Content `json:"cache"`
+// noteSystem takes only settings that are known by name, since any other may hold a credential.
+func (l *answers) noteSystem() {
+	if l.eval.Model == "" {
+		return
+	}
+	l.System = &pb.System{Model: l.eval.Model, Settings: map[string]string{}}
+	for _, name := range []string{"temperature", "top_p", "top_k", "max_tokens", "seed", "effort", "reasoning_effort", "reasoning_tokens", "fallback_models"} {
+		for _, value := range []jsontext.Value{l.eval.Config[name], l.plan.Config[name]} {
+			if _ = value.Compact(); results.Text(value) != "" {
+				l.System.Settings[name] = results.Text(value)
+			}
+		}
+	}
 }
 
 // distinct refuses an id that reads like an earlier one of the other type, as 1 and "1" do.
@@ -79,33 +80,15 @@ func (l *answers) distinct(sample answerlog.ID) bool {
 }
 
 func (l *answers) sample(s *answerSample) {
-	slot, out := &pb.Slot{TrialId: s.ID.Text, Repetition: max(s.Epoch, 1) - 1}, s.Output
-	var r answerlog.Reply
-	if len(out.Choices) > 0 {
-		r = answerlog.Reply{Text: out.Choices[0].Message.Content, Finish: out.Choices[0].StopReason}
+	if !l.distinct(s.ID) {
+		return
 	}
-	if out.Completion != nil {
-		r.Text = cmp.Or(*out.Completion, r.Text)
+	var labels map[string]string
+	if why := s.Metadata.Transcript.Text; why == chat.ToolsRefused || why == chat.ToolCalled {
+		labels = map[string]string{chat.TranscriptLabel: why}
 	}
-	if key, ok := strings.CutPrefix(string(r.Text), "attachment://"); ok {
-		r.Text = cmp.Or(answerlog.Content(s.Attachments[key]), r.Text)
-	}
-	switch silent := len(out.Choices) == 0 && r.Text == ""; {
-	case !l.distinct(s.ID):
-	case s.Invalidation != nil:
-		l.Failure(slot, "the sample was invalidated")
-	case out.Error != "" && r.Finish != "content_filter" && r.Finish != "model_length", silent && s.Error != "":
-		l.Failure(slot, cmp.Or(out.Error, s.Error))
-	case s.Error != "" && r.Text == "":
-		l.Failure(slot, s.Error)
-	case silent && s.Limit != nil:
-		l.Failure(slot, answerlog.Fault("the sample hit Inspect's "+s.Limit.Type+" limit before the model answered"))
-	case silent:
-		l.Failure(slot, "the sample has no output")
-	default:
-		r.Usage, r.Cached = out.Usage, slices.ContainsFunc(s.Events, func(e answerEvent) bool { return e.Cache == "read" })
-		l.Answer(slot, r)
-	}
+	reply, fault := s.reply()
+	l.Reply(&pb.Slot{TrialId: s.ID.Text, Repetition: max(s.Epoch, 1) - 1}, reply, fault, labels)
 }
 
 // document reads a .json log, or the header of an archive.
@@ -114,12 +97,11 @@ func (l *answers) document(r io.Reader) error {
 	return s.Members(func(name string) error {
 		switch name {
 		case "eval":
-			return s.Members(func(name string) error {
-				if name == "model" {
-					return s.Decode(&l.Model)
-				}
-				return nil
-			})
+			defer l.noteSystem()
+			return s.Decode(&l.eval)
+		case "plan":
+			defer l.noteSystem()
+			return s.Decode(&l.plan)
 		case "samples":
 			return answerlog.Rows(l.Log, s, l.sample)
 		}

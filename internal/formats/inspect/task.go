@@ -23,5 +23,9 @@ func Row(t *pb.Trial) any {
 	for _, tool := range t.GetTools() {
 		tools = append(tools, object{"name": tool.GetName(), "description": tool.GetDescription(), "parameters": jsontext.Value(tool.GetParametersJson())})
 	}
-	return object{"id": t.GetTrialId(), "input": messages, "target": "", "metadata": object{"tools": tools}}
+	metadata := object{"tools": tools}
+	if tools != nil {
+		metadata["transcript"] = t.GetPrompt()
+	}
+	return object{"id": t.GetTrialId(), "input": messages, "target": "", "metadata": metadata}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
@@ -24,6 +25,8 @@ const (
 	// InspectArchive is any zip archive, since its members are listed only at its end.
 	InspectArchive
 	InspectDocument
+	// InspectManifest is the logs.json in which an eval set lists the headers of its logs.
+	InspectManifest
 	PromptfooDocument
 	PromptfooLines
 	LMEvalSamples
@@ -60,6 +63,7 @@ var signatures = []struct {
 	{[]string{"invariants"}, Submissions},
 	{[]string{"eval{", "status"}, InspectDocument},
 	{[]string{"eval{", "plan"}, InspectDocument},
+	{[]string{"log.eval{"}, InspectManifest},
 	{[]string{"evalId"}, PromptfooDocument},
 	{[]string{"results.results["}, PromptfooDocument},
 	{[]string{"results[", "version"}, PromptfooDocument},
@@ -100,6 +104,9 @@ func recognize(s *Stream) Format {
 		return nil
 	}
 	if s.Members(func(name string) error {
+		if s.Kind() == '{' && (strings.HasSuffix(name, ".eval") || strings.HasSuffix(name, ".json")) {
+			return s.Members(func(name string) error { return note("log." + name) })
+		}
 		if err := note(name); err != nil || name != "results" {
 			return err
 		}

@@ -184,6 +184,8 @@ func (r *reader) read(file *logfile.File, inFolder bool) ([]*results.Run, error)
 	switch {
 	case inFolder && !(r.Table.Given() && slices.Contains(tableEndings, ending)):
 		return nil, errNoLog
+	case file.Format == logfile.InspectManifest:
+		return nil, inspect.ErrManifest
 	case r.Table.Given(), file.Format == logfile.Other, file.Format == logfile.Objects:
 		return table.Read(file, &r.Table, r.spool)
 	case file.Format == logfile.Submissions:

@@ -5,9 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
+	"strconv"
+	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/answerlog"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 	"github.com/evidex-protocol/evidex/internal/formats/logfile"
 )
 
@@ -37,14 +41,14 @@ type answerRow struct {
 	PromptIdx int `json:"promptIdx"`
 	TestIdx   int `json:"testIdx"`
 	// Error is also set by a failed assertion or grader, which says nothing against the output.
-	Error    answerlog.Fault `json:"error"`
+	Error    chat.ErrorText `json:"error"`
 	Response struct {
-		Output       *answerlog.Content `json:"output"`
-		Error        answerlog.Fault    `json:"error"`
-		Cached       bool               `json:"cached"`
-		IsRefusal    bool               `json:"isRefusal"`
-		FinishReason string             `json:"finishReason"`
-		TokenUsage   answerlog.Usage    `json:"tokenUsage"`
+		Output       *chat.Content  `json:"output"`
+		Error        chat.ErrorText `json:"error"`
+		Cached       bool           `json:"cached"`
+		IsRefusal    bool           `json:"isRefusal"`
+		FinishReason string         `json:"finishReason"`
+		TokenUsage   chat.Usage     `json:"tokenUsage"`
 	} `json:"response"`
 }
 
@@ -66,22 +70,67 @@ func (l *answers) document(r io.Reader) error {
 func (l *answers) row(row *answerRow) {
 	column := fmt.Sprintf("%.80q (column %d)", row.Provider.ID, row.PromptIdx)
 	if l.repeats == nil {
-		l.column, l.Model, l.repeats = column, row.Provider.ID, map[slot]uint32{}
+		l.column, l.System, l.repeats = column, &pb.System{Model: row.Provider.ID}, map[slot]uint32{}
 	} else if column != l.column {
 		l.Err = fmt.Errorf("line %d: the results mix %s and %s, but a run is of one system; run promptfoo with one provider and one prompt", l.Line, l.column, column)
 		return
 	}
 	// Rows that promptfoo's own --repeat made are further repetitions, after those written out.
-	vars, response := row.Vars, row.Response
+	vars := row.Vars
 	key := slot{cmp.Or(vars.TrialID.Text, fmt.Sprint("testIdx ", row.TestIdx)), vars.Repetition}
 	target := &pb.Slot{TrialId: key.trial, Repetition: key.repetition + l.repeats[key]*max(1, vars.Repetitions)}
 	l.repeats[key]++
-	if response.IsRefusal {
-		response.FinishReason = "refusal"
-	}
-	if response.Output == nil || response.Error != "" {
-		l.Failure(target, cmp.Or(response.Error, row.Error, "promptfoo got no output"))
+	reply, fault := row.reply()
+	if fault == nil && !splitThinking(&reply.Content) {
+		l.Err = fmt.Errorf(`line %d: promptfoo put the model's reasoning before its answer, after "Thinking:", and nothing marks where it ends; `+
+			"set showThinking: false in the provider's config, as the task that 'evidex trials' writes does, and run it again", l.Line)
 		return
 	}
-	l.Answer(target, answerlog.Reply{Text: *response.Output, Finish: response.FinishReason, Usage: response.TokenUsage, Cached: response.Cached})
+	reply.Model = row.Provider.ID // promptfoo does not log the model that a reply names.
+	l.Reply(target, reply, fault, nil)
+}
+
+// apiError is how promptfoo quotes a response whose status is not 2xx.
+var apiError = regexp.MustCompile(`(?s)^API (?:call )?error: (\d{3})\b[^\n{]*\n?(.*)`)
+
+func (row *answerRow) reply() (chat.Reply, *chat.Fault) {
+	response := row.Response
+	r := chat.Reply{Finish: response.FinishReason, Usage: response.TokenUsage, Cached: response.Cached}
+	if response.Output != nil {
+		r.Content = *response.Output
+	}
+	if r.Refused = r.Refused || response.IsRefusal; r.Refused && apiError.MatchString(r.Text) {
+		r.Text = "" // These are the provider's words, not the model's.
+	}
+	// A model that spends its limit on reasoning has a finish reason but no output.
+	if response.Error == "" && (response.Output != nil || r.Finish != "") {
+		return r, nil
+	}
+	why := string(cmp.Or(response.Error, row.Error, "promptfoo got no output"))
+	if match := apiError.FindStringSubmatch(why); match != nil {
+		status, _ := strconv.Atoi(match[1])
+		return chat.DecodeError(status, []byte(match[2]))
+	}
+	return r, &chat.Fault{Message: why}
+}
+
+// signedThinking is a block of Anthropic's reasoning as promptfoo shows it, which has a marked end.
+var signedThinking = regexp.MustCompile(`(?s)^(?:Thinking: (.*?)\nSignature: \S*|Redacted Thinking: \S*)(?:\n\n|$)`)
+
+// splitThinking moves the reasoning that promptfoo shows by default out of the text, and reports whether
+// it could. Other providers' reasoning ends at a blank line, so it can be told only if there is just one.
+func splitThinking(c *chat.Content) bool {
+	var signed strings.Builder
+	for match := signedThinking.FindStringSubmatch(c.Text); match != nil; match = signedThinking.FindStringSubmatch(c.Text) {
+		signed.WriteString(match[1])
+		c.Text = c.Text[len(match[0]):]
+	}
+	c.Reasoning += signed.String()
+	both, shown := strings.CutPrefix(c.Text, "Thinking: ")
+	if !shown {
+		return true
+	}
+	reasoning, text, _ := strings.Cut(both, "\n\n")
+	c.Reasoning, c.Text = c.Reasoning+reasoning, text
+	return !strings.Contains(strings.TrimLeft(text, "\n"), "\n\n")
 }

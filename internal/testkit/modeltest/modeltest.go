@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -38,6 +39,9 @@ type Call struct {
 	Trial  *suite.Trial
 	Header http.Header
 	Body   map[string]any
+	// Anthropic says which dialect the call is in.
+	Anthropic bool
+	URL       *url.URL
 	// Number counts all calls from 1, and Attempt those for this trial.
 	Number, Attempt int
 }
@@ -81,8 +85,8 @@ func (s *Server) Calls() []Call {
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	call, anthropic := Call{Header: r.Header}, r.URL.Path == "/v1/messages"
-	if !anthropic && r.URL.Path != "/v1/chat/completions" || json.UnmarshalRead(r.Body, &call.Body) != nil {
+	call := Call{Header: r.Header, URL: r.URL, Anthropic: r.URL.Path == "/v1/messages"}
+	if !call.Anthropic && r.URL.Path != "/v1/chat/completions" || json.UnmarshalRead(r.Body, &call.Body) != nil {
 		http.NotFound(w, r)
 		return
 	}
@@ -97,7 +101,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.calls = append(s.calls, call)
 	s.mu.Unlock()
 	if s.intercept == nil || !s.intercept(w, call) {
-		_, _ = io.WriteString(w, Response(s.suite, call.Trial, anthropic))
+		_, _ = io.WriteString(w, Response(s.suite, call.Trial, call.Anthropic))
 	}
 }
 
@@ -116,16 +120,21 @@ func text(value any) (all string) {
 	return all
 }
 
+// Answer returns the JSON of the right answer to a trial.
+func Answer(s *suite.Suite, t *suite.Trial) string {
+	return string(observation.AppendJSON(nil, responder.Faithful.Answer(s, t)))
+}
+
 // Response returns a provider's body for the right answer, written as chat models do: in a fence,
 // after a blank line.
 func Response(s *suite.Suite, t *suite.Trial, anthropic bool) string {
-	answer := suite.String("Here it is.\n\n```json\n" + string(observation.AppendJSON(nil, responder.Faithful.Answer(s, t))) + "\n```")
+	answer := suite.String("Here it is.\n\n```json\n" + Answer(s, t) + "\n```")
 	if anthropic {
-		return fmt.Sprintf(`{"id":"m","type":"message","role":"assistant","model":"mock","stop_reason":"end_turn","content":[`+
+		return fmt.Sprintf(`{"id":"m","type":"message","role":"assistant","model":"mock-2027","stop_reason":"end_turn","content":[`+
 			`{"type":"thinking","thinking":"{\"invariants\":[]}","signature":"s"},{"type":"text","text":%s}],`+
 			`"usage":{"input_tokens":100,"cache_read_input_tokens":900,"output_tokens":200}}`, answer)
 	}
-	return fmt.Sprintf(`{"id":"c","object":"chat.completion","created":1,"model":"mock","choices":[{"index":0,"finish_reason":"stop",`+
+	return fmt.Sprintf(`{"id":"c","object":"chat.completion","created":1,"model":"mock-2027","choices":[{"index":0,"finish_reason":"stop",`+
 		`"message":{"role":"assistant","content":%s}}],"usage":{"prompt_tokens":1000,"completion_tokens":200,"total_tokens":1200}}`, answer)
 }
 
