@@ -2,4 +2,4 @@
 cd client/python || exit
 ruff check
 ruff format --check
-mypy src tests examples generate.py hatch_build.py
+mypy src tests examples benchmarks generate.py hatch_build.py

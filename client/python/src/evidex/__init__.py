@@ -8,11 +8,23 @@ A rejected submission is a result, not an error. A call that fails raises CallEr
 """
 
 from evidex._aio import AsyncClient, AsyncRun
+from evidex._aio_journal import AsyncJournal
 from evidex._blocking import Client, Run
 from evidex._bundle import Bundle, read_bundle
 from evidex._checkpoint import Checkpoint
 from evidex._errors import CallError, CommandError, EvidexError, EvidexWarning, VerificationError
 from evidex._graded import Agreement, Claim, Score
+from evidex._guard import (
+    Digest,
+    Observed,
+    OutcomeUnknownError,
+    Outside,
+    RefusedError,
+    Unmet,
+    UnrecordedError,
+    action_digest,
+)
+from evidex._journal import Journal
 from evidex._local import local, local_async
 from evidex._observation import Observation, scoring_digest
 from evidex._report import Metric, Report
@@ -24,6 +36,7 @@ __all__ = [
     "TLS",
     "Agreement",
     "AsyncClient",
+    "AsyncJournal",
     "AsyncRun",
     "Bundle",
     "CallError",
@@ -31,11 +44,17 @@ __all__ = [
     "Claim",
     "Client",
     "CommandError",
+    "Digest",
     "Doubt",
     "EvidexError",
     "EvidexWarning",
+    "Journal",
     "Metric",
     "Observation",
+    "Observed",
+    "OutcomeUnknownError",
+    "Outside",
+    "RefusedError",
     "Rejection",
     "Report",
     "Result",
@@ -44,7 +63,10 @@ __all__ = [
     "Stored",
     "Submission",
     "Task",
+    "Unmet",
+    "UnrecordedError",
     "VerificationError",
+    "action_digest",
     "local",
     "local_async",
     "read_bundle",

@@ -12,10 +12,12 @@ from typing import Any, Self, TypeVar
 from google.protobuf.message import Message
 
 from evidex._aio_channel import AsyncChannel, each, sleep, to_thread
+from evidex._aio_journal import AsyncJournal
 from evidex._checkpoint import Checkpoint, History, check_consistency
 from evidex._command import Option, StrPath
 from evidex._errors import CallError, EvidexError, VerificationError
 from evidex._graded import Plan, plan_message
+from evidex._guard import Document
 from evidex._observation import Observation, ObservationLike, encode
 from evidex._report import Report
 from evidex._result import Result, Stored
@@ -24,6 +26,7 @@ from evidex._submission import Batch, Submission, Submittable, Task, to_message
 from evidex.v1 import entry_pb2, run_pb2, submission_pb2, trial_pb2
 from evidex.v1 import exchange_pb2 as exchange
 from evidex.v1 import ledger_pb2 as ledger
+from evidex.v1 import promotion_pb2 as promotion
 from evidex.v1 import scoring_pb2 as scoring
 
 M = TypeVar("M", bound=Message)
@@ -139,6 +142,25 @@ class AsyncClient:
         """Returns a handle on a run that exists. It makes no call."""
         return AsyncRun(self, run_id)
 
+    async def open_journal(self, name: str = "default", *, profile: Document | None = None) -> AsyncJournal:
+        """Returns the caller's journal of that name, and opens it if need be. `profile` is its guards' default."""
+        response = await self.call(promotion.OpenJournalRequest(name=name), promotion.OpenJournalResponse)
+        return self.journal(response.run.declaration.run_id, profile=profile)
+
+    def journal(self, journal_id: str, *, profile: Document | None = None) -> AsyncJournal:
+        """Returns a handle on a journal that exists, such as one that is shared or imported. It makes no call."""
+        return AsyncJournal(self, journal_id, profile)
+
+    async def import_bundle(self, path: StrPath) -> "AsyncRun":
+        """Stores a read-only copy of a bundle's run or journal, as `evidex import` does. It needs that command.
+
+        A signer that the store does not trust gives an EvidexWarning.
+        """
+        with self._settings.store.start("import", {}, [path]) as command:
+            output = await to_thread(command.finish)
+        output.warn()
+        return self.run(output.lines[0]["run_id"])
+
     async def runs(self) -> AsyncGenerator[run_pb2.Run, None]:
         """Yields the runs that the caller can see, oldest first."""
         async for page in self._pages(exchange.ListRunsRequest(), exchange.ListRunsResponse):
@@ -245,7 +267,7 @@ class AsyncRun:
         response = await self._client.call(request, exchange.SubmitResponse)
         if len(response.results) != len(messages):
             raise EvidexError(f"the server gave {len(response.results)} results for {len(messages)} submissions")
-        return [Result.of(result) for result in response.results]
+        return [Result.of(result, self.id) for result in response.results]
 
     async def submissions(self, start: int = 0, *, follow: bool = False) -> AsyncGenerator[Stored, None]:
         """Yields the submissions from entry `start` on, whatever their verdicts; with `follow`, until the seal."""
@@ -253,7 +275,7 @@ class AsyncRun:
         async for page in self._client._pages(request, exchange.ListSubmissionsResponse):
             for message in page.submissions:
                 start = message.result.index + 1
-                yield Stored.of(message)
+                yield Stored.of(message, self.id)
         if follow:
             async with aclosing(self.watch(start, omit_text=True)) as entries:
                 async for entry in entries:

@@ -1,6 +1,6 @@
 """What became of submissions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, Self, TypeAlias
 
@@ -61,16 +61,18 @@ class Result:
     """Why it is rejected or malformed or, of an accepted answer, why its explanation was set aside."""
     doubts: tuple[Doubt, ...] = ()
     """Set only by `validate(..., doubts=True)`, on a server with the feature `doubts`."""
+    run_id: str = field(default="", compare=False, repr=False)
+    """The run that it is in, so that it can be cited."""
 
     @property
     def accepted(self) -> bool:
         return self.verdict == "accepted"
 
     @classmethod
-    def of(cls, message: submission_pb2.SubmissionResult) -> Self:
+    def of(cls, message: submission_pb2.SubmissionResult, run_id: str = "") -> Self:
         rejection = Rejection.of(message.rejection) if message.HasField("rejection") else None
         verdict = _VERDICTS.get(message.verdict, "unknown")
-        return cls(verdict, message.index, message.duplicate, message.scoring_digest or None, rejection)
+        return cls(verdict, message.index, message.duplicate, message.scoring_digest or None, rejection, run_id=run_id)
 
     @classmethod
     def of_validation(cls, message: exchange_pb2.ValidationResult) -> Self:
@@ -100,8 +102,8 @@ class Stored:
     """All that the server sent."""
 
     @classmethod
-    def of(cls, message: exchange_pb2.StoredSubmission) -> Self:
-        sent, result = message.submission, Result.of(message.result)
+    def of(cls, message: exchange_pb2.StoredSubmission, run_id: str = "") -> Self:
+        sent, result = message.submission, Result.of(message.result, run_id)
         typed = message.extracted if message.HasField("extracted") else sent.observation
         return cls(
             result=result,
