@@ -30,7 +30,7 @@ var groups = []struct {
 	{"Exchange", list(exchange.Validate, exchange.Open, exchange.Submit, exchange.Seal, exchange.Get, exchange.Runs, exchange.Share, exchange.Unshare)},
 	{"Between labs", list(labs.Export, labs.Verify, labs.Import, labs.Pull, labs.Key)},
 	{"Benchmarks", list(benchmarks.Suite, benchmarks.Trials, benchmarks.Run, benchmarks.Admission)},
-	{"Evidence to action", list(action.Gate, action.Cite, action.Receipt, action.Policy, action.Authorize, action.Execution, action.Explain, action.Journal)},
+	{"Evidence to action", list(action.Gate, action.Cite, action.Digest, action.Receipt, action.Policy, action.Authorize, action.Execution, action.Explain, action.Journal)},
 	{"Operate", list(operate.Serve, operate.Embed, operate.Token, operate.Fsck, operate.Backup, operate.Migrate, operate.Bench)},
 	{"Implement", list(implement.Conformance, implement.Schema, implement.Proto)},
 }

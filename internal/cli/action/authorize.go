@@ -25,8 +25,9 @@ func Authorize(env *command.Env) *cobra.Command {
 		Short: "Ask the journal's policy to permit an action, and print the authorization's index",
 		Long: `Ask the journal's policy to permit an action, and print the authorization's index.
 
-A grant is for one principal and one action, expires, and can be used once. A denial is recorded too,
-and exits with status 1.`,
+A grant is for one principal and one action, expires, and can be used once. A receipt, or evidence
+with a subject, allows one execution unless the rule gives max_uses. A denial is recorded too, and exits
+with status 1.`,
 		Example: "  evidex authorize --action 'deploy my-model' release.jws",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    o.journal.run(env, o.run),

@@ -16,7 +16,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 )
 
-// A binding holds the three ways to name an action, a context or a proposition.
+// A binding holds the three ways to name an action, a context, a subject or a proposition.
 type binding struct {
 	noun              string
 	text, file, given command.Optional[string]
@@ -34,6 +34,8 @@ func (b *binding) addFlags(cmd *cobra.Command, noun string) {
 func (b *binding) require(cmd *cobra.Command) {
 	cmd.MarkFlagsOneRequired(b.noun, b.noun+"-file", b.noun+"-digest")
 }
+
+func (b *binding) isGiven() bool { return b.text.Given || b.file.Given || b.given.Given }
 
 // digest returns the digest that the flags give, or none. An empty flag is refused, since
 // an unset shell variable would otherwise unbind a receipt.

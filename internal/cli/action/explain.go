@@ -15,6 +15,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/promotion/rules"
+	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
@@ -109,10 +110,7 @@ func gist(record *pb.JournalRecord) string {
 	case *pb.JournalRecord_Policy:
 		return "digest " + body.Policy.GetDigest()
 	case *pb.JournalRecord_Evidence:
-		if run := body.Evidence.GetRun(); run != nil {
-			return fmt.Sprintf("the first %d entries of run %s", run.GetSize(), cmp.Or(run.GetDeclaration().GetOrigin(), run.GetRunId()))
-		}
-		return fmt.Sprintf("%s with digest %s, %s", body.Evidence.GetEvidenceClass(), body.Evidence.GetDigest(), plainjson.EnumName(body.Evidence.GetStance()))
+		return evidenceGist(body.Evidence)
 	case *pb.JournalRecord_Qualification:
 		q := body.Qualification
 		said := fmt.Sprintf("%s, receipt %s", strings.ToUpper(plainjson.EnumName(q.GetStatus())), q.GetReceiptId())
@@ -135,8 +133,42 @@ func gist(record *pb.JournalRecord) string {
 	return "upgrade evidex to read it"
 }
 
-// details lists a qualification's conditions, or the reasons for a denial.
+func evidenceGist(e *pb.EvidenceRecord) string {
+	if run := e.GetRun(); run != nil {
+		return fmt.Sprintf("the first %d entries of run %s", run.GetSize(), cmp.Or(run.GetDeclaration().GetOrigin(), run.GetRunId()))
+	}
+	said := fmt.Sprintf("%s with digest %s, %s", e.GetEvidenceClass(), e.GetDigest(), plainjson.EnumName(e.GetStance()))
+	if o := e.GetObservation(); o != nil {
+		said = fmt.Sprintf("%s's observation in entry %d of run %s", o.GetOwner(), o.GetIndex(), o.GetOrigin())
+		if o.GetImported() && o.GetTrustedKey() == "" {
+			said += " (so it says: no trusted key signed the copy)"
+		}
+	}
+	if e.GetSubject() != "" {
+		said += ", about " + e.GetSubject()
+	}
+	if e.Supersedes != nil {
+		said += fmt.Sprintf(", superseding %d", e.GetSupersedes())
+	}
+	return said
+}
+
+func invariantLine(inv *pb.Invariant) string {
+	line := inv.GetId() + ": " + observation.StatusName(inv.GetEpistemicStatus())
+	if inv.GetValue() != nil {
+		line += ", " + string(observation.AppendValue(nil, inv.GetValue()))
+	}
+	if inv.AuthoritySource != nil {
+		line += ", on the authority of " + inv.GetAuthoritySource()
+	}
+	return line
+}
+
+// details lists an observation's invariants, a qualification's conditions, or the reasons for a denial.
 func details(record *pb.JournalRecord) (lines []string) {
+	for _, inv := range record.GetEvidence().GetObservation().GetObservation().GetInvariants() {
+		lines = append(lines, command.Printable(invariantLine(inv)))
+	}
 	q := record.GetQualification()
 	for _, c := range q.GetConditions() {
 		line := fmt.Sprintf("%-13s  %-11s  %s", strings.ToUpper(plainjson.EnumName(c.GetStatus())), command.Printable(c.GetName()), command.Printable(c.GetDetail()))
