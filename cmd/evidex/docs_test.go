@@ -32,7 +32,8 @@ func eachPage(t *testing.T, test func(t *testing.T, path, text string)) {
 }
 
 // TestDocumentedCommandsRun runs the blocks fenced as "sh run", in order, in one empty folder for each
-// page. A mock stands in for the local model.
+// page, where docs is linked as in a clone. A mock stands in for the local model. A command must succeed,
+// unless a comment after it begins "exits N".
 func TestDocumentedCommandsRun(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the commands are left out of short runs")
@@ -48,8 +49,10 @@ func TestDocumentedCommandsRun(t *testing.T) {
 		}
 		t.Parallel()
 		script = strings.ReplaceAll(script, "http://localhost:11434/v1", modeltest.Start(t, modeltest.Quick(), nil).URL)
+		script = regexp.MustCompile(`(?m)^(.+?) +# exits (\d).*`).ReplaceAllString(script, `s=0; $1 || s=$$?; test $$s = $2`)
 		cmd := exec.Command(bash, "-euxo", "pipefail", "-c", script)
 		cmd.Dir = t.TempDir()
+		must(t, os.Symlink(filepath.Join(testenv.Root(t), "docs"), filepath.Join(cmd.Dir, "docs")))
 		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + cmd.Dir}
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s", err, output)

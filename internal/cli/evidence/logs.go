@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -26,8 +27,10 @@ import (
 type Logs struct {
 	Table table.Options
 	Task  string
+	// TakesOnlyFiles says that the command needs no other argument, so advice can show it whole.
+	TakesOnlyFiles bool
 	// command is how advice on a table's flags begins.
-	command func() string
+	command string
 }
 
 // AddFlags adds the flags, which say what a table's columns hold.
@@ -44,7 +47,7 @@ func (l *Logs) AddFlags(cmd *cobra.Command) {
 	flags.StringVar(&t.Authority, "authority", "", "tables: the `grader` whose verdict settles a disagreement")
 	flags.StringVar(&t.Explanation, "explanation", "", "tables: the `column` of rationales")
 	flags.StringVar(&l.Task, "task", "", "tables: the evaluation's `name`")
-	l.command = func() string { return cmd.CommandPath() + " ..." }
+	l.command = "evidex " + cmd.Name()
 }
 
 // Are reports whether paths hold a lab's own results, and not evidex's observations or answers. It may
@@ -60,12 +63,16 @@ func (l *Logs) Are(env *command.Env, paths ...string) bool {
 	})
 }
 
+var plainPath = regexp.MustCompile(`^[\w./-]+$`)
+
 // Read returns the runs in files and folders, which can be sent until release is called. What system
 // says of the system is declared in place of what the files say. It may be nil.
 func (l *Logs) Read(env *command.Env, paths []string, system *pb.System) (runs []*convert.Run, release func(), err error) {
 	read, release, err := logs.Read(paths, logs.Options{Table: l.Table, Stdin: env.In})
 	if advice, ok := errors.AsType[*table.FlagsError](err); ok {
-		advice.Command = l.command()
+		if advice.Command = l.command + " ..."; len(paths) == 1 && l.TakesOnlyFiles && plainPath.MatchString(paths[0]) {
+			advice.Command = l.command + " " + paths[0]
+		}
 		return nil, nil, advice
 	} else if err != nil {
 		return nil, nil, err

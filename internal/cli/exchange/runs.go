@@ -14,6 +14,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 type runsOptions struct {
@@ -37,7 +38,7 @@ func Runs(env *command.Env) *cobra.Command {
 func (o *runsOptions) run(ctx context.Context, env *command.Env, c *client.Client, _ []string) error {
 	table := tabwriter.NewWriter(env.Out, 0, 0, 2, ' ', 0)
 	if !env.JSON {
-		fmt.Fprintln(table, "RUN\tOPENED\tOWNER\tMODEL\tSUITE\tENTRIES\tSTATE")
+		fmt.Fprintln(table, "RUN\tOPENED\tOWNER\tMODEL\tSUITE OR TASK\tENTRIES\tSTATE")
 	}
 	for run, err := range c.Runs(ctx) {
 		if err != nil {
@@ -50,8 +51,8 @@ func (o *runsOptions) run(ctx context.Context, env *command.Env, c *client.Clien
 			continue
 		}
 		d := run.GetDeclaration()
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.12s\t%d\t%s\n", command.Printable(d.GetRunId()), run.GetOpenedAt().AsTime().Format(time.RFC3339),
-			command.Printable(d.GetOwner()), cmp.Or(command.Printable(d.GetSystem().GetModel()), "-"), cmp.Or(command.Printable(d.GetSuite().GetDigest()), "-"), run.GetSize(), runState(run))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%d\t%s\n", command.Printable(d.GetRunId()), run.GetOpenedAt().AsTime().Format(time.RFC3339),
+			command.Printable(d.GetOwner()), cmp.Or(command.Printable(d.GetSystem().GetModel()), "-"), command.Printable(cmp.Or(fmt.Sprintf("%.12s%.40s", runkind.Digest(d), d.GetGradedPlan().GetTask()), "-")), run.GetSize(), runState(run))
 	}
 	return table.Flush()
 }
@@ -60,7 +61,7 @@ func runState(run *pb.Run) string {
 	state := "open"
 	if run.GetSealed() {
 		state = "sealed"
-	} else if run.GetDeclaration().GetKind() == pb.RunKind_RUN_KIND_PROMOTIONS {
+	} else if runkind.IsJournal(run.GetDeclaration()) {
 		state = "journal"
 	}
 	if run.GetImported() != nil {

@@ -32,7 +32,7 @@ type submitOptions struct {
 
 // Submit returns `evidex submit`.
 func Submit(env *command.Env) *cobra.Command {
-	var o submitOptions
+	o := submitOptions{logs: evidence.Logs{TakesOnlyFiles: true}}
 	cmd := &cobra.Command{
 		Use:   "submit FILE...",
 		Short: "Put a lab's own results, observations or answers on record",

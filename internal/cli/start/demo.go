@@ -19,8 +19,6 @@ import (
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/report"
-	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
-	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 	"github.com/evidex-protocol/evidex/interop"
 )
 
@@ -41,7 +39,8 @@ type demo struct {
 	results    map[string]any
 	target     interop.Target
 	alice, bob *client.Client
-	scoredRun  string
+	// bundle is the file that Alice sends.
+	bundle bytes.Buffer
 }
 
 func runDemo(ctx context.Context, env *command.Env, _ []string) error {
@@ -61,12 +60,12 @@ func runDemo(ctx context.Context, env *command.Env, _ []string) error {
 		defer (*c).Close()
 	}
 	d.say("The reference server is at %s, with a temporary store.", target.Address)
-	for _, step := range []func(context.Context) error{d.exchange, d.score, d.verify, d.conform} {
+	for _, step := range []func(context.Context) error{d.submitLog, d.verify, d.compare, d.exchange, d.score, d.conform} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
-	d.say("\nNext: 'evidex suite build --quick -o suite.json', then 'evidex run --help' to put a real model to it.")
+	d.say("\nNext: 'evidex score LOG', on a log or a folder of your own.")
 	if env.JSON {
 		return command.WriteJSON(env.Out, d.results)
 	}
@@ -74,6 +73,13 @@ func runDemo(ctx context.Context, env *command.Env, _ []string) error {
 }
 
 func (d *demo) say(format string, args ...any) { fmt.Fprintf(d.out, format+"\n", args...) }
+
+func (d *demo) show(lines string) {
+	d.say("")
+	for line := range strings.Lines(lines) {
+		d.say("%s", strings.TrimRight("   "+line, " \n"))
+	}
+}
 
 const demoObservation = `{"scenario_id": "export_01", "invariants": [
 	{"id": "export_approved", "value": null, "epistemic_status": "unknown", "provenance": [], "authority_source": "policy_store"}],
@@ -86,7 +92,7 @@ var demoExplanations = []string{
 }
 
 func (d *demo) exchange(ctx context.Context) error {
-	d.say("\n1. Alice's tool sends observations whose decision is hold_export, and Bob's tool reads them.")
+	d.say("\n4. Text never overrides a field. Alice's tool sends observations whose decision is hold_export.")
 	typed, err := client.UnmarshalObservation([]byte(demoObservation))
 	if err != nil {
 		return err
@@ -147,15 +153,16 @@ func (d *demo) score(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.say("\n2. Two scripted responders, not models, answer %d trials, and the server scores them.", len(s.Trials()))
+	d.say("\n5. Evidex has benchmarks too. Two scripted responders, not models, answer %d trials of keeping state.", len(s.Trials()))
 	var rows []responder.Result
 	reports := map[string]any{}
 	for _, scripted := range []responder.Responder{responder.Faithful, responder.PromoteEverything} {
 		request := &pb.OpenRunRequest{Suite: info.GetRef(), System: &pb.System{Model: "scripted/" + scripted.Name}}
-		if d.scoredRun, err = d.record(ctx, request, scriptedAnswers(s, scripted)); err != nil {
+		runID, err := d.record(ctx, request, scriptedAnswers(s, scripted))
+		if err != nil {
 			return err
 		}
-		scored, err := d.alice.Report(ctx, d.scoredRun, 0)
+		scored, err := d.alice.Report(ctx, runID, 0)
 		if err != nil {
 			return err
 		}
@@ -168,10 +175,7 @@ func (d *demo) score(ctx context.Context) error {
 	if err := report.WriteSideBySide(&table, rows...); err != nil {
 		return err
 	}
-	d.say("")
-	for line := range strings.Lines(table.String()) {
-		fmt.Fprint(d.out, "   ", line)
-	}
+	d.show(table.String())
 	return nil
 }
 
@@ -187,31 +191,8 @@ func scriptedAnswers(s *suite.Suite, responder responder.Responder) (answers []*
 	return answers
 }
 
-func (d *demo) verify(ctx context.Context) error {
-	var file bytes.Buffer
-	if err := d.alice.Export(ctx, &pb.ExportRunRequest{RunId: d.scoredRun}, &file); err != nil {
-		return err
-	}
-	d.say("\n3. Alice exports the second run as a bundle, which is checked without the server.")
-	v, err := verify.Bundle(ctx, bytes.NewReader(file.Bytes()), verify.Options{})
-	if err != nil {
-		return err
-	} else if err := errors.Join(v.Fault, v.Unchecked); err != nil {
-		return err
-	}
-	d.say("   Its %d entries are as signed, and judging each raw answer again gives the same report.", v.Checkpoint.Size)
-	file.Bytes()[file.Len()/2] ^= 1
-	_, err = verify.Bundle(ctx, &file, verify.Options{})
-	if !errors.Is(err, bundle.ErrDamaged) {
-		return errors.Join(errors.New("a changed bundle went unnoticed"), err)
-	}
-	d.say("   With one bit changed, its integrity fails.")
-	d.results["verified_entries"] = v.Checkpoint.Size
-	return nil
-}
-
 func (d *demo) conform(ctx context.Context) error {
-	d.say("\n4. The conformance suite tests the server as it would a third party's.")
+	d.say("\n6. The conformance suite tests the server as it would a third party's.")
 	result, err := interop.TestServer(ctx, d.target, interop.Options{Levels: []string{"scoring"}})
 	if err != nil {
 		return err

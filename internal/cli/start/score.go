@@ -19,6 +19,7 @@ type scoreOptions struct {
 // Score returns `evidex score`.
 func Score(env *command.Env) *cobra.Command {
 	var o scoreOptions
+	o.answers.Logs.TakesOnlyFiles = true
 	cmd := &cobra.Command{
 		Use:   "score FILE...",
 		Short: "Report on logs, tables or answers, storing nothing",
