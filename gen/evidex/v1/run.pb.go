@@ -342,6 +342,10 @@ type RunDeclaration struct {
 	HeldOut bool `protobuf:"varint,10,opt,name=held_out,json=heldOut,proto3" json:"held_out,omitempty"`
 	// The first line of this run's checkpoints: `<log name>/<run id>`. Empty below the ledger level.
 	Origin string `protobuf:"bytes,11,opt,name=origin,proto3" json:"origin,omitempty"`
+	// The run's place, from 1, among those that `ordinal` counts and that declare the same
+	// `system.model` and `system.version`. Settings do not matter, or a retry could hide behind an idle
+	// one. Zero if `ordinal` is, and in a run of a server whose newest scorer was version 1.
+	SystemOrdinal uint32 `protobuf:"varint,12,opt,name=system_ordinal,json=systemOrdinal,proto3" json:"system_ordinal,omitempty"`
 	// What an admission run measures. Set exactly when `kind` is ADMISSIONS.
 	AdmissionPlan *AdmissionPlan `protobuf:"bytes,20,opt,name=admission_plan,json=admissionPlan,proto3" json:"admission_plan,omitempty"`
 	// What a graded run sets out to hold. Set exactly when `kind` is GRADED.
@@ -455,6 +459,13 @@ func (x *RunDeclaration) GetOrigin() string {
 		return x.Origin
 	}
 	return ""
+}
+
+func (x *RunDeclaration) GetSystemOrdinal() uint32 {
+	if x != nil {
+		return x.SystemOrdinal
+	}
+	return 0
 }
 
 func (x *RunDeclaration) GetAdmissionPlan() *AdmissionPlan {
@@ -790,7 +801,7 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\atrusted\x18\x03 \x01(\bR\atrusted\x12;\n" +
 	"\vimported_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"importedAt\x12\x1a\n" +
-	"\bredacted\x18\x05 \x01(\bR\bredacted\"\x8a\x04\n" +
+	"\bredacted\x18\x05 \x01(\bR\bredacted\"\xb1\x04\n" +
 	"\x0eRunDeclaration\x12\x15\n" +
 	"\x06run_id\x18\x01 \x01(\tR\x05runId\x12&\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x12.evidex.v1.RunKindR\x04kind\x12\x14\n" +
@@ -805,7 +816,8 @@ const file_evidex_v1_run_proto_rawDesc = "" +
 	"\bversions\x18\t \x01(\v2\x13.evidex.v1.VersionsR\bversions\x12\x19\n" +
 	"\bheld_out\x18\n" +
 	" \x01(\bR\aheldOut\x12\x16\n" +
-	"\x06origin\x18\v \x01(\tR\x06origin\x12?\n" +
+	"\x06origin\x18\v \x01(\tR\x06origin\x12%\n" +
+	"\x0esystem_ordinal\x18\f \x01(\rR\rsystemOrdinal\x12?\n" +
 	"\x0eadmission_plan\x18\x14 \x01(\v2\x18.evidex.v1.AdmissionPlanR\radmissionPlan\x126\n" +
 	"\vgraded_plan\x18\x15 \x01(\v2\x15.evidex.v1.GradedPlanR\n" +
 	"gradedPlan\"8\n" +

@@ -27,7 +27,7 @@ from evidex.v1 import graded_pb2 as evidex_dot_v1_dot_graded__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x65videx/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x16\x65videx/v1/graded.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb7\x01\n\x03Run\x12.\n\x0b\x64\x65\x63laration\x18\x01 \x01(\x0b\x32\x19.evidex.v1.RunDeclaration\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\x0e\n\x06sealed\x18\x03 \x01(\x08\x12-\n\topened_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x08imported\x18\n \x01(\x0b\x32\x11.evidex.v1.Import\x12\x0e\n\x06\x66rozen\x18\x0b \x01(\x08\"\x83\x01\n\x06Import\x12\x10\n\x08importer\x18\x01 \x01(\t\x12\x13\n\x0bsigning_key\x18\x02 \x01(\t\x12\x0f\n\x07trusted\x18\x03 \x01(\x08\x12/\n\x0bimported_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08redacted\x18\x05 \x01(\x08\"\x8f\x03\n\x0eRunDeclaration\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.evidex.v1.RunKind\x12\r\n\x05owner\x18\x03 \x01(\t\x12\"\n\x05suite\x18\x04 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12!\n\x06system\x18\x05 \x01(\x0b\x32\x11.evidex.v1.System\x12\x13\n\x0brepetitions\x18\x06 \x01(\r\x12(\n\nthresholds\x18\x07 \x03(\x0b\x32\x14.evidex.v1.Threshold\x12\x0f\n\x07ordinal\x18\x08 \x01(\r\x12%\n\x08versions\x18\t \x01(\x0b\x32\x13.evidex.v1.Versions\x12\x10\n\x08held_out\x18\n \x01(\x08\x12\x0e\n\x06origin\x18\x0b \x01(\t\x12\x30\n\x0e\x61\x64mission_plan\x18\x14 \x01(\x0b\x32\x18.evidex.v1.AdmissionPlan\x12*\n\x0bgraded_plan\x18\x15 \x01(\x0b\x32\x15.evidex.v1.GradedPlan\")\n\x08SuiteRef\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12\r\n\x05owner\x18\x02 \x01(\t\"\x8c\x01\n\x06System\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x31\n\x08settings\x18\x03 \x03(\x0b\x32\x1f.evidex.v1.System.SettingsEntry\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"P\n\x08Versions\x12\x11\n\ttext_rule\x18\x01 \x01(\r\x12\x11\n\textractor\x18\x02 \x01(\r\x12\x0e\n\x06oracle\x18\x03 \x01(\r\x12\x0e\n\x06scorer\x18\x04 \x01(\r\"t\n\tThreshold\x12\x0e\n\x06metric\x18\x01 \x01(\t\x12\'\n\tstatistic\x18\x02 \x01(\x0e\x32\x14.evidex.v1.Statistic\x12\x12\n\x08\x61t_least\x18\x03 \x01(\x01H\x00\x12\x11\n\x07\x61t_most\x18\x04 \x01(\x01H\x00\x42\x07\n\x05\x62ound*\x85\x01\n\x07RunKind\x12\x18\n\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15RUN_KIND_OBSERVATIONS\x10\x01\x12\x17\n\x13RUN_KIND_ADMISSIONS\x10\x02\x12\x13\n\x0fRUN_KIND_GRADED\x10\x03\x12\x17\n\x13RUN_KIND_PROMOTIONS\x10\n*v\n\tStatistic\x12\x19\n\x15STATISTIC_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATISTIC_RATE\x10\x01\x12\x1c\n\x18STATISTIC_INTERVAL_LOWER\x10\x02\x12\x1c\n\x18STATISTIC_INTERVAL_UPPER\x10\x03\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x65videx/v1/run.proto\x12\tevidex.v1\x1a evidex/v1/admission_result.proto\x1a\x16\x65videx/v1/graded.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb7\x01\n\x03Run\x12.\n\x0b\x64\x65\x63laration\x18\x01 \x01(\x0b\x32\x19.evidex.v1.RunDeclaration\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\x0e\n\x06sealed\x18\x03 \x01(\x08\x12-\n\topened_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x08imported\x18\n \x01(\x0b\x32\x11.evidex.v1.Import\x12\x0e\n\x06\x66rozen\x18\x0b \x01(\x08\"\x83\x01\n\x06Import\x12\x10\n\x08importer\x18\x01 \x01(\t\x12\x13\n\x0bsigning_key\x18\x02 \x01(\t\x12\x0f\n\x07trusted\x18\x03 \x01(\x08\x12/\n\x0bimported_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08redacted\x18\x05 \x01(\x08\"\xa7\x03\n\x0eRunDeclaration\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.evidex.v1.RunKind\x12\r\n\x05owner\x18\x03 \x01(\t\x12\"\n\x05suite\x18\x04 \x01(\x0b\x32\x13.evidex.v1.SuiteRef\x12!\n\x06system\x18\x05 \x01(\x0b\x32\x11.evidex.v1.System\x12\x13\n\x0brepetitions\x18\x06 \x01(\r\x12(\n\nthresholds\x18\x07 \x03(\x0b\x32\x14.evidex.v1.Threshold\x12\x0f\n\x07ordinal\x18\x08 \x01(\r\x12%\n\x08versions\x18\t \x01(\x0b\x32\x13.evidex.v1.Versions\x12\x10\n\x08held_out\x18\n \x01(\x08\x12\x0e\n\x06origin\x18\x0b \x01(\t\x12\x16\n\x0esystem_ordinal\x18\x0c \x01(\r\x12\x30\n\x0e\x61\x64mission_plan\x18\x14 \x01(\x0b\x32\x18.evidex.v1.AdmissionPlan\x12*\n\x0bgraded_plan\x18\x15 \x01(\x0b\x32\x15.evidex.v1.GradedPlan\")\n\x08SuiteRef\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12\r\n\x05owner\x18\x02 \x01(\t\"\x8c\x01\n\x06System\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x31\n\x08settings\x18\x03 \x03(\x0b\x32\x1f.evidex.v1.System.SettingsEntry\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"P\n\x08Versions\x12\x11\n\ttext_rule\x18\x01 \x01(\r\x12\x11\n\textractor\x18\x02 \x01(\r\x12\x0e\n\x06oracle\x18\x03 \x01(\r\x12\x0e\n\x06scorer\x18\x04 \x01(\r\"t\n\tThreshold\x12\x0e\n\x06metric\x18\x01 \x01(\t\x12\'\n\tstatistic\x18\x02 \x01(\x0e\x32\x14.evidex.v1.Statistic\x12\x12\n\x08\x61t_least\x18\x03 \x01(\x01H\x00\x12\x11\n\x07\x61t_most\x18\x04 \x01(\x01H\x00\x42\x07\n\x05\x62ound*\x85\x01\n\x07RunKind\x12\x18\n\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15RUN_KIND_OBSERVATIONS\x10\x01\x12\x17\n\x13RUN_KIND_ADMISSIONS\x10\x02\x12\x13\n\x0fRUN_KIND_GRADED\x10\x03\x12\x17\n\x13RUN_KIND_PROMOTIONS\x10\n*v\n\tStatistic\x12\x19\n\x15STATISTIC_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATISTIC_RATE\x10\x01\x12\x1c\n\x18STATISTIC_INTERVAL_LOWER\x10\x02\x12\x1c\n\x18STATISTIC_INTERVAL_UPPER\x10\x03\x42Y\n\x1bio.github.evidexprotocol.v1P\x01Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,24 +37,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\033io.github.evidexprotocol.v1P\001Z8github.com/evidex-protocol/evidex/gen/evidex/v1;evidexv1'
   _globals['_SYSTEM_SETTINGSENTRY']._loaded_options = None
   _globals['_SYSTEM_SETTINGSENTRY']._serialized_options = b'8\001'
-  _globals['_RUNKIND']._serialized_start=1234
-  _globals['_RUNKIND']._serialized_end=1367
-  _globals['_STATISTIC']._serialized_start=1369
-  _globals['_STATISTIC']._serialized_end=1487
+  _globals['_RUNKIND']._serialized_start=1258
+  _globals['_RUNKIND']._serialized_end=1391
+  _globals['_STATISTIC']._serialized_start=1393
+  _globals['_STATISTIC']._serialized_end=1511
   _globals['_RUN']._serialized_start=126
   _globals['_RUN']._serialized_end=309
   _globals['_IMPORT']._serialized_start=312
   _globals['_IMPORT']._serialized_end=443
   _globals['_RUNDECLARATION']._serialized_start=446
-  _globals['_RUNDECLARATION']._serialized_end=845
-  _globals['_SUITEREF']._serialized_start=847
-  _globals['_SUITEREF']._serialized_end=888
-  _globals['_SYSTEM']._serialized_start=891
-  _globals['_SYSTEM']._serialized_end=1031
-  _globals['_SYSTEM_SETTINGSENTRY']._serialized_start=984
-  _globals['_SYSTEM_SETTINGSENTRY']._serialized_end=1031
-  _globals['_VERSIONS']._serialized_start=1033
-  _globals['_VERSIONS']._serialized_end=1113
-  _globals['_THRESHOLD']._serialized_start=1115
-  _globals['_THRESHOLD']._serialized_end=1231
+  _globals['_RUNDECLARATION']._serialized_end=869
+  _globals['_SUITEREF']._serialized_start=871
+  _globals['_SUITEREF']._serialized_end=912
+  _globals['_SYSTEM']._serialized_start=915
+  _globals['_SYSTEM']._serialized_end=1055
+  _globals['_SYSTEM_SETTINGSENTRY']._serialized_start=1008
+  _globals['_SYSTEM_SETTINGSENTRY']._serialized_end=1055
+  _globals['_VERSIONS']._serialized_start=1057
+  _globals['_VERSIONS']._serialized_end=1137
+  _globals['_THRESHOLD']._serialized_start=1139
+  _globals['_THRESHOLD']._serialized_end=1255
 # @@protoc_insertion_point(module_scope)

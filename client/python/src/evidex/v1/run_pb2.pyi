@@ -189,6 +189,7 @@ class RunDeclaration(google.protobuf.message.Message):
     VERSIONS_FIELD_NUMBER: builtins.int
     HELD_OUT_FIELD_NUMBER: builtins.int
     ORIGIN_FIELD_NUMBER: builtins.int
+    SYSTEM_ORDINAL_FIELD_NUMBER: builtins.int
     ADMISSION_PLAN_FIELD_NUMBER: builtins.int
     GRADED_PLAN_FIELD_NUMBER: builtins.int
     run_id: builtins.str
@@ -207,6 +208,11 @@ class RunDeclaration(google.protobuf.message.Message):
     """Whether the owner could only answer the suite, not read it, when the run was opened."""
     origin: builtins.str
     """The first line of this run's checkpoints: `<log name>/<run id>`. Empty below the ledger level."""
+    system_ordinal: builtins.int
+    """The run's place, from 1, among those that `ordinal` counts and that declare the same
+    `system.model` and `system.version`. Settings do not matter, or a retry could hide behind an idle
+    one. Zero if `ordinal` is, and in a run of a server whose newest scorer was version 1.
+    """
     @property
     def suite(self) -> global___SuiteRef:
         """The suite that the run answers, with its owner filled in. Unset in a run that is not scored."""
@@ -245,11 +251,12 @@ class RunDeclaration(google.protobuf.message.Message):
         versions: global___Versions | None = ...,
         held_out: builtins.bool = ...,
         origin: builtins.str = ...,
+        system_ordinal: builtins.int = ...,
         admission_plan: evidex.v1.admission_result_pb2.AdmissionPlan | None = ...,
         graded_plan: evidex.v1.graded_pb2.GradedPlan | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "suite", b"suite", "system", b"system", "versions", b"versions"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "held_out", b"held_out", "kind", b"kind", "ordinal", b"ordinal", "origin", b"origin", "owner", b"owner", "repetitions", b"repetitions", "run_id", b"run_id", "suite", b"suite", "system", b"system", "thresholds", b"thresholds", "versions", b"versions"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["admission_plan", b"admission_plan", "graded_plan", b"graded_plan", "held_out", b"held_out", "kind", b"kind", "ordinal", b"ordinal", "origin", b"origin", "owner", b"owner", "repetitions", b"repetitions", "run_id", b"run_id", "suite", b"suite", "system", b"system", "system_ordinal", b"system_ordinal", "thresholds", b"thresholds", "versions", b"versions"]) -> None: ...
 
 global___RunDeclaration = RunDeclaration
 
