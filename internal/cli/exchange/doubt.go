@@ -7,7 +7,6 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
-	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 func addStrictTextFlag(cmd *cobra.Command, strict *bool) {
@@ -18,11 +17,6 @@ func addStrictTextFlag(cmd *cobra.Command, strict *bool) {
 type doubted struct {
 	explanation string
 	doubts      []*pb.Doubt
-}
-
-func doubtsOf(rules submission.Rules, s *pb.Submission) (d doubted) {
-	d.explanation, d.doubts = rules.Doubts(s)
-	return d
 }
 
 func (d doubted) describe(doubt *pb.Doubt) string {

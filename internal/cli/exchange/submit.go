@@ -27,6 +27,7 @@ type submitOptions struct {
 	runID           command.Optional[string]
 	seal            bool
 	dropExplanation bool
+	strictText      bool
 	supersede       bool
 }
 
@@ -55,6 +56,7 @@ interrupted can be repeated with --run. Exits 1 if anything is rejected; the res
 	flags.Var(&o.runID, "run", "add to the run with this `id`")
 	flags.BoolVar(&o.seal, "seal", false, "close the run afterwards")
 	flags.BoolVar(&o.dropExplanation, "drop-explanation", false, "if text overrides a message's fields, send the fields again without it")
+	addStrictTextFlag(cmd, &o.strictText)
 	flags.BoolVar(&o.supersede, "supersede", false, "correct keys and slots that other content fills; the first stays on record")
 	o.opening.AddFlags(cmd)
 	o.logs.AddFlags(cmd)
@@ -155,7 +157,7 @@ type pending struct {
 	answerfile.Message
 	place    answerfile.Place
 	position int
-	// fault is why the line holds no submission. It waits its turn only so that faults print in order.
+	// fault is why the line is not sent. It waits its turn only so that faults print in order.
 	fault *pb.Rejection
 }
 
@@ -168,6 +170,7 @@ func (s *submitter) start(ctx context.Context, run *pb.Run, opening evidence.Ope
 	}
 	s.declaration = run.GetDeclaration()
 	s.summary.RunID, s.targets = run.GetDeclaration().GetRunId(), newTargets(run.GetDeclaration())
+	s.summary.rules.Versions = run.GetDeclaration().GetVersions()
 	if s.options.supersede {
 		return s.targets.loadStanding(s.client.Submissions(ctx, s.summary.RunID, 0))
 	}
@@ -206,6 +209,9 @@ func (s *submitter) submissions(yield func(*pb.Submission) bool) {
 		if p.Message, p.fault = s.held.Decode(); p.fault == nil && !s.targets.assign(p.Message, len(s.waiting) > 0) {
 			return
 		}
+		if p.fault == nil && s.options.strictText {
+			p.fault = strictRefusal(p.Submission)
+		}
 		if evidence.FitAnswer(s.declaration, p.Submission.GetAnswer()); !send(p) {
 			return
 		}
@@ -226,6 +232,7 @@ func (s *submitter) reportFaults() {
 func (s *submitter) count(p pending, result *pb.SubmissionResult) {
 	if s.summary.count(result) {
 		s.targets.landed(p.Message, result.GetIndex())
+		s.summary.doubt(s.env, p.position, p.place, p.Submission, result)
 	} else {
 		s.reject(p, result.GetRejection())
 	}
@@ -238,6 +245,7 @@ func (s *submitter) reject(p pending, r *pb.Rejection) {
 	}
 	if o, _ := observationOf(p.Submission); o.GetExplanation() != "" {
 		p.Submission.Content = &pb.Submission_Observation{Observation: observation.WithExplanation(o, nil)}
+		p.fault = nil
 		s.again = append(s.again, p)
 		s.summary.Resubmitted++
 	}

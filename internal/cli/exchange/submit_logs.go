@@ -71,11 +71,15 @@ func (o *submitOptions) submitLog(ctx context.Context, env *command.Env, c *clie
 	sink := func(submissions iter.Seq[*pb.Submission]) iter.Seq2[*pb.SubmissionResult, error] {
 		return c.SubmitAll(ctx, s.RunID, submissions)
 	}
+	if s.rules.Versions = run.GetDeclaration().GetVersions(); o.strictText {
+		sink = strictly(sink)
+	}
 	position := 0
 	err = source.Send(sink, func(sent convert.Outcome) {
 		if !s.count(sent.SubmissionResult) {
 			s.reject(env, position, evidence.PlaceOf(source, sent), sent.GetRejection())
 		}
+		s.doubt(env, position, evidence.PlaceOf(source, sent), sent.Submission, sent.SubmissionResult)
 		if position++; sent.Again {
 			s.Resubmitted++
 		}

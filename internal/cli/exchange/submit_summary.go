@@ -7,6 +7,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 // submitSummary counts each message once, but one sent again without its explanation twice.
@@ -20,6 +21,10 @@ type submitSummary struct {
 	Resubmitted int           `json:"resubmitted"`
 	Sealed      bool          `json:"sealed"`
 	Rejections  []verdictLine `json:"rejections"` // the first maxListed
+	Doubted     int           `json:"doubted,omitzero"`
+	Doubts      []verdictLine `json:"doubts,omitzero"` // the same
+
+	rules submission.Rules // of the run
 }
 
 const maxListed = 1000
@@ -32,6 +37,7 @@ func (s *submitSummary) String() string {
 	if s.Resubmitted > 0 {
 		text += fmt.Sprintf(", %d sent again without the explanation", s.Resubmitted)
 	}
+	text += doubtCount(s.Doubted)
 	if s.Sealed {
 		text += "; sealed"
 	}
