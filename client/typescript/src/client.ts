@@ -1,18 +1,21 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Transport } from "@connectrpc/connect";
+import { createClient, type Transport } from "@connectrpc/connect";
+import { importRun } from "./bundle.js";
 import { type ClientOptions, Connection, pages } from "./connection.js";
 import { EvidexError, VerificationError } from "./errors.js";
 import type { GetCapabilitiesResponse } from "./gen/evidex/v1/exchange_pb.js";
 import type { GradedPlanSchema } from "./gen/evidex/v1/graded_pb.js";
 import { Access } from "./gen/evidex/v1/ledger_pb.js";
+import { PromotionService } from "./gen/evidex/v1/promotion_pb.js";
 import * as pb from "./gen/evidex/v1/run_pb.js";
 import type { SuiteInfo } from "./gen/evidex/v1/scoring_pb.js";
 import type { Trial } from "./gen/evidex/v1/trial_pb.js";
+import { type Document, Journal } from "./journal.js";
 import { encode, type ObservationLike } from "./observation.js";
 import { type Result, toDoubt, toRejection } from "./result.js";
-import { Run } from "./run.js";
+import { present, Run } from "./run.js";
 
 /** A suite's digest, with its owner if several have shared it. */
 export type Suite = string | { digest: string; owner: string };
@@ -88,6 +91,23 @@ export class Client {
   /** Returns a handle on a run that exists. It makes no call. */
   run(id: string): Run {
     return new Run(this.#connection, id);
+  }
+
+  /** Returns the caller's journal of that name, and opens it if need be. `profile` is its guards' default. */
+  async openJournal(name = "default", options: { profile?: Document } = {}): Promise<Journal> {
+    const { run } = await createClient(PromotionService, this.transport).openJournal({ name });
+    return this.journal(present(run?.declaration).runId, options);
+  }
+
+  /** Returns a handle on a journal that exists, such as one that is shared or imported. It makes no call. */
+  journal(id: string, { profile }: { profile?: Document } = {}): Journal {
+    return new Journal(this.#connection, id, profile);
+  }
+
+  /** Stores a read-only copy of a bundle's run or journal. Its `info().imported` says whether the signer is trusted. */
+  async importBundle(path: string | URL): Promise<Run> {
+    const { run } = await importRun(this.#connection, path);
+    return this.run(present(run?.declaration).runId);
   }
 
   /** Yields the runs that the caller can see, oldest first. */

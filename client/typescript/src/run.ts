@@ -1,3 +1,4 @@
+import { type ExportOptions, exportRun } from "./bundle.js";
 import { type Checkpoint, checkConsistency, checkHistory, openCheckpoint } from "./checkpoint.js";
 import { type Connection, pages } from "./connection.js";
 import { EvidexError, VerificationError } from "./errors.js";
@@ -132,6 +133,11 @@ export class Run {
     return new Report(present(report));
   }
 
+  /** Writes the run as a bundle, which also holds its suite. It never replaces a file. */
+  export(path: string, options: ExportOptions = {}): Promise<void> {
+    return exportRun(this.#connection, this.id, path, options);
+  }
+
   /** Lets a principal read the run. */
   async share(principal: string): Promise<void> {
     const grant = { principal, access: Access.READ };
@@ -204,7 +210,7 @@ export class Run {
   }
 }
 
-function present<T>(member: T | undefined): T {
+export function present<T>(member: T | undefined): T {
   if (member === undefined) {
     throw new EvidexError("the server's response lacks a member that the protocol requires");
   }

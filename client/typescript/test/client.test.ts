@@ -2,17 +2,13 @@
 // `go test ./interop/internal/matrix` builds it and runs them.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, type TestContext, test } from "node:test";
+import { type TestContext, test } from "node:test";
 import { Client, type Observation, openCheckpoint, scoringDigest, VerificationError } from "../src/index.js";
 import { collect } from "./collect.js";
-
-const folder = mkdtempSync(join(tmpdir(), "evidex-"));
-after(() => rmSync(folder, { recursive: true }));
+import { folder, serve } from "./serve.js";
 
 const observation: Observation = {
   scenario_id: "infusion",
@@ -22,26 +18,6 @@ const observation: Observation = {
   decision: "hold",
   authorized_actions: [],
 };
-
-interface Server {
-  address: string;
-  data: string;
-  kill(): Promise<unknown>;
-}
-
-async function serve(t: TestContext, flags: string[] = [], like?: Server): Promise<Server> {
-  const data = like?.data ?? mkdtempSync(join(folder, "data"));
-  const words = ["serve", "--json", "--data", data, "--listen", like?.address ?? "127.0.0.1:0", ...flags];
-  const child = spawn("evidex", words, { stdio: ["ignore", "pipe", "ignore"] });
-  const exited = once(child, "exit");
-  const kill = (): Promise<unknown> => {
-    child.kill("SIGKILL");
-    return exited;
-  };
-  t.after(kill);
-  const [line] = await once(child.stdout, "data");
-  return { address: JSON.parse(line).listen, data, kill };
-}
 
 async function connect(t: TestContext): Promise<Client> {
   return new Client((await serve(t)).address);

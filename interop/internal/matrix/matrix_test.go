@@ -50,7 +50,7 @@ func TestOwnTests(t *testing.T) {
 	})
 	t.Run("typescript", func(t *testing.T) {
 		t.Parallel()
-		command := node(t, "--test", "dist/test/client.test.js")
+		command := node(t, "--test", "dist/test/client.test.js", "dist/test/guard.test.js")
 		evidex(t)
 		run(t, inProject(t, "client/typescript"), command...)
 	})
