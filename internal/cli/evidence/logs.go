@@ -83,6 +83,9 @@ func (l *Logs) Read(env *command.Env, paths []string, system *pb.System) (runs [
 			reason.Quote(read[0].System.GetModel()), reason.Quote(read[i].System.GetModel()))
 	}
 	for _, r := range read {
+		for _, warning := range r.Warnings {
+			env.Noteln("warning: " + warning)
+		}
 		r.System, r.Plan.Task = overlay(r.System, system), cmp.Or(r.Plan.GetTask(), l.Task)
 		run, err := convert.New(r)
 		if err != nil {

@@ -96,6 +96,8 @@ func (e *eval) plan(c *column, places map[repeat]place, epochs uint32, sum strin
 		}
 		plan.Scores, scales[seen.Name] = append(plan.Scores, score), score.GetScale()
 	}
+	// Rows come in no order, and each starts with success and score.
+	slices.SortFunc(plan.Scores[2:], func(a, b *pb.PlannedScore) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	if rows == 0 {
 		return plan
 	}

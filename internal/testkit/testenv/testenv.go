@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -54,4 +55,17 @@ func Tool(t testing.TB, name string) string {
 		Missing(t, name+" is not installed")
 	}
 	return path
+}
+
+// WithoutNetwork is an environment for a harness. It lacks the user's keys, telemetry and update checks are
+// off, and any request for another host goes to the mock at url, which refuses it.
+func WithoutNetwork(home, url string) []string {
+	proxy := strings.TrimSuffix(url, "/v1")
+	return []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "LANG=C.UTF-8",
+		"HTTP_PROXY=" + proxy, "HTTPS_PROXY=" + proxy, "NO_PROXY=127.0.0.1",
+		"MOCK_BASE_URL=" + url, "MOCK_API_KEY=none", "OPENAI_BASE_URL=" + url, "OPENAI_API_KEY=none",
+		"HF_HUB_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1", "HF_UPDATE_DOWNLOAD_COUNTS=0", "DO_NOT_TRACK=1", "IS_TESTING=1",
+		"PROMPTFOO_DISABLE_TELEMETRY=1", "PROMPTFOO_DISABLE_UPDATE=1", "PROMPTFOO_DISABLE_SHARING=1", "PROMPTFOO_DISABLE_REMOTE_GENERATION=1",
+	}
 }
