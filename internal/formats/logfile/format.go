@@ -33,6 +33,8 @@ const (
 	LMEvalResults
 	EEEAggregate
 	EEESamples
+	// ExportedRows are those that evidex writes of a graded run.
+	ExportedRows
 	BatchResults
 	BatchRequests
 )
@@ -75,6 +77,7 @@ var signatures = []struct {
 	{[]string{"evaluation_results["}, EEEAggregate},
 	{[]string{"evaluation_id", "sample_id", "input{"}, EEESamples},
 	{[]string{"evaluation_id", "sample_id", "evaluation{"}, EEESamples},
+	{[]string{"sample", "epoch", "score", "value", "status"}, ExportedRows},
 	{[]string{"custom_id", "response"}, BatchResults},
 	{[]string{"custom_id", "error"}, BatchResults},
 	{[]string{"custom_id", "result"}, BatchResults},

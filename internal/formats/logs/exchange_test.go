@@ -1,8 +1,11 @@
 package logs_test
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +15,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/internal/cli"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/formats/logs"
 )
 
 // A printed report is what `evidex score --json` gives for one run.
@@ -64,6 +68,8 @@ func decodeLines[T any](t *testing.T, text string) (values []T) {
 	return values
 }
 
+var intact = regexp.MustCompile(`(?s)integrity +verified.*provenance +established.*figures +recomputed.*source +matches`)
+
 // exchange scores a log, and returns the reports. It then takes the log the whole way: one lab submits and
 // exports it, and another verifies the bundle against the log, imports it, and must get the same reports.
 func exchange(t *testing.T, log string, flags ...string) []printed {
@@ -94,9 +100,12 @@ func exchange(t *testing.T, log string, flags ...string) []printed {
 	var imported []printed
 	for _, run := range submitted {
 		succeed(t, "export", "--data", a, run.ID, "-o", bundle)
-		succeed(t, append([]string{"verify", "--data", b, bundle, "--source", log}, flags...)...)
+		verified, stdout, stderr := evidex(t, append([]string{"verify", "--data", b, bundle, "--source", log}, flags...)...)
+		if !intact.MatchString(stdout) || verified != 0 && verified != 3 {
+			t.Errorf("verify exits with %d\n%s%s", verified, stdout, stderr)
+		}
 		succeed(t, "import", "--data", b, bundle)
-		_, stdout, _ := evidex(t, "report", "--data", b, run.ID, "--json")
+		_, stdout, _ = evidex(t, "report", "--data", b, run.ID, "--json")
 		imported = append(imported, decodeLines[printed](t, stdout)...)
 		check(t, os.Remove(bundle))
 	}
@@ -115,4 +124,53 @@ func TestOurOwnLogsGoTheWholeWay(t *testing.T) {
 			}
 		})
 	}
+}
+
+// collapses compares a log with a file, and returns for each score the samples that both know and the collapses.
+func collapses(t *testing.T, log, other string) (lines []string) {
+	t.Helper()
+	_, stdout, stderr := evidex(t, "compare", log, other, "--json")
+	for _, c := range decodeLines[struct {
+		Scores map[string]struct {
+			Both      int     `json:"both"`
+			Agreement float64 `json:"agreement"`
+			Collapses int     `json:"collapses"`
+		} `json:"scores"`
+	}](t, stdout) {
+		for _, name := range slices.Sorted(maps.Keys(c.Scores)) {
+			lines = append(lines, fmt.Sprintf("%s %+v", name, c.Scores[name]))
+		}
+	}
+	if lines == nil {
+		t.Fatal(stderr)
+	}
+	return lines
+}
+
+func TestWhatWeExportIsReadBack(t *testing.T) {
+	const log, same = "testdata/inspect.json", `
+		model_graded_qa {Both:4 Agreement:1 Collapses:0}
+		rubric.cited {Both:2 Agreement:1 Collapses:0}
+		rubric.style {Both:3 Agreement:1 Collapses:0}`
+	dir := t.TempDir()
+	rows, lines, records := filepath.Join(dir, "rows.csv"), filepath.Join(dir, "rows.jsonl"), filepath.Join(dir, "eee")
+	evidex(t, "score", log, "--csv", rows, "--jsonl", lines, "--eee", records)
+	wantLines(t, collapses(t, log, rows), same)
+	wantLines(t, collapses(t, log, lines), same)
+	wantLines(t, collapses(t, log, records), edited(t, same, "Both:4", "Both:3")) // It has no place for a label off the scale.
+	wantLines(t, figures(t, read(t, logs.Options{}, records)), `
+		run otter quiz 3x2
+		model_graded_qa: 3/6 mean 0.875 of 0..1 missing=3
+		rubric.style: 3/6 mean 3 missing=3
+		rubric.cited: 2/6 mean 0.5 of 0..1 missing=4
+		claim model_graded_qa model_graded_qa (mean of known) 0.875 matches
+		claim rubric.style rubric.style (mean of known) 3 matches
+		claim rubric.cited rubric.cited (mean of known) 0.5 matches`)
+
+	written, err := os.ReadFile(rows)
+	check(t, err)
+	wantLines(t, collapses(t, log, save(t, "filled.csv", edited(t, string(written), ",,,unknown,", ",0,0,unknown,"))), `
+		model_graded_qa {Both:4 Agreement:1 Collapses:2}
+		rubric.cited {Both:2 Agreement:1 Collapses:4}
+		rubric.style {Both:3 Agreement:1 Collapses:3}`)
 }

@@ -186,7 +186,7 @@ func (r *reader) read(file *logfile.File, inFolder bool) ([]*results.Run, error)
 		return nil, errNoLog
 	case file.Format == logfile.InspectManifest:
 		return nil, inspect.ErrManifest
-	case r.Table.Given(), file.Format == logfile.Other, file.Format == logfile.Objects:
+	case r.Table.Given(), file.Format == logfile.Other, file.Format == logfile.Objects, file.Format == logfile.ExportedRows:
 		return table.Read(file, &r.Table, r.spool)
 	case file.Format == logfile.Submissions:
 		return nil, errors.New("these are evidex's own observations or answers; give them apart from logs and tables")

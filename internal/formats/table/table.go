@@ -21,8 +21,13 @@ import (
 // maxGraders bounds those that a plan lists. The verdicts of any others are kept all the same.
 const maxGraders = 1000
 
+var (
+	errNoRows   = errors.New("the table has no row below its header")
+	errEncoding = errors.New("the text is not UTF-8; save the file as CSV in UTF-8")
+)
+
 // Read returns a table's run, or with a ModelColumn one for each system. Without Score and Graders, its
-// error is a *FlagsError.
+// error is a *FlagsError, unless evidex wrote the table.
 func Read(file *logfile.File, o *Options, spool *results.Spool) ([]*results.Run, error) {
 	scale, err := parseScale(o.Scale)
 	if err = cmp.Or(err, o.check()); err != nil {
@@ -36,6 +41,12 @@ func Read(file *logfile.File, o *Options, spool *results.Spool) ([]*results.Run,
 	}
 	if err != nil {
 		return nil, err
+	}
+	if isExported(s.columns) && !o.Given() {
+		return readExported(file, s, spool)
+	} else if isExported(s.columns) && o.ID == "sample" && o.EpochColumn == "" {
+		o = new(*o)
+		o.EpochColumn = "epoch"
 	}
 	t := &table{spool: spool, byModel: map[string]*system{}, spellings: map[string]string{}}
 	if t.layout, err = o.layout(s.columns); err != nil {
@@ -51,7 +62,7 @@ func Read(file *logfile.File, o *Options, spool *results.Spool) ([]*results.Run,
 	case err != nil:
 		return nil, err
 	case len(t.systems) == 0:
-		return nil, errors.New("the table has no row below its header")
+		return nil, errNoRows
 	case t.grader >= 0 && t.authority != "" && !hasAuthority:
 		return nil, fmt.Errorf("--authority: no row has the grader %s; the graders are %s", reason.Quote(t.authority), list(t.graders))
 	}
@@ -88,7 +99,7 @@ func (t *table) add(cells []string) error {
 		if place < 0 {
 			return ""
 		} else if !utf8.ValidString(cells[place]) {
-			faulty = errors.New("the text is not UTF-8; save the file as CSV in UTF-8")
+			faulty = errEncoding
 		}
 		return strings.TrimSpace(cells[place])
 	}
