@@ -32,9 +32,17 @@ func TestContract(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		runAll(t, func(t *testing.T) store.Options { return store.Options{Dir: t.TempDir()} })
 	})
+	t.Run("sqlite as on NFS", func(t *testing.T) {
+		store.PretendMount(t, "nfs4", "local_lock=none")
+		runAll(t, func(t *testing.T) store.Options { return store.Options{Dir: t.TempDir()} })
+	})
 	t.Run("postgres", func(t *testing.T) {
 		server := pgtest.Start(t)
 		runAll(t, func(t *testing.T) store.Options { return store.Options{URL: server.NewURL(t)} })
+		t.Run("pgbouncer", func(t *testing.T) {
+			bouncer := server.StartBouncer(t)
+			runAll(t, func(t *testing.T) store.Options { return store.Options{URL: bouncer.URL(server.NewDatabase(t))} })
+		})
 	})
 }
 

@@ -32,6 +32,10 @@ type DB struct {
 	writer *pool
 	// commits lets SQLite's writers share a sync, as PostgreSQL does by itself. It is nil there.
 	commits *groupcommit.Queue[*transaction]
+	// remote says that a SQLite store is on a network file system.
+	remote bool
+	// postgres is nil on SQLite.
+	postgres *postgresConnector
 }
 
 var _ Store = (*DB)(nil)
@@ -47,7 +51,10 @@ func Open(ctx context.Context, options Options) (*DB, error) {
 		return nil, err
 	}
 	db.quota = options.Quota
-	if err := db.upgrade(ctx, migrations, options.MustExist); err != nil {
+	if err = db.upgrade(ctx, migrations, options.MustExist); err == nil && db.isSQLite() {
+		err = db.settleSQLite(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", db, err), db.Close())
 	}
 	return db, nil
@@ -60,14 +67,30 @@ func (db *DB) isSQLite() bool { return db.commits != nil }
 
 // Ping implements Store.
 func (db *DB) Ping(ctx context.Context) error {
+	if !db.isSQLite() {
+		return db.pingPostgres(ctx)
+	}
 	_, err := db.HasTokens(ctx)
 	return err
+}
+
+// Confirm implements Store. PostgreSQL shows a commit whose wait for the standby was cut short, and
+// its log is sent in order, so one more commit waits for them all. SQLite shows no commit that is not
+// synced, but for those that it recovers, which settleSQLite has dealt with.
+func (db *DB) Confirm(ctx context.Context) error {
+	if db.isSQLite() {
+		return nil
+	}
+	return db.write(ctx, func(t tx) error {
+		_, err := t.exec(`UPDATE log_identity SET moved_to = moved_to`)
+		return err
+	})
 }
 
 // Close waits for the queries that have started.
 func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
 
-// pool keeps its statements prepared: parsing one costs SQLite more than running it.
+// pool keeps SQLite's statements prepared: parsing one costs more than running it.
 type pool struct {
 	*sql.DB
 	statements sync.Map
@@ -88,14 +111,22 @@ func (p *pool) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	return kept.(*sql.Stmt), nil
 }
 
-// selectAll runs a query and scans each row into the fields that columns points to.
-func selectAll[T any](ctx context.Context, db *DB, columns func(*T) []any, query string, args ...any) (all []T, err error) {
-	defer func() { err = classify(ctx, err) }()
+func (db *DB) query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if !db.isSQLite() {
+		return db.reader.QueryContext(ctx, query, args...)
+	}
 	statement, err := db.reader.prepare(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := statement.QueryContext(db.interruptible(ctx), args...)
+	// Watching for cancellation costs SQLite more than a query does.
+	return statement.QueryContext(context.WithoutCancel(ctx), args...)
+}
+
+// selectAll runs a query and scans each row into the fields that columns points to.
+func selectAll[T any](ctx context.Context, db *DB, columns func(*T) []any, query string, args ...any) (all []T, err error) {
+	defer func() { err = classify(ctx, err) }()
+	rows, err := db.query(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -122,14 +153,6 @@ func selectOne[T any](ctx context.Context, db *DB, columns func(*T) []any, query
 }
 
 func column[T any](v *T) []any { return []any{v} }
-
-// interruptible drops cancellation on SQLite, where watching for it costs more than a query does.
-func (db *DB) interruptible(ctx context.Context) context.Context {
-	if db.isSQLite() {
-		return context.WithoutCancel(ctx)
-	}
-	return ctx
-}
 
 // tx is a transaction that may write.
 type tx struct {
@@ -164,7 +187,9 @@ func (db *DB) write(ctx context.Context, work func(tx) error) error {
 		}
 		return t.err
 	}
-	return retry(ctx, isSerializationFailure, func() error { return db.transact(ctx, work) })
+	return db.postgres.onPrimary(func() error {
+		return retry(ctx, isSerializationFailure, func() error { return db.transact(ctx, work) })
+	})
 }
 
 func (db *DB) transact(ctx context.Context, work func(tx) error) error {

@@ -59,8 +59,8 @@ func (db *DB) upgrade(ctx context.Context, files fs.FS, mustExist bool) error {
 		case found == 0 && mustExist:
 			return errors.New("it holds no store; check the name")
 		}
-		if db.isSQLite() {
-			if _, err := db.writer.ExecContext(ctx, sqliteSetup); err != nil {
+		if db.isSQLite() && found == 0 {
+			if err := db.setUpSQLite(ctx); err != nil {
 				return err
 			}
 		}

@@ -19,6 +19,8 @@ import (
 // FileName is the name of the SQLite database in a data folder.
 const FileName = "evidex.db"
 
+const sqliteReaders = 8
+
 func openSQLite(options Options) (*DB, error) {
 	if options.Dir == "" {
 		return nil, errors.New("a store needs a data folder or a database URL")
@@ -26,6 +28,10 @@ func openSQLite(options Options) (*DB, error) {
 	path, err := filepath.Abs(filepath.Join(options.Dir, FileName))
 	if err != nil {
 		return nil, err
+	}
+	disk := diskOf(path)
+	if disk.unlocked != "" {
+		return nil, fmt.Errorf("%s is on a network file system whose locks other machines do not see (%s), where two of them would damage a store; choose a data folder on a local disk, or use PostgreSQL", options.Dir, disk.unlocked)
 	}
 	if _, err := os.Stat(path); err != nil {
 		if options.MustExist {
@@ -45,13 +51,14 @@ func openSQLite(options Options) (*DB, error) {
 		db.SetMaxIdleConns(connections)
 		return &pool{DB: db}, nil
 	}
-	db := &DB{name: path}
+	db := &DB{name: path, remote: disk.remote}
 	db.commits = groupcommit.New(db.commitGroup)
-	if db.reader, err = connect(8, "_query_only=1"); err != nil {
+	if db.reader, err = connect(sqliteReaders, "_query_only=1"); err != nil {
 		return nil, err
 	}
 	// An immediate transaction waits for another process's lock, where a deferred one would fail.
-	db.writer, err = connect(1, "_txlock=immediate&_synchronous=FULL&_pragma=fullfsync(1)&_pragma=temp_store(memory)&_pragma=journal_size_limit(67108864)")
+	// EXTRA also syncs the removal of a rollback journal, which is what commits in that mode.
+	db.writer, err = connect(1, "_txlock=immediate&_synchronous=EXTRA&_pragma=fullfsync(1)&_pragma=temp_store(memory)&_pragma=journal_size_limit(67108864)")
 	return db, err
 }
 
@@ -76,8 +83,39 @@ func createPrivate(path string) error {
 	return nil
 }
 
-// sqliteSetup holds the settings that stay with the file. Large pages suit large segments.
-const sqliteSetup = `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL`
+// setUpSQLite makes the settings that stay with a new file. Large pages suit large segments.
+func (db *DB) setUpSQLite(ctx context.Context) error {
+	settings := `PRAGMA page_size = 16384`
+	if !db.remote {
+		settings += `; PRAGMA journal_mode = WAL`
+	}
+	_, err := db.writer.ExecContext(ctx, settings)
+	return err
+}
+
+// settleSQLite syncs what a process that was killed in mid-commit left in the write-ahead log, since
+// SQLite recovers and shows it. On a network file system it changes to a rollback journal: the log's
+// index is shared memory, which machines do not share.
+func (db *DB) settleSQLite(ctx context.Context) error {
+	if !db.remote {
+		// Where the disk is full, the log is synced before the checkpoint fails, and reading must go on.
+		if _, err := db.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`); !isSQLiteFull(err) {
+			return classify(ctx, err)
+		}
+		return nil
+	}
+	// Leaving the log takes the only connection to the file.
+	db.reader.SetMaxIdleConns(0)
+	defer db.reader.SetMaxIdleConns(sqliteReaders)
+	err := retry(ctx, isSQLiteRace, func() error {
+		_, err := db.writer.ExecContext(ctx, `PRAGMA journal_mode = DELETE`)
+		return err
+	})
+	if isSQLiteRace(err) {
+		return fmt.Errorf("it is on a network file system, and another process has it open in a way that is unsafe there; stop that process: %w", err)
+	}
+	return classify(ctx, err)
+}
 
 // transaction is one caller's share of a commit.
 type transaction struct {

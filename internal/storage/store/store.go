@@ -37,8 +37,11 @@ type Store interface {
 	Grants
 	Tokens
 	Keys
-	// Ping returns nil if the database answers.
+	// Ping returns nil if the database answers, and is not a read-only one of PostgreSQL.
 	Ping(ctx context.Context) error
+	// Confirm returns once all that has been read is as safe as what a write has acknowledged. Call it
+	// before answering a repeated request with what its first try stored.
+	Confirm(ctx context.Context) error
 	Close() error
 }
 
