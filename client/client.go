@@ -20,8 +20,10 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/keepalive"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
@@ -38,7 +40,8 @@ type Options struct {
 
 	// Timeout bounds each try of a unary call; the default is one minute. The context bounds them all.
 	Timeout time.Duration
-	// MaxTries is the most times that one call is tried; the default is 6.
+	// MaxTries is the most times that one call is tried; the default is 6. To resume a watch it is 40,
+	// which outlasts five minutes without a server.
 	MaxTries int
 	// Backoff is the wait before the second try, which then doubles up to 10 s; the default is 100 ms.
 	Backoff time.Duration
@@ -72,7 +75,14 @@ func Dial(address string, options Options) (*Client, error) {
 	if options.Plaintext || options.TLS == nil && isLoopback(host) {
 		transport = insecure.NewCredentials()
 	}
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(transport))
+	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(transport),
+		// A call would otherwise wait for good on a peer that has vanished.
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second, Timeout: 20 * time.Second}),
+		// gRPC fails calls until it reconnects, so it must do that as often as they are retried.
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff:           backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},
+			MinConnectTimeout: 20 * time.Second,
+		}))
 	if err != nil {
 		return nil, err
 	}
@@ -89,11 +99,12 @@ func isLoopback(host string) bool {
 // New returns a client that uses a connection of the caller's, which Close leaves open.
 func New(conn grpc.ClientConnInterface, options Options) *Client {
 	options.Timeout = cmp.Or(max(options.Timeout, 0), time.Minute)
+	watchTries := cmp.Or(max(options.MaxTries, 0), 40)
 	options.MaxTries = cmp.Or(max(options.MaxTries, 0), 6)
 	options.Backoff = cmp.Or(max(options.Backoff, 0), 100*time.Millisecond)
 	options.BatchItems = cmp.Or(max(options.BatchItems, 0), 500)
 	options.InFlight = max(options.InFlight, 1)
-	retrying := &retryConn{conn: conn, options: options}
+	retrying := &retryConn{conn: conn, options: options, watchTries: watchTries}
 	return &Client{
 		conn:      retrying,
 		close:     func() error { return nil },

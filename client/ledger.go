@@ -7,6 +7,9 @@ import (
 	"io"
 	"iter"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
@@ -19,21 +22,28 @@ func (c *Client) Entries(ctx context.Context, runID string, start uint64) iter.S
 	})
 }
 
+// heartbeatSeconds is well under the minute after which proxies commonly close a quiet stream.
+const heartbeatSeconds = 15
+
 // Watch yields a run's entries from index start on, and then new ones as they are committed, until the
-// run is sealed or the context ends. It resumes a broken stream where it stopped.
+// run is sealed or the context ends. It resumes a broken stream where it stopped, and gives up only
+// when [Options.MaxTries] streams in a row have failed without an answer.
 func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
-		next := start
+		next, maxTries := start, c.conn.options.MaxTries
 		for tries := 1; ; tries++ {
-			from := next
-			err := c.watchOnce(ctx, runID, &next, yield)
+			answered, err := c.watchOnce(ctx, runID, &next, yield)
 			if err == nil {
 				return
 			}
-			if next > from {
-				tries = 1
+			cause := err
+			if answered {
+				tries, maxTries = 1, c.conn.watchTries
+				if status.Code(err) == codes.Internal { // So gRPC reports a stream that a proxy has reset.
+					cause = &Error{Code: codes.Unavailable}
+				}
 			}
-			if !c.conn.wait(ctx, err, tries) {
+			if tries >= maxTries || !c.conn.wait(ctx, cause, tries) {
 				yield(nil, err)
 				return
 			}
@@ -60,27 +70,27 @@ func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint6
 	}
 }
 
-// watchOnce follows one stream, advancing next. It returns nil when there is no more to yield.
-func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func(*pb.LogEntry, error) bool) error {
+// watchOnce follows one stream, advancing next. Its error is nil when there is no more to yield.
+func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func(*pb.LogEntry, error) bool) (answered bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := c.ledger.WatchEntries(ctx, &pb.WatchEntriesRequest{RunId: runID, StartIndex: *next})
+	stream, err := c.ledger.WatchEntries(ctx, &pb.WatchEntriesRequest{RunId: runID, StartIndex: *next, HeartbeatSeconds: heartbeatSeconds})
 	if err != nil {
-		return err
+		return false, err
 	}
-	for {
+	for ; ; answered = true {
 		response, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return answered, nil
 		} else if err != nil {
-			return err
+			return answered, err
 		}
 		for _, entry := range response.GetEntries() {
 			if entry.GetIndex() != *next {
-				return fmt.Errorf("%w: the server sent entry %d in place of entry %d", ErrUnverified, entry.GetIndex(), *next)
+				return true, fmt.Errorf("%w: the server sent entry %d in place of entry %d", ErrUnverified, entry.GetIndex(), *next)
 			}
 			if *next++; !yield(entry, nil) {
-				return nil
+				return true, nil
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	maxBackoff = 10 * time.Second
-	// Pages stay under gRPC's usual 4 MiB, but a report on thousands of cases may not.
+	// Pages stay under gRPC's usual 4 MiB, but the results of a batch that is all rejected may not.
 	maxResponseBytes = 256 << 20
 )
 
@@ -21,6 +21,8 @@ const (
 type retryConn struct {
 	conn    grpc.ClientConnInterface
 	options Options
+	// watchTries is MaxTries for a watch that the server has answered.
+	watchTries int
 }
 
 func (c *retryConn) Invoke(ctx context.Context, method string, request, reply any, options ...grpc.CallOption) error {
@@ -53,16 +55,16 @@ func (c *retryConn) retry(ctx context.Context, try func(context.Context) error) 
 		tryCtx, cancel := context.WithCancel(ctx)
 		err := try(tryCtx)
 		cancel()
-		if err == nil || !c.wait(ctx, err, tries) {
+		if err == nil || tries >= c.options.MaxTries || !c.wait(ctx, err, tries) {
 			return err
 		}
 	}
 }
 
-// wait reports whether a call that has failed this many times may be repeated, and if so waits first.
+// wait reports whether the error allows a repeat, and if so waits as befits this many failures.
 func (c *retryConn) wait(ctx context.Context, err error, tries int) bool {
 	e, ok := errors.AsType[*Error](err)
-	if !ok || tries >= c.options.MaxTries {
+	if !ok {
 		return false
 	}
 	delay := c.options.Backoff

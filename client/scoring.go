@@ -10,6 +10,8 @@ import (
 	"iter"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
@@ -86,6 +88,15 @@ func (c *Client) OpenSlots(ctx context.Context, runID string) iter.Seq2[*pb.Open
 
 // Report returns the report on a run's first size entries, or on all of them if size is zero.
 func (c *Client) Report(ctx context.Context, runID string, size uint64) (*pb.Report, error) {
-	response, err := c.scoring.GetReport(ctx, &pb.GetReportRequest{RunId: runID, Size: size})
-	return response.GetReport(), err
+	report := new(pb.Report)
+	for part, err := range pages(func(token string) ([]*pb.Report, string, error) {
+		page, err := c.scoring.GetReport(ctx, &pb.GetReportRequest{RunId: runID, Size: size, PageToken: token})
+		return []*pb.Report{page.GetReport()}, page.GetNextPageToken(), err
+	}) {
+		if err != nil {
+			return nil, err
+		}
+		proto.Merge(report, part)
+	}
+	return report, nil
 }

@@ -2,11 +2,13 @@ package server
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
 
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/budget"
 	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 )
@@ -110,8 +112,22 @@ func (c *call) setAside(bytes int) (err error) {
 // setAsidePage is for a handler that is about to build a page and send it on a stream.
 func setAsidePage(ctx context.Context) error { return ctx.Value(callKey{}).(*call).setAside(pageCost) }
 
+// confirm precedes the response to a write. A repeated call is answered from what its first try stored,
+// and that try may have failed because the commit never reached the standby.
+func (c *call) confirm(response proto.Message) error {
+	submitted, _ := response.(*pb.SubmitResponse)
+	committed := slices.ContainsFunc(submitted.GetResults(), func(r *pb.SubmissionResult) bool { return !r.GetDuplicate() })
+	if !c.method.writes || committed {
+		return nil
+	}
+	return c.method.server.store.Confirm(c.ctx)
+}
+
 func (c *call) SendMsg(m any) error {
 	response := m.(proto.Message)
+	if err := c.confirm(response); err != nil {
+		return err
+	}
 	size := proto.Size(response)
 	if c.reply == nil && size > freeBytes && !c.method.public {
 		if !c.method.ServerStreams {

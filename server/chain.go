@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/evidex-protocol/evidex/internal/base/conntable"
 )
@@ -28,6 +29,8 @@ type method struct {
 	public bool
 	// allowance is the memory that a unary call sets aside for its response before it runs.
 	allowance int
+	// writes is set if a call may store something.
+	writes bool
 }
 
 func (m *method) isStream() bool { return m.ClientStreams || m.ServerStreams }
@@ -37,6 +40,8 @@ func (s *Server) methodsOf(service *grpc.ServiceDesc, implementation any) (metho
 	add := func(desc grpc.StreamDesc) *method {
 		m := &method{StreamDesc: desc, server: s, implementation: implementation, path: "/" + service.ServiceName + "/" + desc.StreamName}
 		m.public = !strings.HasPrefix(service.ServiceName, "evidex.")
+		options, _ := descriptorOf(service.ServiceName + "." + desc.StreamName).Options().(*descriptorpb.MethodOptions)
+		m.writes = !m.public && options.GetIdempotencyLevel() != descriptorpb.MethodOptions_NO_SIDE_EFFECTS
 		methods = append(methods, m)
 		return m
 	}
@@ -55,9 +60,13 @@ func (s *Server) methodsOf(service *grpc.ServiceDesc, implementation any) (metho
 	return methods
 }
 
-func allowanceOf(method string) int {
+func descriptorOf(method string) protoreflect.MethodDescriptor {
 	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(method))
-	switch fields := found.(protoreflect.MethodDescriptor).Output().Fields(); {
+	return found.(protoreflect.MethodDescriptor)
+}
+
+func allowanceOf(method string) int {
+	switch fields := descriptorOf(method).Output().Fields(); {
 	case fields.ByName("next_page_token") != nil:
 		return pageCost
 	case fields.ByName("results") != nil:

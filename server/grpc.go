@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -40,9 +42,7 @@ func (s *Server) newGRPC(transport credentials.TransportCredentials) *grpc.Serve
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
 	)}
 	s.register(g)
-	for service := range g.GetServiceInfo() {
-		s.health.SetServingStatus(service, grpc_health_v1.HealthCheckResponse_SERVING)
-	}
+	s.health.services = slices.Collect(maps.Keys(g.GetServiceInfo()))
 	grpc_health_v1.RegisterHealthServer(g, s.health)
 	reflection.Register(g)
 	return g.Server

@@ -76,6 +76,8 @@ func (s ledgerService) WatchEntries(request *pb.WatchEntriesRequest, stream grpc
 	}
 	appended, stop := s.ledger.Watch(r.ID)
 	defer stop()
+	silence := time.Duration(request.GetHeartbeatSeconds()) * time.Second
+	var lastSent time.Time
 	for next < r.Size || !r.Sealed {
 		var wait <-chan time.Time
 		if next < r.Size {
@@ -92,8 +94,14 @@ func (s ledgerService) WatchEntries(request *pb.WatchEntriesRequest, stream grpc
 			if next += uint64(len(page)); next == r.Size && r.Sealed {
 				return nil
 			}
-			wait = time.After(0)
+			lastSent, wait = time.Now(), time.After(0)
 		} else {
+			if silence > 0 && time.Since(lastSent) >= silence {
+				if err := stream.Send(&pb.WatchEntriesResponse{Checkpoint: r.Checkpoint}); err != nil {
+					return err
+				}
+				lastSent = time.Now()
+			}
 			wait = time.After(watchPoll)
 		}
 		select {

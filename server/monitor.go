@@ -77,21 +77,14 @@ func (m *monitor) count(results []*pb.SubmissionResult) {
 }
 
 // AdminHandler serves /metrics for Prometheus, /healthz while the process lives, and /readyz while
-// the database answers and the server is not shutting down. It asks for no credential.
+// the database takes writes and the server is not shutting down. It asks for no credential.
 func (s *Server) AdminHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(s.monitor.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
-		defer cancel()
-		select {
-		case <-s.draining:
-			http.Error(w, "shutting down", http.StatusServiceUnavailable)
-		default:
-			if s.store.Ping(ctx) != nil {
-				http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-			}
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if err := s.health.refresh(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		}
 	})
 	return mux

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/runkind"
@@ -19,17 +22,54 @@ type reportID struct {
 	size uint64
 }
 
+// partsID names a report as a caller gets it: whole, or only its totals.
+type partsID struct {
+	reportID
+	totals bool
+}
+
+// maxCachedReports is the memory for the reports that are kept whole, and again for those kept in parts.
+const maxCachedReports = 64 * mib
+
+// weighParts lets the cache keep even the largest report, which would otherwise be computed for each part.
+func weighParts(parts []*pb.Report) int {
+	return min(4*len(parts)*proto.Size(parts[0]), maxCachedReports/2)
+}
+
 func (s scoringService) GetReport(ctx context.Context, request *pb.GetReportRequest) (*pb.GetReportResponse, error) {
 	r, err := s.visibleRun(ctx, request.GetRunId())
 	if err != nil {
 		return nil, err
 	}
-	size := request.GetSize()
-	if size == 0 {
-		size = r.Size
+	list := newListing("report", r.ID)
+	position, err := list.position(request.GetPageToken())
+	if err != nil {
+		return nil, err
 	}
-	report, err := s.visibleReport(ctx, r, size)
-	return &pb.GetReportResponse{Report: report}, err
+	// A token holds the size, so that every part is of one report while the run grows.
+	size, n := cmp.Or(request.GetSize(), r.Size), uint64(0)
+	if position != "" {
+		if _, err := fmt.Sscanf(position, "%d/%d", &size, &n); err != nil || size == 0 {
+			return nil, errPageToken
+		}
+	}
+	parts, err := s.parts.Get(ctx, partsID{reportID{r.ID, size}, r.heldOutFrom(ctx)}, func() ([]*pb.Report, error) {
+		report, err := s.visibleReport(ctx, r, size)
+		if err != nil {
+			return nil, err
+		}
+		return wiresize.Split(report, maxPageBytes), nil
+	})
+	if err != nil {
+		return nil, err
+	} else if n >= uint64(len(parts)) {
+		return nil, errPageToken
+	}
+	response := &pb.GetReportResponse{Report: parts[n]}
+	if n+1 < uint64(len(parts)) {
+		response.NextPageToken = list.token(fmt.Sprintf("%d/%d", size, n+1))
+	}
+	return response, nil
 }
 
 // visibleReport returns what the caller may see of the report on a run's first entries. Totals at

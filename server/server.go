@@ -17,7 +17,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/proto"
 
@@ -42,13 +41,14 @@ type Server struct {
 	budgets  budgets
 	conns    *conntable.Table
 	monitor  *monitor
-	health   *health.Server
+	health   *healthService
 
 	writable *cache.Cache[ownedID, *run]
 	suites   *cache.Cache[ownedID, *suite.Suite]
 	reports  *cache.Cache[reportID, *pb.Report]
 	journals *cache.Cache[string, *journalState]
 	observed *cache.Cache[string, *ledger.Lookup[*pb.Entry]]
+	parts    *cache.Cache[partsID, []*pb.Report]
 
 	// public serves the network, and inner this process, through pipe. They differ only in TLS.
 	public, inner *grpc.Server
@@ -92,12 +92,13 @@ func open(ctx context.Context, config Config, db store.Store) (*Server, error) {
 		budgets:  newBudgets(),
 		conns:    conntable.New(maxConnections, maxAnonymousCalls),
 		monitor:  newMonitor(config.Logger),
-		health:   health.NewServer(),
+		health:   newHealthService(db),
 		writable: cache.NewBounded[ownedID](time.Minute, 32*mib, func(r *run) int { return 1<<10 + 4*len(r.FirstLeaf) }),
 		suites:   cache.NewBounded[ownedID](time.Minute, 3*maxSuiteBytes/2, func(s *suite.Suite) int { return int(s.Size()) }),
-		reports:  cache.NewBounded[reportID](10*time.Second, 64*mib, func(r *pb.Report) int { return 4 * proto.Size(r) }),
 		journals: cache.NewBounded[string](time.Minute, 64*mib, func(*journalState) int { return ledger.LookupBytes }),
 		observed: cache.NewBounded[string](time.Minute, 64*mib, func(*ledger.Lookup[*pb.Entry]) int { return ledger.LookupBytes }),
+		reports:  cache.NewBounded[reportID](10*time.Second, maxCachedReports, func(r *pb.Report) int { return 4 * proto.Size(r) }),
+		parts:    cache.NewBounded[partsID](10*time.Second, maxCachedReports, weighParts),
 		pipe:     bufconn.Listen(1 << 20),
 		draining: make(chan struct{}),
 	}
@@ -174,7 +175,7 @@ func (s *Server) dialPipe(options ...grpc.DialOption) (*grpc.ClientConn, error) 
 // Shutdown stops taking calls, tells watchers to resume elsewhere, waits for other calls until the
 // context ends, breaks off those that remain, and closes the store.
 func (s *Server) Shutdown(ctx context.Context) error {
-	s.health.Shutdown()
+	s.health.drain()
 	s.startDrain()
 	// gRPC would wait for a peer that has not finished its handshake, even once it is told to stop.
 	s.conns.CloseUnclaimed()

@@ -171,3 +171,26 @@ func TestTheOpenAPIDocumentHasEveryMethod(t *testing.T) {
 		t.Errorf("there are %d paths for %d methods", len(document.Paths), len(methods))
 	}
 }
+
+func TestTheOpenAPIDocumentLetsResponsesAndEnumsGrow(t *testing.T) {
+	var document struct {
+		Components struct {
+			Schemas map[string]map[string]any `json:"schemas"`
+		} `json:"components"`
+	}
+	check(t, json.Unmarshal([]byte(startLab(t, Config{}).startSite(t).post(t, "/openapi.json", "", "Method", "GET").body), &document))
+	schemas := document.Components.Schemas
+	for name, schema := range schemas {
+		if schema["enum"] != nil || schema["additionalProperties"] != nil && strings.HasSuffix(name, "Response") {
+			t.Errorf("%s is closed", name)
+		}
+	}
+	for name, closed := range map[string]bool{"Report": false, "Observation": false, "SubmitRequest": true} {
+		if schemas[name] == nil || (schemas[name]["additionalProperties"] != nil) != closed {
+			t.Errorf("%s should have closed = %t: %v", name, closed, schemas[name])
+		}
+	}
+	if schemas["Verdict"]["x-extensible-enum"] == nil {
+		t.Error("the known verdicts are not listed")
+	}
+}

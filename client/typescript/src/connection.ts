@@ -23,7 +23,7 @@ export interface ClientOptions {
 }
 
 const maxBackoffMs = 10_000;
-// Pages stay under gRPC's usual 4 MiB, but a report on thousands of cases may not.
+// Pages stay under gRPC's usual 4 MiB, but the results of a batch that is all rejected may not.
 const maxResponseBytes = 256 << 20;
 const passing = ["UNAVAILABLE", "ABORTED", "DEADLINE_EXCEEDED"];
 
@@ -54,7 +54,9 @@ export class Connection {
     const tls = options.tls ?? !isLoopback(parts[1] ?? parts[2] ?? "");
     const baseUrl = `${tls ? "https" : "http"}://${address}`;
     this.#options = options;
-    this.#session = new Http2SessionManager(baseUrl, { pingIntervalMs: 60_000 }, typeof tls === "object" ? tls : {});
+    // A call would otherwise wait for good on a peer that has vanished.
+    const keepalive = { pingIntervalMs: 30_000, pingTimeoutMs: 20_000 };
+    this.#session = new Http2SessionManager(baseUrl, keepalive, typeof tls === "object" ? tls : {});
     const grpc = createGrpcTransport({
       baseUrl,
       sessionManager: this.#session,
@@ -91,8 +93,11 @@ export class Connection {
     }
   }
 
-  /** Waits after this many tries, or throws the error if the call may not be repeated. */
-  async wait(cause: unknown, tries: number): Promise<void> {
+  /**
+   * Waits after this many tries, or throws the error if the call may not be repeated. A stream that was
+   * `answered` is repeated after INTERNAL too, which is how a proxy's reset is reported.
+   */
+  async wait(cause: unknown, tries: number, answered = false): Promise<void> {
     const error = typed(cause);
     const { maxTries = 6, backoffMs = 100 } = this.#options;
     const { signal } = this.#closed;
@@ -100,7 +105,8 @@ export class Connection {
     if (!(error instanceof CallError) || tries >= maxTries) {
       throw error;
     }
-    if (!passing.includes(error.code) && !(error.code === "RESOURCE_EXHAUSTED" && error.retryAfterMs !== undefined)) {
+    const throttled = error.code === "RESOURCE_EXHAUSTED" && error.retryAfterMs !== undefined;
+    if (!passing.includes(error.code) && !throttled && !(answered && error.code === "INTERNAL")) {
       throw error;
     }
     const delay = Math.min(backoffMs * 2 ** (tries - 1), maxBackoffMs) * (1 - Math.random() / 4);

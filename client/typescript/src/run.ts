@@ -1,9 +1,11 @@
+import { create, merge } from "@bufbuild/protobuf";
 import { type ExportOptions, exportRun } from "./bundle.js";
 import { type Checkpoint, checkConsistency, checkHistory, openCheckpoint } from "./checkpoint.js";
 import { type Connection, pages } from "./connection.js";
 import { EvidexError, VerificationError } from "./errors.js";
 import type { LogEntry } from "./gen/evidex/v1/entry_pb.js";
 import { Access } from "./gen/evidex/v1/ledger_pb.js";
+import { ReportSchema } from "./gen/evidex/v1/report_pb.js";
 import type * as pb from "./gen/evidex/v1/run_pb.js";
 import type { OpenSlot } from "./gen/evidex/v1/scoring_pb.js";
 import type { Observation } from "./observation.js";
@@ -129,8 +131,12 @@ export class Run {
 
   /** Returns the report on the first `size` entries, or on all of them. */
   async report({ size = 0 } = {}): Promise<Report> {
-    const { report } = await this.#connection.scoring.getReport({ runId: this.id, size: BigInt(size) });
-    return new Report(present(report));
+    const request = { runId: this.id, size: BigInt(size) };
+    const whole = create(ReportSchema);
+    for await (const { report } of pages((pageToken) => this.#connection.scoring.getReport({ ...request, pageToken }))) {
+      merge(ReportSchema, whole, present(report));
+    }
+    return new Report(whole);
   }
 
   /** Writes the run as a bundle, which also holds its suite. It never replaces a file. */
@@ -162,21 +168,23 @@ export class Run {
     for (let tries = 1; ; tries++) {
       // Connect leaves a stream open when its reader walks away.
       const left = new AbortController();
+      let answered = false;
       try {
-        const request = { runId: this.id, startIndex, omitText };
+        const request = { runId: this.id, startIndex, omitText, heartbeatSeconds: 15 };
         for await (const { entries } of this.#connection.ledger.watchEntries(request, { signal: left.signal })) {
+          answered = true;
+          tries = 1;
           for (const entry of entries) {
             if (entry.index !== startIndex) {
               throw new VerificationError(`the server sent entry ${entry.index} in place of ${startIndex}`);
             }
             startIndex++;
-            tries = 1;
             yield entry;
           }
         }
         return;
       } catch (error) {
-        await this.#connection.wait(error, tries);
+        await this.#connection.wait(error, tries, answered);
       } finally {
         left.abort();
       }

@@ -15,7 +15,7 @@ func OpenAPI(services []string) ([]byte, error) {
 		return nil, err
 	}
 	text := object{"type": "string"}
-	a := api{comments, object{
+	a := api{comments: comments, schemas: object{
 		"PlainObservation": plainObservation(false),
 		"CallError": object{"type": "object", "required": []string{"code", "reason", "message"}, "properties": members{
 			{name: "code", description: "The name of the gRPC status, such as NOT_FOUND.", schema: text},
@@ -25,6 +25,7 @@ func OpenAPI(services []string) ([]byte, error) {
 	}}
 	paths := object{}
 	var tags []object
+	var methods []protoreflect.MethodDescriptor
 	for _, name := range services {
 		found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(name))
 		service, ok := found.(protoreflect.ServiceDescriptor)
@@ -33,9 +34,13 @@ func OpenAPI(services []string) ([]byte, error) {
 		}
 		tags = append(tags, object{"name": service.Name(), "description": a.of(service)})
 		for i := range service.Methods().Len() {
-			method := service.Methods().Get(i)
-			paths["/"+name+"/"+string(method.Name())] = object{"post": a.operation(method)}
+			methods = append(methods, service.Methods().Get(i))
+			a.message(service.Methods().Get(i).Output())
 		}
+	}
+	a.closed = true // Every message that a response can hold has its schema by now.
+	for _, method := range methods {
+		paths[fmt.Sprintf("/%s/%s", method.Parent().FullName(), method.Name())] = object{"post": a.operation(method)}
 	}
 	return marshal(object{
 		"openapi":    "3.1.0",
@@ -51,6 +56,9 @@ func OpenAPI(services []string) ([]byte, error) {
 type api struct {
 	comments
 	schemas object
+	// closed makes new schemas refuse unknown members, as the server does in a request. Responses may
+	// gain members in any release.
+	closed bool
 }
 
 func ref(name string) object { return object{"$ref": "#/components/schemas/" + name} }
@@ -96,7 +104,10 @@ func (a api) message(message protoreflect.MessageDescriptor) object {
 	if a.schemas[name] != nil {
 		return ref(name)
 	}
-	schema := object{"type": "object", "description": a.of(message), "additionalProperties": false}
+	schema := object{"type": "object", "description": a.of(message)}
+	if a.closed {
+		schema["additionalProperties"] = false
+	}
 	a.schemas[name] = schema // before its fields, which may refer to it
 	var properties members
 	for i := range message.Fields().Len() {
@@ -154,7 +165,9 @@ func (a api) enum(enum protoreflect.EnumDescriptor) object {
 		names = append(names, value.Name())
 		description += fmt.Sprintf("\n- `%s`: %s", value.Name(), a.of(value))
 	}
-	a.schemas[localName(enum)] = object{"type": "string", "enum": names, "description": description}
+	// The keyword enum would close the set. ProtoJSON writes a value that has no name here as its number.
+	description += "\n\nLater releases may add values."
+	a.schemas[localName(enum)] = object{"type": []string{"string", "integer"}, "examples": names, "x-extensible-enum": names, "description": description}
 	return ref(localName(enum))
 }
 

@@ -24,6 +24,15 @@ cases:
         misbehave: [{method: WatchEntries, times: 2, after_entries: 2, fail: {code: UNAVAILABLE}}]
         calls: {WatchEntries: [{request: {start_index: 0}}, {request: {start_index: 2}}, {request: {start_index: 4}}]}
         want: *all
+  - name: watch/resumes-after-a-reset
+    level: watch
+    requires: [CLI-1]
+    steps:
+      - use: sealed-run
+      - send: *watch
+        misbehave: [{method: WatchEntries, after_entries: 2, fail: {code: INTERNAL}}]
+        calls: {WatchEntries: [{request: {start_index: 0}}, {request: {start_index: 2}}]}
+        want: *all
   - name: watch/reports-lost-access
     level: watch
     requires: [CLI-1, CLI-7]

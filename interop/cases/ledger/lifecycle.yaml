@@ -128,6 +128,13 @@ cases:
       - {call: WatchEntries, request: {start_index: 4}, start: watch}
       - call: SealRun
       - {await: watch, want: {entries: [{index: 4}]}}
+  - name: watch/heartbeat-before-any-entry
+    requires: [LED-12]
+    steps:
+      - use: open
+      - {call: WatchEntries, request: {start_index: 1, heartbeat_seconds: 1}, start: watch, await_first: true}
+      - call: SealRun
+      - {await: watch, want: {entries: [{index: 1}]}}
   - name: watch/after-the-seal
     requires: [LED-10]
     steps:

@@ -6,6 +6,12 @@ cases:
       - use: open
       - submit: [{observation: "${tiny}"}, {observation: "${invalid}"}]
       - {call: GetReport, want: {report: {not_scored: {}, size: 3, sealed: false, declaration: {run_id: "${run}"}, verdicts: {accepted: 1, rejected: 1}}}}
+  - name: report/pages
+    requires: [SCO-9]
+    steps:
+      - use: open-suite
+      - {call: GetReport, want: {next_page_token: ""}}
+      - {call: GetReport, request: {page_token: made-up}, error: INVALID_ARGUMENT INVALID_PAGE_TOKEN}
   - name: report/eight-metrics-with-directions
     requires: [REP-2, SP-6.1, SP-6.2]
     steps:

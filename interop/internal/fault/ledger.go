@@ -101,6 +101,11 @@ func init() {
 		return &pb.SealRunResponse{Run: response.GetRun()}, err
 	}))
 	server("watches-from-the-start", "LED-10", requests(func(r *pb.WatchEntriesRequest) { r.StartIndex = 0 }))
+	server("repeats-an-entry-as-a-heartbeat", "LED-12", requests(func(r *pb.WatchEntriesRequest) {
+		if r.GetHeartbeatSeconds() > 0 && r.GetStartIndex() > 0 {
+			r.StartIndex--
+		}
+	}))
 	server("ignores-omit-text", "LED-11", requests(func(r *pb.ListEntriesRequest) { r.OmitText = false }))
 
 	server("lets-a-reader-write", "SHR-1", overlooks(reason.NotOwner, "Submit"))

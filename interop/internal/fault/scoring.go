@@ -91,6 +91,7 @@ func init() {
 	}))
 	server("seals-over-open-slots", "SCO-5", requests(func(r *pb.SealRunRequest) { r.AbandonOpenSlots = true }))
 	server("reports-only-on-the-present", "SCO-6 REP-1 NC-4.3", requests(func(r *pb.GetReportRequest) { r.Size = 0 }))
+	server("ignores-a-reports-page-token", "SCO-9", requests(func(r *pb.GetReportRequest) { r.PageToken = "" }))
 	server("does-not-search-labels-for-canaries", "SCO-7", submissions(func(s *pb.Submission) {
 		if s.GetSlot() != nil {
 			s.Labels = nil

@@ -1,6 +1,7 @@
 """LedgerService."""
 
 import re
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 
 from evidex.v1 import ledger_pb2 as pb
@@ -38,18 +39,24 @@ class Ledger:
     async def watch_entries(
         self, caller: str, request: pb.WatchEntriesRequest
     ) -> AsyncIterator[pb.WatchEntriesResponse]:
-        start = request.start_index
+        start, silent = request.start_index, True
         while True:
             run = self._open_book(caller, request.run_id)
             require(start <= run.size, f"the run has {run.size} entries", "OUT_OF_RANGE")
             if start < run.size:
                 entries, _ = paging.page(pb.ListEntriesRequest(), _entries(run, start, request.omit_text))
-                start += len(entries)
+                start, silent = start + len(entries), False
                 yield pb.WatchEntriesResponse(entries=entries, checkpoint=run.checkpoint())
             elif run.sealed:
                 return
+            elif silent and request.heartbeat_seconds:
+                silent = False
+                yield pb.WatchEntriesResponse(checkpoint=run.checkpoint())
             else:
-                await run.changed.wait()
+                try:
+                    await asyncio.wait_for(run.changed.wait(), request.heartbeat_seconds or None)
+                except asyncio.TimeoutError:
+                    silent = True
 
     def get_inclusion_proof(self, caller: str, request: pb.GetInclusionProofRequest) -> pb.GetInclusionProofResponse:
         run = self._store.run(caller, request.run_id)

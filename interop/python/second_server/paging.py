@@ -14,19 +14,22 @@ from .values import KIB, MIB
 M = TypeVar("M", bound=Message)
 
 # Leaves room in a response of 4 MiB for framing, the token and a checkpoint.
-_PAGE_BYTES = 4 * MIB - 16 * KIB
+PAGE_BYTES = 4 * MIB - 16 * KIB
 _SECRET = secrets.token_bytes(32)
 
 
-class PageRequest(Protocol):
-    page_size: int
+class TokenRequest(Protocol):
     page_token: str
 
 
-def cursor(request: PageRequest) -> str:
+class PageRequest(TokenRequest, Protocol):
+    page_size: int
+
+
+def cursor(request: TokenRequest) -> str:
     """Where the requested page starts. Empty for the first."""
     at = request.page_token.partition(":")[2]
-    require(request.page_token in ("", _token(request, at)), "start again without a token", "INVALID_PAGE_TOKEN")
+    require(request.page_token in ("", token(request, at)), "start again without a token", "INVALID_PAGE_TOKEN")
     return at
 
 
@@ -34,14 +37,14 @@ def page(request: PageRequest, items: Iterable[tuple[int | str, M]]) -> tuple[li
     """Takes a page from items that come with their cursors, and returns it with the next page's token."""
     most = min(request.page_size or LIMITS.max_page_items, LIMITS.max_page_items)
     taken: list[M] = []
-    room = _PAGE_BYTES
+    room = PAGE_BYTES
     for at, item in items:
         room -= item.ByteSize()
         if len(taken) == most or (taken and room < 0):
-            return taken, _token(request, str(at))
+            return taken, token(request, str(at))
         taken.append(item)
     return taken, ""
 
 
-def _token(request: PageRequest, at: str) -> str:
+def token(request: TokenRequest, at: str) -> str:
     return hmac.digest(_SECRET, f"{type(request).__name__}:{at}".encode(), "sha256")[:8].hex() + ":" + at

@@ -46,6 +46,28 @@ def keep_totals(report: pb.Report) -> None:
     full.CopyFrom(totals)
 
 
+def split(report: pb.Report, limit: int) -> list[pb.Report]:
+    """Cuts a report into parts of about `limit` bytes or less, which merge to the whole."""
+    if report.ByteSize() <= limit:
+        return [report]
+    parts, whole = [pb.Report()], report.preservation
+    parts[0].CopyFrom(report)
+    maps = ("by_perturbation", "by_representation", "by_case")
+    for name in maps:
+        parts[0].preservation.ClearField(name)
+    room = limit - parts[0].ByteSize()
+    for name in maps:
+        for key in sorted(getattr(whole, name)):
+            figures = getattr(whole, name)[key]
+            need = len(key.encode()) + figures.ByteSize() + 32
+            if need > room:
+                parts.append(pb.Report())
+                room = limit
+            getattr(parts[-1].preservation, name)[key].CopyFrom(figures)
+            room -= need
+    return parts
+
+
 def _preservation(suite: Suite, entries: list[Entry]) -> pb.PreservationReport:
     slots = _slots(suite, entries, answer=-1)
     counts = _counts(slots)

@@ -64,7 +64,8 @@ class Scoring:
 
     def get_report(self, caller: str, request: pb.GetReportRequest) -> pb.GetReportResponse:
         run = self._store.run(caller, request.run_id)
-        size = request.size or run.size
+        pinned, _, part = paging.cursor(request).partition("/")
+        size, n = int(pinned or request.size or run.size), int(part or 0)
         held_out = held_out_from(caller, run)
         if held_out:
             final = run.sealed and size == run.size and not any(run.open_slots())
@@ -73,7 +74,10 @@ class Scoring:
         result = report.build(run.suite, run.entries[:size])
         if held_out:
             report.keep_totals(result)
-        return pb.GetReportResponse(report=result)
+        parts = report.split(result, paging.PAGE_BYTES)
+        require(n < len(parts), "start again without a token", "INVALID_PAGE_TOKEN")
+        token = paging.token(request, f"{size}/{n + 1}") if n + 1 < len(parts) else ""
+        return pb.GetReportResponse(report=parts[n], next_page_token=token)
 
 
 def _info(caller: str, owned: OwnedSuite) -> pb.SuiteInfo:

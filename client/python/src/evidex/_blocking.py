@@ -312,10 +312,13 @@ class Run:
 
     def report(self, size: int = 0) -> Report:
         """Returns the report on the first `size` entries, or on all of them."""
-        response = self._client.call(
-            scoring.GetReportRequest(run_id=self.id, size=size), scoring.GetReportResponse
-        )
-        return Report(response.report)
+        request = scoring.GetReportRequest(run_id=self.id, size=size)
+        whole = page = self._client.call(request, scoring.GetReportResponse)
+        while page.next_page_token:
+            request.page_token = page.next_page_token
+            page = self._client.call(request, scoring.GetReportResponse)
+            whole.MergeFrom(page)
+        return Report(whole.report)
 
     def export(self, path: StrPath, **options: Option) -> str:
         """Writes the run as a bundle, as `evidex export` does, and returns the public key that it is signed under.
@@ -351,19 +354,23 @@ class Run:
         """Is `entries` that goes on until the run is sealed, and resumes a broken stream."""
         tries = 0
         while True:
-            request = ledger.WatchEntriesRequest(run_id=self.id, start_index=start, omit_text=omit_text)
+            request = ledger.WatchEntriesRequest(
+                run_id=self.id, start_index=start, omit_text=omit_text, heartbeat_seconds=15
+            )
+            answered = False
             try:
                 with closing(self._client._channel.download(request, ledger.WatchEntriesResponse)) as stream:
                     for response in stream:
+                        answered, tries = True, 0
                         for entry in response.entries:
                             if entry.index != start:
                                 raise VerificationError(f"the server sent entry {entry.index} in place of {start}")
-                            start, tries = start + 1, 0
+                            start += 1
                             yield entry
                 return
             except CallError as error:
                 tries += 1
-                sleep(self._client._settings.delay(error, tries))
+                sleep(self._client._settings.delay(error, tries, reset=answered and error.code == "INTERNAL"))
 
     def checkpoint(self, keys: str | Sequence[str], earlier: str | None = None) -> Checkpoint:
         """Returns the latest checkpoint, having checked its signature, its origin and that it extends `earlier`.

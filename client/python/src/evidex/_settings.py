@@ -14,7 +14,7 @@ from evidex._command import Option, Store
 from evidex._errors import CallError
 
 _MAX_BACKOFF = 10.0
-# Pages stay under gRPC's usual 4 MiB, but a report on thousands of cases may not.
+# Pages stay under gRPC's usual 4 MiB, but the results of a batch that is all rejected may not.
 _MAX_RESPONSE_BYTES = 256 << 20
 
 
@@ -60,12 +60,20 @@ class Settings:
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 1000),
             ("grpc.use_local_subchannel_pool", 1),
+            # A call would otherwise wait for good on a peer that has vanished.
+            ("grpc.keepalive_time_ms", 30_000),
+            ("grpc.keepalive_timeout_ms", 20_000),
+            ("grpc.http2.max_pings_without_data", 0),
         ]
 
-    def delay(self, error: CallError, tries: int) -> float:
-        """Returns the wait after this many tries, or raises the error if the call may not be repeated."""
+    def delay(self, error: CallError, tries: int, *, reset: bool = False) -> float:
+        """Returns the wait after this many tries, or raises the error if the call may not be repeated.
+
+        `reset` says that a proxy may have broken the call off, so that it is repeated whatever its status.
+        """
         throttled = error.code == "RESOURCE_EXHAUSTED" and error.retry_after is not None
-        if tries >= self._max_tries or not (throttled or error.code in ("UNAVAILABLE", "ABORTED", "DEADLINE_EXCEEDED")):
+        passing = reset or throttled or error.code in ("UNAVAILABLE", "ABORTED", "DEADLINE_EXCEEDED")
+        if tries >= self._max_tries or not passing:
             raise error from None
         delay = min(self._backoff * 2.0 ** min(tries - 1, 32), _MAX_BACKOFF) * random.uniform(0.75, 1)
         return max(delay, error.retry_after or 0)
