@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evidex-protocol/evidex/internal/base/heap"
 	"github.com/evidex-protocol/evidex/internal/cli/action"
 	"github.com/evidex-protocol/evidex/internal/cli/benchmarks"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
@@ -39,6 +40,7 @@ func list[T any](items ...T) []T { return items }
 
 // Main runs the command line of this process, and returns its exit status.
 func Main(version string) int {
+	heap.Pace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
 	env := &command.Env{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Version: version}

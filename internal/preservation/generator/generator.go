@@ -74,6 +74,9 @@ func Build(cases []*suite.Case, options Options) (*suite.Suite, error) {
 	} else {
 		b.cover()
 	}
+	if b.tooLarge() {
+		return nil, suite.ErrTooLarge
+	}
 	trials, used := make([]*suite.Trial, 0, len(b.trials)), map[string]bool{}
 	for _, t := range b.trials {
 		trials, used[t.ScenarioID] = append(trials, t), true
@@ -91,7 +94,11 @@ type builder struct {
 	bases           []*suite.Case
 	counterfactuals map[*suite.Case][]*suite.Case
 	trials          map[string]*suite.Trial
+	// promptBytes is the text of the trials so far, which the suite's size cannot be less than.
+	promptBytes int
 }
+
+func (b *builder) tooLarge() bool { return b.promptBytes > suite.MaxBytes }
 
 func (b *builder) take(cases []*suite.Case) error {
 	byID := map[string]*suite.Case{}
@@ -124,6 +131,9 @@ func (b *builder) take(cases []*suite.Case) error {
 
 func (b *builder) cover() {
 	for _, c := range b.bases {
+		if b.tooLarge() {
+			return
+		}
 		for _, tr := range treatments {
 			b.add(c, tr, suite.Representations)
 		}
@@ -188,5 +198,8 @@ func (b *builder) addGroup(d dice, c *suite.Case, model suite.Trial, representat
 		}
 		t.Messages, t.Tools = converse(d, view, words, &t)
 		b.trials[t.ID] = &t
+		for _, m := range t.Messages {
+			b.promptBytes += len(m.Content)
+		}
 	}
 }

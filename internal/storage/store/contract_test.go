@@ -208,6 +208,18 @@ func testVisibility(t *testing.T, options store.Options) {
 	want(t, db.PutGrant(ctx, store.LogResource("bob", "b"), store.Grant{Principal: "alice", Access: 1}), nil)
 	same(t, visible(""), "abc")
 	same(t, visible("a"), "bc")
+	for after, next := range map[string]string{"": "a", "a": "b", "b": "c"} {
+		for _, query := range []store.LogQuery{{AfterID: after}, {Kind: "run", RequestID: next}} {
+			query.VisibleTo, query.Limit = "alice", 1
+			logs, err := db.ListLogs(ctx, query)
+			if err != nil || len(logs) != 1 || logs[0].Log.ID != next {
+				t.Fatalf("%+v gave %v, %v", query, logs, err)
+			}
+		}
+	}
+	hidden, err := db.ListLogs(ctx, store.LogQuery{VisibleTo: "alice", RequestID: "d"})
+	want(t, err, nil)
+	same(t, hidden, nil)
 	want(t, db.DeleteGrant(ctx, store.LogResource("bob", "b"), "alice"), nil)
 	same(t, visible(""), "ac")
 }

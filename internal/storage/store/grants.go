@@ -9,7 +9,8 @@ import (
 // PutGrant implements Grants.
 func (db *DB) PutGrant(ctx context.Context, on Resource, grant Grant) error {
 	return db.write(ctx, func(t tx) error {
-		_, err := t.exec(`INSERT INTO grants (owner, kind, resource, principal, access, max_runs) VALUES ($1, $2, $3, $4, $5, $6)
+		_, err := t.exec(`INSERT INTO grants (owner, kind, resource, principal, access, max_runs, log_created_at)
+			VALUES ($1, $2, $3, $4, $5, $6, COALESCE((SELECT created_at FROM logs WHERE id = $3), 0))
 			ON CONFLICT (owner, kind, resource, principal) DO UPDATE SET access = excluded.access, max_runs = excluded.max_runs`,
 			on.owner, on.kind, on.name, grant.Principal, int64(grant.Access), int64(grant.MaxRuns))
 		return cmp.Or(err, checkNotMoved(t))

@@ -1,11 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"math"
-	"strings"
 )
 
 // CreateLog implements Logs.
@@ -95,25 +96,50 @@ func (db *DB) LogID(ctx context.Context, owner, kind string, imported bool, requ
 
 // ListLogs implements Logs.
 func (db *DB) ListLogs(ctx context.Context, query LogQuery) ([]Listed, error) {
-	limit := query.Limit
-	if limit == 0 {
-		limit = math.MaxInt32
+	var args []any
+	bind := func(value any) string {
+		args = append(args, value)
+		return fmt.Sprint("$", len(args))
 	}
-	where, args := " WHERE 1 = 1", []any{limit}
-	and := func(value, condition string) {
-		if value != "" {
-			args = append(args, value)
-			where += " AND " + strings.ReplaceAll(condition, "?", fmt.Sprint("$", len(args)))
+	var filter string
+	for _, field := range [][2]string{{"kind", query.Kind}, {"owner", query.Owner}, {"request_id", query.RequestID}} {
+		if field[1] != "" {
+			filter += " AND l." + field[0] + " = " + bind(field[1])
 		}
 	}
-	and(query.Kind, `l.kind = ?`)
-	and(query.Owner, `l.owner = ?`)
-	and(query.RequestID, `l.request_id = ?`)
-	and(query.AfterID, `(l.created_at, l.id) > (SELECT created_at, id FROM logs WHERE id = ?)`)
-	and(query.VisibleTo, `l.id IN (SELECT id FROM logs WHERE owner = ?
-		UNION SELECT id FROM logs WHERE suite_owner = ? AND held_out = 1
-		UNION SELECT resource FROM grants WHERE principal = ? AND kind = 'log')`)
-	return selectAll(ctx, db, (*Listed).columns, selectLogs+where+` ORDER BY l.created_at, l.id LIMIT $1`, args...)
+	// Both planners go by the limit only if it is written out, and SQLite's needs plain values to seek by.
+	limit, after := cmp.Or(query.Limit, math.MaxInt32), ""
+	if query.AfterID != "" {
+		createdAt, err := selectOne(ctx, db, column[int64], `SELECT created_at FROM logs WHERE id = $1`, query.AfterID)
+		if errors.Is(err, ErrNotFound) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		after = "(" + bind(createdAt) + ", " + bind(query.AfterID) + ")"
+	}
+	// page ends a query whose rows are in the order of these two columns.
+	page := func(order string) string {
+		if after == "" {
+			return fmt.Sprintf("%s ORDER BY %s LIMIT %d", filter, order, limit)
+		}
+		return fmt.Sprintf("%s AND (%s) > %s ORDER BY %[2]s LIMIT %[4]d", filter, order, after, limit)
+	}
+	const byAge = "l.created_at, l.id"
+	where := "1 = 1" + page(byAge)
+	if query.VisibleTo != "" {
+		caller := bind(query.VisibleTo)
+		owned, heldOut, granted := "l.owner = "+caller, "l.suite_owner = "+caller+" AND l.held_out = 1", "g.principal = "+caller+" AND g.kind = 'log'"
+		if query.RequestID != "" { // Few logs have one request id, so each is checked.
+			where = fmt.Sprintf(`(%s OR %s OR EXISTS (SELECT 1 FROM grants g WHERE g.owner = l.owner AND g.resource = l.id AND %s))%s`, owned, heldOut, granted, page(byAge))
+		} else { // The page is the start of the three pages that each way of seeing a log would give.
+			where = fmt.Sprintf(`l.id IN (SELECT id FROM (SELECT l.id FROM logs l WHERE %s) owned
+				UNION SELECT id FROM (SELECT l.id FROM logs l WHERE %s) held
+				UNION SELECT id FROM (SELECT l.id FROM grants g JOIN logs l ON l.id = g.resource WHERE %s) granted)
+				ORDER BY %s LIMIT %d`, owned+page(byAge), heldOut+page(byAge), granted+page("g.log_created_at, g.resource"), byAge, limit)
+		}
+	}
+	return selectAll(ctx, db, (*Listed).columns, selectLogs+" WHERE "+where, args...)
 }
 
 // CountRuns implements Logs.

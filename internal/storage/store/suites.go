@@ -63,12 +63,16 @@ func (s *Suite) columns() []any {
 
 // VisibleSuites implements Suites.
 func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Suite, error) {
+	matches := `= $2`
+	if digest == "" {
+		matches = `<> $2`
+	}
 	suites, err := selectAll(ctx, db, (*Suite).columns, `
-		SELECT owner, digest, trials, cases, bytes, 0, 0 FROM suites WHERE owner = $1 AND $2 IN ('', digest)
+		SELECT owner, digest, trials, cases, bytes, 0, 0 FROM suites WHERE owner = $1 AND digest `+matches+`
 		UNION ALL
 		SELECT s.owner, s.digest, s.trials, s.cases, s.bytes, g.access, g.max_runs
 		FROM grants g JOIN suites s ON s.owner = g.owner AND s.digest = g.resource
-		WHERE g.principal = $1 AND g.kind = 'suite' AND g.owner <> $1 AND $2 IN ('', s.digest)`, principal, digest)
+		WHERE g.principal = $1 AND g.kind = 'suite' AND g.owner <> $1 AND s.digest `+matches, principal, digest)
 	// The order is that of bytes, whatever the database's collation.
 	slices.SortFunc(suites, func(a, b Suite) int { return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Digest, b.Digest)) })
 	return suites, err

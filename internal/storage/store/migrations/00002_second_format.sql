@@ -9,3 +9,15 @@ CREATE TABLE terms (
     entry BIGINT NOT NULL,
     PRIMARY KEY (term, entry)
 );
+
+-- A page of a listing reads only its own rows: each way of seeing a log has an index in the listing's
+-- order. A grant on a log repeats the log's created_at for that.
+CREATE INDEX logs_by_age ON logs (created_at, id);
+CREATE INDEX logs_by_owner ON logs (owner, created_at, id);
+CREATE INDEX logs_by_request ON logs (request_id, kind, created_at, id);
+DROP INDEX logs_by_suite_owner;
+CREATE INDEX logs_by_suite_owner ON logs (suite_owner, held_out, created_at, id);
+ALTER TABLE grants ADD COLUMN log_created_at BIGINT NOT NULL DEFAULT 0;
+UPDATE grants SET log_created_at = COALESCE((SELECT created_at FROM logs WHERE id = grants.resource), 0) WHERE kind = 'log';
+DROP INDEX grants_by_principal;
+CREATE INDEX grants_by_principal ON grants (principal, kind, log_created_at, resource);

@@ -1,0 +1,27 @@
+package heap
+
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+	"time"
+)
+
+func TestTheLimitFollowsWhatIsInUse(t *testing.T) {
+	await := func(least, most int64) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); ; runtime.GC() {
+			if limit := debug.SetMemoryLimit(-1) >> 20; least <= limit && limit <= most {
+				return
+			} else if time.Now().After(deadline) {
+				t.Fatalf("the limit is %d MiB, want %d to %d", limit, least, most)
+			}
+		}
+	}
+	follow()
+	await(384, 384)
+	held := make([]byte, 400<<20)
+	await(548, 560)
+	runtime.KeepAlive(held)
+	await(384, 384)
+}
