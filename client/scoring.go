@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -8,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -17,15 +17,27 @@ import (
 
 // UploadSuite stores a suite's JSON document as the caller's. Storing it again changes nothing.
 func (c *Client) UploadSuite(ctx context.Context, document []byte) (*pb.SuiteInfo, error) {
+	return c.UploadSuiteFrom(ctx, func() (io.Reader, error) { return bytes.NewReader(document), nil })
+}
+
+// UploadSuiteFrom is UploadSuite for a document that is not in memory. It calls open for each try.
+func (c *Client) UploadSuiteFrom(ctx context.Context, open func() (io.Reader, error)) (*pb.SuiteInfo, error) {
 	var response *pb.UploadSuiteResponse
 	err := c.conn.retry(ctx, func(ctx context.Context) error {
+		document, err := open()
+		if err != nil {
+			return err
+		}
 		stream, err := c.scoring.UploadSuite(ctx)
 		if err != nil {
 			return err
 		}
-		for chunk := range slices.Chunk(document, 1<<20) {
-			if stream.Send(&pb.UploadSuiteRequest{Chunk: chunk}) != nil {
-				break // The stream's status says why.
+		for {
+			chunk, err := io.ReadAll(io.LimitReader(document, 1<<20))
+			if err != nil {
+				return err
+			} else if len(chunk) == 0 || stream.Send(&pb.UploadSuiteRequest{Chunk: chunk}) != nil {
+				break // If the stream has failed, its status says why.
 			}
 		}
 		response, err = stream.CloseAndRecv()

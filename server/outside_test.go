@@ -27,6 +27,11 @@ import (
 // gRPC clients as they come.
 
 func TestNothingAcknowledgedIsLostWhenAStandbyIsPromoted(t *testing.T) {
+	t.Run("the primary crashes", func(t *testing.T) { failOver(t, false) })
+	t.Run("the standby is cut off first", func(t *testing.T) { failOver(t, true) })
+}
+
+func failOver(t *testing.T, cutOff bool) {
 	primary := pgtest.Start(t)
 	standby := primary.StartStandby()
 	// Without evidex's own setting, no commit would wait for the standby.
@@ -75,28 +80,32 @@ func TestNothingAcknowledgedIsLostWhenAStandbyIsPromoted(t *testing.T) {
 	}
 	awaitMore()
 
-	// The standby stops receiving, and the commits that wait for it are told to give up. They then show
-	// on the primary alone, and the writers' repeats find them there.
-	standby.Set("primary_conninfo", "")
-	primary.Await(`SELECT COUNT(*) FROM pg_stat_replication`, "0")
-	primary.Await(`SELECT COUNT(*) >= 3 FROM pg_stat_activity WHERE wait_event = 'SyncRep'`, "t")
-	for range 3 {
-		pgtest.Query(t, primary.URL("postgres"), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`)
-		time.Sleep(200 * time.Millisecond)
+	if cutOff {
+		// The commits that wait for the standby are told to give up. They then show on the primary
+		// alone, and the writers' repeats find them there.
+		standby.Set("primary_conninfo", "")
+		primary.Await(`SELECT COUNT(*) FROM pg_stat_replication`, "0")
+		for range 4 {
+			primary.Await(`SELECT COUNT(*) > 0 FROM pg_stat_activity WHERE wait_event = 'SyncRep'`, "t")
+			pgtest.Query(t, primary.URL("postgres"), `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`)
+			time.Sleep(200 * time.Millisecond)
+		}
 	}
 	primary.Crash()
 	awaitHealth(healthpb.HealthCheckResponse_NOT_SERVING, http.StatusServiceUnavailable)
 	before := acknowledged.Load()
 	standby.Promote()
 	awaitHealth(healthpb.HealthCheckResponse_SERVING, http.StatusOK)
-	runsGoOn := startLab(t, Config{DatabaseURL: standby.URL("postgres"), KeyFile: l.config.KeyFile}).as(t, "alice")
-	awaitMore()
+	reader := startLab(t, Config{DatabaseURL: standby.URL("postgres"), KeyFile: l.config.KeyFile}).as(t, "alice")
+	if !cutOff { // Otherwise the server freezes the runs in which it has seen entries that are now gone.
+		awaitMore()
+	}
 	stop.Store(true)
 	writers.Wait()
 
 	for w, all := range receipts {
 		keys := map[uint64]string{}
-		for stored, err := range runsGoOn.Submissions(ctx, runs[w/2], 0) {
+		for stored, err := range reader.Submissions(ctx, runs[w/2], 0) {
 			check(t, err)
 			keys[stored.GetResult().GetIndex()] = stored.GetSubmission().GetKey()
 		}
@@ -104,12 +113,14 @@ func TestNothingAcknowledgedIsLostWhenAStandbyIsPromoted(t *testing.T) {
 			if keys[r.index] != r.key {
 				t.Fatalf("%s was acknowledged as entry %d, which is now %q", r.key, r.index, keys[r.index])
 			}
-			_, err := runsGoOn.Checkpoint(ctx, r.run, client.Trust{Keys: []string{l.key.Public()}, Earlier: r.checkpoint})
+			_, err := reader.Checkpoint(ctx, r.run, client.Trust{Keys: []string{l.key.Public()}, Earlier: r.checkpoint})
 			check(t, err)
 		}
-		_, err := alice.Submit(ctx, runs[w/2], plain(fmt.Sprint("last-", w), ""))
-		check(t, err)
+		if _, err := alice.Submit(ctx, runs[w/2], plain(fmt.Sprint("last-", w), "")); !cutOff || client.ReasonOf(err) != client.ReasonRunSealed {
+			check(t, err)
+		}
 	}
+	openWith(t, alice, plain("a", ""))
 	t.Logf("%d submissions were acknowledged before the promotion and %d after it; %d calls failed", before, acknowledged.Load()-before, failed.Load())
 }
 
@@ -199,19 +210,23 @@ func manyCases(t testing.TB, n int) *suite.Suite {
 	return s
 }
 
-func TestAStockClientGetsALargeReportInParts(t *testing.T) {
+func TestAClientGetsAReportPastItsLimitInParts(t *testing.T) {
+	// The limit is scaled down, with the room that the real one leaves for a token.
+	const limit = 16 << 10
+	maxPartBytes = limit - 256
+	t.Cleanup(func() { maxPartBytes = maxPageBytes })
 	l := startLab(t, Config{})
 	alice, ctx := l.as(t, "alice"), bounded(t)
-	info, err := alice.UploadSuite(ctx, manyCases(t, 5000).Canonical())
+	info, err := alice.UploadSuite(ctx, manyCases(t, 400).Canonical())
 	check(t, err)
 	opened, err := alice.OpenRun(ctx, &pb.OpenRunRequest{Suite: info.GetRef()})
 	check(t, err)
 	id := opened.GetDeclaration().GetRunId()
 	r, err := l.visibleRun(withCaller(ctx, "alice"), id)
 	check(t, err)
-	whole, err := l.report(withCaller(ctx, "alice"), r, 1)
+	whole, err := l.report(withCaller(ctx, "alice"), r, r.Size)
 	check(t, err)
-	if size := proto.Size(whole); size <= 4*mib {
+	if size := proto.Size(whole); size <= 2*limit {
 		t.Fatalf("the report has only %d bytes", size)
 	}
 
@@ -220,7 +235,7 @@ func TestAStockClientGetsALargeReportInParts(t *testing.T) {
 	defer stock.Close()
 	merged := new(pb.Report)
 	for request := (&pb.GetReportRequest{RunId: id}); ; {
-		page, err := pb.NewScoringServiceClient(stock).GetReport(ctx, request)
+		page, err := pb.NewScoringServiceClient(stock).GetReport(ctx, request, grpc.MaxCallRecvMsgSize(limit))
 		check(t, err)
 		if proto.Merge(merged, page.GetReport()); len(merged.GetPreservation().GetMetrics()) != len(whole.GetPreservation().GetMetrics()) {
 			t.Error("the first part lacks the run's figures")
@@ -231,7 +246,7 @@ func TestAStockClientGetsALargeReportInParts(t *testing.T) {
 		_, err = alice.Submit(ctx, id, plain("the-run-grows", ""))
 		check(t, err)
 	}
-	ours, err := alice.Report(ctx, id, 1)
+	ours, err := alice.Report(ctx, id, r.Size)
 	check(t, err)
 	if !proto.Equal(merged, whole) || !proto.Equal(ours, whole) {
 		t.Error("the parts do not merge to the report")

@@ -28,6 +28,9 @@ type partsID struct {
 	totals bool
 }
 
+// maxPartBytes is a variable so that a test need not build a report of that size.
+var maxPartBytes = maxPageBytes
+
 // maxCachedReports is the memory for the reports that are kept whole, and again for those kept in parts.
 const maxCachedReports = 64 * mib
 
@@ -58,7 +61,7 @@ func (s scoringService) GetReport(ctx context.Context, request *pb.GetReportRequ
 		if err != nil {
 			return nil, err
 		}
-		return wiresize.Split(report, maxPageBytes), nil
+		return wiresize.Split(report, maxPartBytes), nil
 	})
 	if err != nil {
 		return nil, err

@@ -48,7 +48,7 @@ func (o *suitePushOptions) run(ctx context.Context, env *command.Env, c *client.
 	if err != nil {
 		return err
 	}
-	info, err := c.UploadSuite(ctx, s.Canonical())
+	info, err := evidence.UploadSuite(ctx, c, s)
 	if err != nil {
 		return err
 	}

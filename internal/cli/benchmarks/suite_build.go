@@ -51,6 +51,8 @@ func (o *suiteBuildOptions) run(_ context.Context, env *command.Env, paths []str
 	s, err := o.build(env, paths)
 	if err != nil {
 		return err
+	} else if s.Size() > suite.MaxBytes {
+		return suite.ErrTooLarge
 	}
 	path := string(o.output)
 	err = env.WriteFile(path, func(w io.Writer) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/client"
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/spool"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/preservation/casefile"
@@ -40,8 +41,25 @@ func ResolveSuite(ctx context.Context, c *client.Client, name string) (*pb.Suite
 	if info, err := c.Suite(ctx, &pb.SuiteRef{Digest: s.Digest()}); err == nil {
 		return info.GetRef(), nil
 	}
-	info, err := c.UploadSuite(ctx, s.Canonical())
+	info, err := UploadSuite(ctx, c, s)
 	return info.GetRef(), err
+}
+
+// UploadSuite sends a suite by way of a file. A caller that is done with the suite thereby frees it
+// before a server in this process parses its own.
+func UploadSuite(ctx context.Context, c *client.Client, s *suite.Suite) (*pb.SuiteInfo, error) {
+	if s.Size() > suite.MaxBytes {
+		return nil, suite.ErrTooLarge
+	}
+	file, err := spool.New("", 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if _, err := s.WriteTo(file); err != nil {
+		return nil, err
+	}
+	return c.UploadSuiteFrom(ctx, file.Open)
 }
 
 // ReadSuiteFile reads a suite, and says how to make one if the file is missing.

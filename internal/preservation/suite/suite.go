@@ -28,6 +28,9 @@ const (
 	MaxGroup = 64
 )
 
+// ErrTooLarge means that a suite's canonical form is past MaxBytes.
+var ErrTooLarge = fmt.Errorf("the suite takes more than %d MiB, which is all that a store or a bundle holds; split its cases over several suites", MaxBytes>>20)
+
 // Suite is a valid, frozen set of cases and trials. It is safe for concurrent use, provided that
 // nothing it returns is modified.
 type Suite struct {

@@ -39,7 +39,11 @@ func Start(t testing.TB) *Server {
 	if len(found) == 0 {
 		testenv.Missing(t, "the PostgreSQL server is not installed")
 	}
-	s := newServer(t, filepath.Dir(found[len(found)-1]))
+	initdb, err := filepath.EvalSymlinks(found[len(found)-1]) // The other programs are beside the real one.
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newServer(t, filepath.Dir(initdb))
 	s.run(s.command("initdb", "--username=evidex", "--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8"))
 	s.Resume()
 	return s
