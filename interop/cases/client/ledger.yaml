@@ -30,7 +30,7 @@ cases:
     steps:
       - use: sealed-run
       - send: *watch
-        misbehave: [{method: WatchEntries, after_entries: 2, fail: {code: INTERNAL}}]
+        misbehave: [{method: WatchEntries, times: 1, after_entries: 2, fail: {code: INTERNAL}}]
         calls: {WatchEntries: [{request: {start_index: 0}}, {request: {start_index: 2}}]}
         want: *all
   - name: watch/reports-lost-access
