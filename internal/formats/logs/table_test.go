@@ -61,6 +61,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"R's missing values":  edited(t, clean, "fail,,true,,", "fail,NA,true,#N/A,"),
 		"no last line end":    strings.TrimSpace(clean),
 		"an empty last field": edited(t, clean, "Café.", "Café.,,"),
+		"typed":               "```csv\n" + edited(t, clean, "q2,pass,", "q2,Pass.,", "q3,fail", "q3,ｆａｉｌ", ",3,", ",３,") + "```\n",
 		"gzip":                gzipped(t, clean),
 		"JSON Lines": `{"id":"q1","ann":"pass","bob":"pass","ok":true,"mark":0.5,"why":"Right, and \"neat\"."}
 			{"id":"q2","ann":"pass","bob":"fail","ok":false,"mark":1.25,"why":"Two\nlines."}
@@ -121,6 +122,7 @@ func TestTableFaults(t *testing.T) {
 		`--graders: there is no column "bob"`:    edited(t, clean, "bob", "rob"),
 		`--score: 2 columns are named "ok"`:      edited(t, clean, "why\n", "why,ok\n"),
 		"no row below its header":                "id,ann,bob,ok,mark,why\n",
+		`"Total", looks like a total`:            clean + "Total,,,,4.75,\n",
 		"the file is empty":                      "\n",
 		"line 2: the row is not a JSON object":   "{\"id\":1}\n7\n",
 	} {

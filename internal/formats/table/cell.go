@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/results"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
@@ -72,11 +74,10 @@ func (v *vocabulary) parse(cell string) (results.Verdict, error) {
 		}
 	}
 	switch truth, isBool := booleans[folded]; {
-	case len(labels) == 1 && isNumber && v.scale[labels[0]] != number:
+	case len(labels) == 1 && (!isNumber || v.scale[labels[0]] != number):
 		return results.Verdict{Value: results.Label(labels[0])}, nil
 	case len(labels) > 1: // The scale tells them apart, so the case counts.
 		return results.Verdict{Value: results.Label(cell)}, nil
-	case len(labels) == 1 && !isNumber:
 	case ambiguous:
 		return results.Verdict{}, fmt.Errorf("the comma in %s may part thousands or decimals; write the number with a decimal point and nothing else", reason.Quote(cell))
 	case isNumber:
@@ -110,7 +111,7 @@ func plainNumber(text string) (float64, bool) {
 
 // number reads a number as a spreadsheet shows it: with a decimal comma, in groups, or as a percentage.
 func (v *vocabulary) number(cell string) (n float64, ok, ambiguous bool) {
-	text, percent := strings.CutSuffix(strings.Replace(cell, "−", "-", 1), "%")
+	text, percent := strings.CutSuffix(strings.Replace(width.Fold.String(cell), "−", "-", 1), "%")
 	text = strings.TrimSpace(text)
 	oneMark := strings.Count(text, ",")+strings.Count(text, ".") == 1
 	switch {

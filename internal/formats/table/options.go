@@ -3,12 +3,15 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
@@ -80,5 +83,8 @@ func parseScale(flag string) (map[string]float64, error) {
 	return scale, nil
 }
 
-// fold makes spellings that differ only in letter case and spacing equal.
-func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+// fold makes spellings equal that differ only in letter case, spacing, Unicode's forms or a final period.
+func fold(text string) string {
+	text = strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), " "))
+	return cmp.Or(strings.TrimSuffix(text, "."), text)
+}

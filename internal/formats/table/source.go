@@ -122,7 +122,7 @@ func (header candidate) rows(r io.Reader, use func(cells []string) error) error 
 		case err != nil:
 		case width == 1 && len(cells) == 1 && cells[0] == "" && s.size > len("\n"):
 			err = use(cells) // A writer quotes a blank that stands alone, to tell it from an empty line.
-		case isEmpty(cells), slices.Equal(cells, header.cells):
+		case isEmpty(cells), slices.Equal(cells, header.cells), len(cells) == 1 && cells[0] == "```":
 		case len(cells) > width && !isEmpty(cells[width:]):
 			err = fmt.Errorf("the row has %d cells, and the header %d; quote each cell that holds %q, and name every column", len(cells), width, header.separator)
 		default:

@@ -63,6 +63,8 @@ func Read(file *logfile.File, o *Options, spool *results.Spool) ([]*results.Run,
 		return nil, err
 	case len(t.systems) == 0:
 		return nil, errNoRows
+	case t.total != "":
+		return nil, fmt.Errorf("the last row, %s, looks like a total; remove it, or if it is a sample, move it up", reason.Quote(t.total))
 	case t.grader >= 0 && t.authority != "" && !hasAuthority:
 		return nil, fmt.Errorf("--authority: no row has the grader %s; the graders are %s", reason.Quote(t.authority), list(t.graders))
 	}
@@ -84,7 +86,11 @@ type table struct {
 	// each by its folded form.
 	graders   []string
 	spellings map[string]string
+	// total is the first cell of the latest row, if that is a word for one.
+	total string
 }
+
+var totals = []string{"total", "totals", "grand total", "average", "mean", "overall"}
 
 type system struct {
 	*results.Builder
@@ -102,6 +108,10 @@ func (t *table) add(cells []string) error {
 			faulty = errEncoding
 		}
 		return strings.TrimSpace(cells[place])
+	}
+	if t.total = ""; len(cells) > 1 && slices.ContainsFunc(totals, func(word string) bool { return strings.EqualFold(word, strings.Trim(cells[0], " :")) }) &&
+		t.scores[0].columns[0].place != 0 {
+		t.total = cells[0]
 	}
 	system, err := t.system(text(t.model))
 	if err != nil {
