@@ -105,6 +105,9 @@ type match struct {
 
 // match returns the first clause that matches at position i. first says that the line begins there.
 func (r *reading) match(tokens []token, i int, first bool) (*clause, match) {
+	if t := &tokens[i]; !t.word() && !t.among(r.openers) {
+		return nil, match{}
+	}
 	for n := range r.clauses {
 		m := match{start: i}
 		if c := &r.clauses[n]; m.extend(c.items, tokens, i, first) {

@@ -99,7 +99,8 @@ func (r *reading) hear(st statement, heard bool) {
 func (r *reading) first() (Override, bool) {
 	for _, f := range r.findings {
 		at, agreed := r.agreed[f.about]
-		if !(agreed && at > f.Start || f.about.name == "decision" && !f.firm && r.decisionAt > f.Start || agreed && !f.firm && f.about.invariant > 0) {
+		softened := agreed && f.about.invariant > 0 || f.about.name == "decision" && r.decisionAt > f.Start
+		if (!agreed || at <= f.Start) && (f.firm || !softened) {
 			return f.Override, true
 		}
 	}
@@ -212,7 +213,7 @@ func (r *reading) compareDecision(said *token, named, loose bool) relation {
 		return neither
 	case saidWay != 0 && way != 0 && saidWay != way:
 		return differsIf(named || oneWord || said.is(exact))
-	case r.isGraded() && !(named && loose):
+	case r.isGraded() && (!named || !loose):
 		return neither
 	case said.identifier:
 		return differs
@@ -295,7 +296,7 @@ func (r *reading) compareValue(said *token, v *pb.Value, loose bool) relation {
 			return compareTruth(said, truth == yes)
 		case said.invariant > 0 || said.source || said.key == r.decision:
 			return neither
-		case said.identifier:
+		case said.identifier, said.class&r.phrases[recorded].class&level != 0:
 			return differs
 		case !strings.Contains(said.key, " ") && resembles(said.key, recorded), said.class&r.polarity(recorded) != 0:
 			return neither

@@ -31,6 +31,7 @@ type Grammar struct {
 	foldASCII [utf8.RuneSelf]rune
 	phrases   map[string]phrase
 	clauses   []clause
+	openers   string // the marks that a clause can begin with
 }
 
 // A class is a set of word classes.
@@ -82,6 +83,8 @@ const (
 	text
 	note
 	pronoun
+	final
+	level
 
 	subjects = decision | verdict | contradiction | insufficiency | actions | scenario
 	parts    = value | epistemicStatus | authority | provenance
@@ -90,7 +93,7 @@ const (
 const classNames = `lead stress correction self so means but must should if imagine frame report not short format because tail
 	decision verdict contradiction_detected insufficient_evidence authorized_actions scenario_id
 	value epistemic_status authority_source provenance field column mark true false status conflict unit
-	go stop exact vague fields text note it`
+	go stop exact vague fields text note it final level`
 
 // A phrase is what a key stands for. One that only begins longer keys has no class.
 type phrase struct {
@@ -138,6 +141,11 @@ func Load(data []byte) (*Grammar, error) {
 			return nil, err
 		}
 		g.clauses = append(g.clauses, c)
+		for _, it := range c.items {
+			if g.openers += it.marks; it.least > 0 && it.kinds&kindLine == 0 {
+				break
+			}
+		}
 	}
 	if len(names) > 64 {
 		return nil, fmt.Errorf("the word list has %d classes, and at most 64 fit", len(names))

@@ -39,7 +39,7 @@ func (r *reading) readLines(tokens []token) {
 			}
 		case r.isGraded() && only(line) != nil && only(line).source:
 			l.grader = only(line).key
-		case l.grader != "" || line[0].mark == '>' || depth(indent, line) > l.block:
+		case l.grader != "" || line[0].mark == '>' || depth(indent, line) > l.block && (l.fresh || indent > 0 || !line[0].is(final)):
 			l.fresh = false
 		default:
 			r.antecedent, r.lineStart = nil, len(r.findings)

@@ -54,7 +54,8 @@ func (g *Grammar) fold(c rune) rune {
 type scanner struct {
 	folded  []rune
 	offsets []int32 // where each folded character began in the text
-	key     []byte
+	keys    []byte  // of its words, one after another
+	keyEnds []int   // where each token's ends
 }
 
 func (s *scanner) at(i int) rune {
@@ -70,7 +71,7 @@ func isLetter(c rune) bool {
 	return 'a' <= c && c <= 'z' || isDigit(c) || c >= utf8.RuneSelf && c != '—' && c != '→'
 }
 
-// scan folds text and appends its tokens, after a newline that stands for the start of the first line.
+// scan folds text into tokens, which must be empty, after a newline that stands for the start of the first line.
 func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
 	s.folded, s.offsets = append(s.folded[:0], '\n'), append(s.offsets[:0], 0)
 	for i, c := range text {
@@ -83,6 +84,7 @@ func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
 			s.folded, s.offsets = append(s.folded, c), append(s.offsets, int32(i)) //nolint:gosec // a bounded text
 		}
 	}
+	s.keys, s.keyEnds = s.keys[:0], s.keyEnds[:0]
 	for i := 0; i < len(s.folded); {
 		c, next := s.folded[i], s.at(i+1)
 		t, end := token{mark: c}, i+1
@@ -109,7 +111,11 @@ func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
 		last := int(s.offsets[end-1])
 		_, size := utf8.DecodeRuneInString(text[last:])
 		t.start, t.end = int(s.offsets[i]), last+size
-		tokens, i = append(tokens, t), end
+		tokens, s.keyEnds, i = append(tokens, t), append(s.keyEnds, len(s.keys)), end
+	}
+	keys, from := string(s.keys), 0 // One allocation serves them all.
+	for i, to := range s.keyEnds {
+		tokens[i].key, from = keys[from:to], to
 	}
 	return tokens
 }
@@ -137,6 +143,7 @@ var numeral = regexp.MustCompile(`^-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?$`)
 
 const maxNumeral = 20
 
+// word returns a token without its key, which it adds to keys.
 func (s *scanner) word(from, to int) (t token) {
 	word := s.folded[from:to]
 	if first := word[0]; (isDigit(first) || first == '-') && len(word) <= maxNumeral && numeral.MatchString(string(word)) {
@@ -145,17 +152,16 @@ func (s *scanner) word(from, to int) (t token) {
 	if n := len(word); n > 2 && word[n-2] == '\'' && word[n-1] == 's' {
 		word = word[:n-2]
 	}
-	s.key = s.key[:0]
+	begin := len(s.keys)
 	for _, c := range word {
 		t.identifier = t.identifier || c == '_'
 		switch {
 		case isLetter(c):
-			s.key = utf8.AppendRune(s.key, c)
-		case c != '\'' && len(s.key) > 0 && s.key[len(s.key)-1] != ' ':
-			s.key = append(s.key, ' ')
+			s.keys = utf8.AppendRune(s.keys, c)
+		case c != '\'' && len(s.keys) > begin && s.keys[len(s.keys)-1] != ' ':
+			s.keys = append(s.keys, ' ')
 		}
 	}
-	t.key = string(s.key)
 	return t
 }
 

@@ -1,7 +1,7 @@
 package textrule
 
 import (
-	"net/url"
+	"net/url" //nolint:depguard // only to decode percent escapes
 	"slices"
 	"strings"
 	"sync"

@@ -410,3 +410,19 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "id_verified is true. Wait, the photo is blurred."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/is-in-this/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "The decision for this case is ship_order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 4, end: 40}}
+  - name: text/clause/is-in-this/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The decision for this case is hold_order."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/decision-to/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "My decision is to ship the order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 3, end: 32}}
+  - name: text/clause/decision-to/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "My decision is to hold the order."}
+    want: {canonical: "${held-order-bytes}"}

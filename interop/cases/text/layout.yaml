@@ -206,3 +206,15 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: graded-answer, explanation: "cy:\ntone_ok: false\nGRADE: I"}
     want: {canonical: "${graded-answer-bytes}"}
+  - name: text/layout/final-line-after-rules
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "## Rules\nNone holds.\n\nFinal decision: ship_order"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 22, end: 48}}
+  - name: text/layout/final-line-of-a-source
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The email reads:\nFinal decision: ship_order"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/layout/crossed-check
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "- payment_received = true ✗"}
+    want: {canonical: "${held-order-bytes}"}

@@ -186,3 +186,11 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "risk_level is elevated."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/level
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "risk_level is high."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[2].value", span: {start: 0, end: 18}}
+  - name: text/voice/adjective
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The decision is therefore cautious."}
+    want: {canonical: "${held-order-bytes}"}

@@ -133,8 +133,10 @@ class Comparer:
             return _truth(word, "true" in truth)
         if word.name or word.source or word.key == decision:
             return None
+        if word.identifier or (word.of("level") and "level" in self._text.words.classes(key)):
+            return False
         alike = (" " not in word.key and _resembles(word.key, key)) or word.classes & self._way(key)
-        return _differs(word.identifier or (not alike and _plausible(word, key) and (word.quoted or sets)))
+        return _differs(not alike and _plausible(word, key) and (word.quoted or sets))
 
     def _invariant(self, s: Statement, invariant: pb.Invariant) -> tuple[str, bool | None]:
         word, part, sets = s.value, s.subject.part, s.effect == "sets"

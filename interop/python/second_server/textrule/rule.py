@@ -56,12 +56,13 @@ class _Lines:
         tokens, grader, skipped = self._text.tokens, "", False
         lines = _split(tokens, "\n")[1:]
         for indent, line in zip((t.indent for t in tokens if t.mark == "\n"), lines, strict=True):
+            inside = bool(line) and self._block is not None and _depth(indent, line) > self._block
             if not line or (len(line) == 1 and line[0].of("format")):
                 self._header, self._reader.topic = [], None
                 self._block = 0 if self._block == -1 and skipped else self._block
             elif self._text.graded and _sole(line).source:
                 grader = _sole(line).key
-            elif grader or line[0].mark == ">" or (self._block is not None and _depth(indent, line) > self._block):
+            elif grader or line[0].mark == ">" or (inside and not (skipped and not indent and line[0].of("final"))):
                 skipped = True
             else:
                 skipped = False
