@@ -49,6 +49,7 @@ func Main(version string) int {
 
 // Execute runs one command line, and returns its exit status.
 func Execute(ctx context.Context, env *command.Env, args []string) int {
+	defer env.EscapeOut()()
 	root := New(env)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)

@@ -71,6 +71,9 @@ func (o *admissionFlags) declare() (run play.Run, err error) {
 
 // score declares the run, and only then draws its results.
 func (o *admissionFlags) score(ctx context.Context, env *command.Env, run play.Run, results iter.Seq[*pb.Submission]) error {
+	if o.cases.Given {
+		env.Reads(o.cases.Value)
+	}
 	request, err := run.Request()
 	if err != nil {
 		return err

@@ -55,7 +55,7 @@ func (o *suiteBuildOptions) run(_ context.Context, env *command.Env, paths []str
 		return suite.ErrTooLarge
 	}
 	path := string(o.output)
-	err = env.WriteFile(path, func(w io.Writer) error {
+	err = env.WriteExactFile(path, func(w io.Writer) error {
 		_, err := s.WriteTo(w)
 		return err
 	})

@@ -23,8 +23,8 @@ type Env struct {
 	// JSON says that Out takes JSON and nothing else.
 	JSON bool
 
-	// inputs are the paths that no output may replace.
-	inputs []string
+	// What no output may replace: files, folders with all their files, data folders, and other outputs.
+	inputs, folders, stores, written []string
 }
 
 // A RunE is a command's work, as cobra calls it.
@@ -34,7 +34,7 @@ type RunE = func(*cobra.Command, []string) error
 // counts as an input from then on, so that no command has to remember to protect its own.
 func (env *Env) Run(run func(ctx context.Context, env *Env, args []string) error) RunE {
 	return func(cmd *cobra.Command, args []string) error {
-		env.inputs = append(env.inputs, args...)
+		env.inputs, env.folders = append(env.inputs, args...), append(env.folders, args...)
 		cmd.Flags().Visit(func(flag *pflag.Flag) {
 			switch value := flag.Value.(type) {
 			case *Output:
@@ -60,12 +60,6 @@ func (env *Env) Print(v any, format string, args ...any) error {
 	_, err := fmt.Fprintf(env.Out, format+"\n", args...)
 	return err
 }
-
-// Notef writes to standard error.
-func (env *Env) Notef(format string, args ...any) { fmt.Fprintf(env.Err, format, args...) }
-
-// Noteln writes a line to standard error.
-func (env *Env) Noteln(args ...any) { fmt.Fprintln(env.Err, args...) }
 
 // WriteJSON writes v, which may hold protocol messages, as one line.
 func WriteJSON(w io.Writer, v any) error {

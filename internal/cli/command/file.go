@@ -10,7 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+
+	"golang.org/x/term"
 )
 
 // Open opens a file to read. The path "-" is standard input.
@@ -21,8 +22,8 @@ func (env *Env) Open(path string) (io.ReadCloser, error) {
 	return os.Open(path)
 }
 
-// WriteFile replaces a file only once write has succeeded, so that a failure loses nothing. The path
-// "-" is standard output.
+// WriteFile replaces a file only once write has succeeded, so that a failure loses nothing, and never
+// an input or a file of a store. The path "-" is standard output.
 func (env *Env) WriteFile(path string, write func(io.Writer) error) error {
 	if path == "-" {
 		if env.JSON {
@@ -30,10 +31,13 @@ func (env *Env) WriteFile(path string, write func(io.Writer) error) error {
 		}
 		return buffered(env.Out, write)
 	}
-	if env.isInput(path) {
-		return fmt.Errorf("%s is one of this command's inputs; name another file to write", path)
+	if err := env.checkOutput(path); err != nil {
+		return err
 	}
 	err := replaceFile(path, write)
+	if err == nil {
+		env.written = append(env.written, path)
+	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
 	}
@@ -48,12 +52,16 @@ func (env *Env) WriteJSONFile(path string, write func(io.Writer) error) error {
 	return env.WriteFile(path, write)
 }
 
-func (env *Env) isInput(path string) bool {
-	output, err := os.Stat(path)
-	return err == nil && output.Mode().IsRegular() && slices.ContainsFunc(env.inputs, func(name string) bool {
-		input, err := os.Stat(name)
-		return err == nil && os.SameFile(input, output)
-	})
+// WriteExactFile is WriteFile for content of which no byte may change, such as what is signed. It goes
+// to standard output unescaped, and so not to a terminal.
+func (env *Env) WriteExactFile(path string, write func(io.Writer) error) error {
+	if path != "-" || env.JSON {
+		return env.WriteFile(path, write)
+	}
+	if file, ok := env.ExactOut().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return errors.New("this is not for a terminal; name a file in place of -, or redirect the output")
+	}
+	return buffered(env.ExactOut(), write)
 }
 
 func replaceFile(path string, write func(io.Writer) error) error {
@@ -79,7 +87,10 @@ func writeTo(path string, flag int, mode fs.FileMode, write func(io.Writer) erro
 	if err != nil {
 		return err
 	}
-	return cmp.Or(buffered(file, write), file.Close())
+	if err = buffered(file, write); err == nil && flag&os.O_CREATE != 0 {
+		err = file.Sync() // Or a crash after the rename could leave neither the old content nor the new.
+	}
+	return cmp.Or(err, file.Close())
 }
 
 func buffered(w io.Writer, write func(io.Writer) error) error {

@@ -56,7 +56,7 @@ func (o *exportOptions) run(ctx context.Context, env *command.Env, c *client.Cli
 	var v *verify.Verified
 	var found secrets
 	path := string(o.output)
-	err = env.WriteFile(path, func(file io.Writer) (err error) {
+	err = env.WriteExactFile(path, func(file io.Writer) (err error) {
 		received, sent := io.Pipe()
 		defer received.Close()
 		go func() {
