@@ -16,6 +16,12 @@ func (c *Client) OpenJournal(ctx context.Context, name string) (*pb.OpenJournalR
 	return c.promotion.OpenJournal(ctx, &pb.OpenJournalRequest{Name: name})
 }
 
+// FindJournal is OpenJournal for a caller that only reads: it creates no journal, and fails with
+// RUN_NOT_FOUND if the caller has none of that name.
+func (c *Client) FindJournal(ctx context.Context, name string) (*pb.OpenJournalResponse, error) {
+	return c.promotion.OpenJournal(ctx, &pb.OpenJournalRequest{Name: name, Existing: true})
+}
+
 // SetPolicy puts a policy in force. Like each method that adds a record to a journal, it gives a
 // request without a request id a random one, so that a retry cannot add a second record.
 func (c *Client) SetPolicy(ctx context.Context, request *pb.SetPolicyRequest) (*pb.JournalEntry, error) {

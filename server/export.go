@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/protocol/checkpoint"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/storage/store"
 	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 )
@@ -27,8 +28,12 @@ func (s transferService) ExportRun(request *pb.ExportRunRequest, stream grpc.Ser
 	}
 	contents := bundle.Contents{Entries: s.ledger.Entries(ctx, r.ID, 0, r.Size, !request.GetRedact())}
 	if r.SuiteOwner != "" {
-		if _, err := s.readableSuite(ctx, &pb.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest}); err != nil {
+		found, err := s.readableSuite(ctx, &pb.SuiteRef{Owner: r.SuiteOwner, Digest: r.SuiteDigest})
+		if err != nil {
 			return err
+		}
+		if (found.HeldOut || r.declaration.GetHeldOut()) && !request.GetDiscloseSuite() {
+			return refuse(reason.HeldOut, "a bundle holds the run's suite, with its expected answers, and this suite is held out; to export it all the same, set disclose_suite (--disclose-suite)")
 		}
 		contents.Suite = store.SuiteChunks(ctx, s.store, r.SuiteOwner, r.SuiteDigest)
 	}

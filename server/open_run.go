@@ -130,6 +130,9 @@ func (s *Server) declareSuite(ctx context.Context, d *pb.RunDeclaration) error {
 	}
 	d.Suite = describeSuite(found).GetRef()
 	d.HeldOut = answerOnly(found)
+	if fixed := describeSuite(found).GetRepetitions(); d.GetHeldOut() && d.GetRepetitions() != fixed {
+		return refuse(reason.HeldOut, "%s has fixed the repetitions of your runs on this suite at %d, not %d; use that number", found.Owner, fixed, d.GetRepetitions())
+	}
 	if slots := uint64(found.Trials) * uint64(d.GetRepetitions()); slots > score.MaxSlots {
 		return refuse(reason.TooLarge, "the run would have %d slots; choose repetitions that make %d or fewer", slots, score.MaxSlots)
 	}

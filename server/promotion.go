@@ -24,9 +24,9 @@ func (s promotionService) OpenJournal(ctx context.Context, request *pb.OpenJourn
 	if !observation.IsIdentifier(name) {
 		return nil, refuse(reason.InvalidRequest, "name: use 1 to 512 bytes without spaces")
 	}
-	log, err := s.openJournal(ctx, name)
+	log, err := s.openJournal(ctx, name, request.GetExisting())
 	if errors.Is(err, store.ErrConflict) { // Another call opened it.
-		log, err = s.openJournal(ctx, name)
+		log, err = s.openJournal(ctx, name, false)
 	}
 	if err != nil {
 		return nil, err
@@ -35,10 +35,24 @@ func (s promotionService) OpenJournal(ctx context.Context, request *pb.OpenJourn
 	return &pb.OpenJournalResponse{Run: described, Issuer: rules.Issuer(described.GetDeclaration())}, err
 }
 
-func (s *Server) openJournal(ctx context.Context, name string) (ledger.Log, error) {
+// openJournal returns the newest journal of a name. A frozen one can take no record, so it gets a
+// successor, which starts with no policy: what it had granted may have been used elsewhere.
+func (s *Server) openJournal(ctx context.Context, name string, existing bool) (ledger.Log, error) {
 	log := store.Log{Kind: journalLogs, Owner: caller(ctx), RequestID: name}
-	if earlier, err := s.openedBy(ctx, log); !errors.Is(err, store.ErrNotFound) {
-		return earlier, err
+	var frozen ledger.Log
+	for {
+		found, err := s.openedBy(ctx, log)
+		if errors.Is(err, store.ErrNotFound) {
+			break
+		} else if err != nil || !found.Frozen {
+			return found, err
+		}
+		frozen, log.RequestID = found, name+" after "+found.ID // No name has a space.
+	}
+	if existing && frozen.ID == "" {
+		return frozen, refuse(reason.RunNotFound, "you have no journal named %s; check the name", reason.Quote(name))
+	} else if existing {
+		return frozen, nil
 	}
 	log.ID, log.Origin = s.ledger.NewID()
 	declaration := &pb.RunDeclaration{RunId: log.ID, Origin: log.Origin, Owner: log.Owner, Kind: pb.RunKind_RUN_KIND_PROMOTIONS}

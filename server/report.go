@@ -14,6 +14,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
+	"google.golang.org/protobuf/proto"
 )
 
 // reportID names a report, which never changes.
@@ -72,7 +73,11 @@ func (s scoringService) GetReport(ctx context.Context, request *pb.GetReportRequ
 	if n+1 < uint64(len(parts)) {
 		response.NextPageToken = list.token(fmt.Sprintf("%d/%d", size, n+1))
 	}
-	return response, nil
+	if n == 0 && r.Imported { // Trust can change at any time, so it is no part of what is cached.
+		response.Report = proto.CloneOf(response.GetReport())
+		response.Report.Imported, err = s.provenance(r)
+	}
+	return response, err
 }
 
 // visibleReport returns what the caller may see of the report on a run's first entries. Totals at

@@ -131,7 +131,7 @@ func (r *run) heldOutFrom(ctx context.Context) bool { return r.HeldOut && r.Owne
 // describe returns the run as the protocol shows it.
 func (s *Server) describe(r *run) (*pb.Run, error) {
 	imported, err := s.provenance(r)
-	return &pb.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt(), Imported: imported}, err
+	return &pb.Run{Declaration: r.declaration, Size: r.Size, Sealed: r.Sealed, OpenedAt: r.first.GetRecordedAt(), Imported: imported, Frozen: r.Frozen}, err
 }
 
 func (s *Server) describeLog(log ledger.Log) (*pb.Run, error) {

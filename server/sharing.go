@@ -27,10 +27,13 @@ func (s ledgerService) Share(ctx context.Context, request *pb.ShareRequest) (*pb
 		return nil, refuse(reason.InvalidRequest, "grant.access: give READ or, for a suite, ANSWER")
 	case answer && r != nil:
 		return nil, refuse(reason.InvalidRequest, "grant.access: only a suite can be answered; share a run for reading")
-	case !answer && grant.GetMaxRuns() > 0:
+	case !answer && (grant.GetMaxRuns() > 0 || grant.GetRepetitions() > 0):
+		return nil, refuse(reason.InvalidRequest, "grant: only a grant to answer has max_runs or repetitions; leave them out")
 		return nil, refuse(reason.InvalidRequest, "grant.max_runs: only a grant to answer has a cap; leave it out")
 	}
-	return &pb.ShareResponse{}, s.store.PutGrant(ctx, resource, store.Grant{Principal: grant.GetPrincipal(), Access: int32(grant.GetAccess()), MaxRuns: grant.GetMaxRuns()})
+	return &pb.ShareResponse{}, s.store.PutGrant(ctx, resource, store.Grant{
+		Principal: grant.GetPrincipal(), Access: int32(grant.GetAccess()), MaxRuns: grant.GetMaxRuns(), Repetitions: grant.GetRepetitions(),
+	})
 }
 
 func (s ledgerService) Unshare(ctx context.Context, request *pb.UnshareRequest) (*pb.UnshareResponse, error) {
@@ -49,7 +52,7 @@ func (s ledgerService) ListGrants(ctx context.Context, request *pb.ListGrantsReq
 	grants, err := s.store.Grants(ctx, resource)
 	response := new(pb.ListGrantsResponse)
 	for _, grant := range grants {
-		response.Grants = append(response.Grants, &pb.Grant{Principal: grant.Principal, Access: pb.Access(grant.Access), MaxRuns: grant.MaxRuns})
+		response.Grants = append(response.Grants, &pb.Grant{Principal: grant.Principal, Access: pb.Access(grant.Access), MaxRuns: grant.MaxRuns, Repetitions: grant.Repetitions})
 	}
 	return response, err
 }

@@ -53,12 +53,14 @@ func (s *Server) readableSuite(ctx context.Context, ref *pb.SuiteRef) (store.Sui
 }
 
 func answerOnly(found store.Suite) bool {
-	return found.Access == int32(pb.Access_ACCESS_ANSWER)
+	return found.Access == store.AnswerOnly
 }
 
 func describeSuite(found store.Suite) *pb.SuiteInfo {
-	info := &pb.SuiteInfo{Ref: &pb.SuiteRef{Digest: found.Digest, Owner: found.Owner}, Trials: found.Trials}
-	if info.Access = pb.Access_ACCESS_ANSWER; !answerOnly(found) {
+	info := &pb.SuiteInfo{Ref: &pb.SuiteRef{Digest: found.Digest, Owner: found.Owner}, Trials: found.Trials, HeldOut: found.HeldOut}
+	if answerOnly(found) {
+		info.Access, info.Repetitions = pb.Access_ACCESS_ANSWER, max(1, found.Repetitions)
+	} else {
 		info.Access, info.Cases = pb.Access_ACCESS_READ, found.Cases
 	}
 	return info

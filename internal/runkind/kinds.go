@@ -134,6 +134,7 @@ var admission = kind{
 	summarize: func(report *pb.Report, e *pb.RunEvidence) {
 		body := report.GetAdmission()
 		e.Complete, e.Figures, e.CriticalFailures = body.GetComplete(), byName(body), body.GetCritical()
+		e.Misreports = new(body.GetMisreports())
 	},
 }
 

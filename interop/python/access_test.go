@@ -43,6 +43,7 @@ func compareAccess(t *testing.T, p *pair, d dice, _ []topic) {
 			}
 			if resource.GetSuite() != nil && !d.oneIn(3) {
 				grant.Access, grant.MaxRuns = pb.Access_ACCESS_ANSWER, d.Uint32N(3)
+				grant.Repetitions = 2 * (grant.GetMaxRuns() / 2)
 			}
 			share := &pb.ShareRequest{Resource: resource, Grant: grant}
 			p.agree(t, caller, pick[proto.Message](d,

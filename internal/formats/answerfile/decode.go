@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/formats/chat"
@@ -38,6 +39,7 @@ type line struct {
 	OutputTokens    *count            `json:"output_tokens"`
 	Cached          bool              `json:"cached"`
 	Failure         unchecked         `json:"failure"`
+	Admission       unchecked         `json:"admission"`
 
 	// Of a bare observation.
 	Invariants present `json:"invariants"`
@@ -93,6 +95,9 @@ func decodeLine(data []byte) (Message, *pb.Rejection) {
 	if l.Index != nil && json.Unmarshal(l.Index, &m.Index) != nil {
 		m.RunID = "" // Some other tool's index.
 	}
+	if !hasContent && l.Admission != nil {
+		return m, setAdmission(s, l.Admission)
+	}
 	return m, l.setContent(s)
 }
 
@@ -121,6 +126,15 @@ func (l *line) soundOutsideContent(data []byte) bool {
 		}
 	}
 	return observation.CheckSyntax(data) == nil
+}
+
+func setAdmission(s *pb.Submission, data []byte) *pb.Rejection {
+	result := new(pb.AdmissionResult)
+	if err := protojson.Unmarshal(data, result); err != nil {
+		return reason.Reject(reason.WrongType, "admission", "this is no admission result (%s); keep it as 'evidex get' printed it", reason.Quote(err.Error()))
+	}
+	s.Content = &pb.Submission_Admission{Admission: result}
+	return nil
 }
 
 func (l *line) fromUnison() *pb.Rejection {

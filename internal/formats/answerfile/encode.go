@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
@@ -26,6 +27,8 @@ type storedLine struct {
 	OutputTokens *uint32 `json:"output_tokens,omitzero"`
 	Cached       bool    `json:"cached,omitzero"`
 	Failure      *string `json:"failure,omitzero"`
+	// Admission is in ProtoJSON.
+	Admission jsontext.Value `json:"admission,omitzero"`
 
 	Verdict       string          `json:"verdict"`
 	ScoringDigest string          `json:"scoring_digest,omitzero"`
@@ -65,6 +68,11 @@ func Encode(runID string, stored *pb.StoredSubmission) (jsontext.Value, error) {
 		l.setAnswer(content.Answer)
 	case *pb.Submission_Failure:
 		l.Failure = new(content.Failure.GetMessage())
+	case *pb.Submission_Admission:
+		var err error
+		if l.Admission, err = (protojson.MarshalOptions{UseProtoNames: true}).Marshal(content.Admission); err != nil {
+			return nil, err
+		}
 	}
 	return plainjson.Marshal(l)
 }

@@ -163,11 +163,7 @@ func (e *evaluation) run(run *pb.RunEvidence) {
 		return
 	}
 	if e.item.GetEvidenceClass() == runkind.ClassAdmissions {
-		s := pass
-		if run.GetCriticalFailures() > e.MaxCritical {
-			s = fail
-		}
-		e.add("critical", s, "at most %d critical failures: %d", e.MaxCritical, run.GetCriticalFailures())
+		e.critical(run)
 	}
 	for _, threshold := range e.ThresholdsFor(digest) {
 		b := bound{threshold}
@@ -206,6 +202,20 @@ func (e *evaluation) admit(run *pb.RunEvidence) bool {
 	e.require("current", !e.item.Outdated, fmt.Sprintf("all %d entries are cited", run.GetSize()), "the run has changed since it was cited")
 	e.fresh(e.MaxAge)
 	return true
+}
+
+// critical counts misreports with critical failures: no figure of a system means much if its state is
+// not what it says.
+func (e *evaluation) critical(run *pb.RunEvidence) {
+	const found = "at most %d critical failures and misreports: %d and %s"
+	switch critical, misreports := run.GetCriticalFailures(), run.GetMisreports(); {
+	case critical+misreports > e.MaxCritical:
+		e.add("critical", fail, found, e.MaxCritical, critical, fmt.Sprint(misreports))
+	case run.Misreports == nil:
+		e.add("critical", indeterminate, found, e.MaxCritical, critical, "an unknown number; cite the run again")
+	default:
+		e.add("critical", pass, found, e.MaxCritical, critical, fmt.Sprint(misreports))
+	}
 }
 
 // difference says how a declared system departs from this one, or nothing if it does not.

@@ -100,22 +100,30 @@ func TestConditionsOfARun(t *testing.T) {
 			e.GetRun().Imported, e.GetRun().TrustedKey, e.GetRun().Redacted = true, key, redacted
 		}
 	}
-	critical := func(e *Evidence) { e.EvidenceClass, e.GetRun().CriticalFailures = runkind.ClassAdmissions, 1 }
+	admission := func(critical uint64, misreports *uint64) func(*Evidence) {
+		return func(e *Evidence) {
+			e.EvidenceClass, e.GetRun().CriticalFailures, e.GetRun().Misreports = runkind.ClassAdmissions, critical, misreports
+		}
+	}
+	critical := admission(1, new(uint64(0)))
 	for name, c := range map[string]struct {
 		more      string
 		change    func(*Evidence)
 		want      status
 		condition string
 	}{
-		"a second short of stale":    {`,"max_age":"86401s"`, func(*Evidence) {}, pass, "fresh"},
-		"just stale":                 {`,"max_age":"1d"`, func(*Evidence) {}, indeterminate, "fresh"},
-		"a trusted lab":              {`,"origins":[{"log":"lab"}]`, imported("lab+id+key", false), pass, "origin"},
-		"one trusted lab as another": {`,"origins":[{"log":"lab"}]`, imported("lab2+id+key", false), indeterminate, "origin"},
-		"a namesake elsewhere":       {"", imported("lab+id+key", false), indeterminate, "origin"},
-		"another owner there":        {`,"origins":[{"log":"lab","owner":"ann"}]`, imported("lab+id+key", false), indeterminate, "origin"},
-		"redacted":                   {`,"origins":[{"log":"lab"}],"require_text":true`, imported("lab+id+key", true), indeterminate, "text"},
-		"a critical failure":         {"", critical, fail, "critical"},
-		"one that is tolerated":      {`,"max_critical":1`, critical, pass, "critical"},
+		"a second short of stale":     {`,"max_age":"86401s"`, func(*Evidence) {}, pass, "fresh"},
+		"just stale":                  {`,"max_age":"1d"`, func(*Evidence) {}, indeterminate, "fresh"},
+		"a trusted lab":               {`,"origins":[{"log":"lab"}]`, imported("lab+id+key", false), pass, "origin"},
+		"one trusted lab as another":  {`,"origins":[{"log":"lab"}]`, imported("lab2+id+key", false), indeterminate, "origin"},
+		"a namesake elsewhere":        {"", imported("lab+id+key", false), indeterminate, "origin"},
+		"another owner there":         {`,"origins":[{"log":"lab","owner":"ann"}]`, imported("lab+id+key", false), indeterminate, "origin"},
+		"redacted":                    {`,"origins":[{"log":"lab"}],"require_text":true`, imported("lab+id+key", true), indeterminate, "text"},
+		"a critical failure":          {"", critical, fail, "critical"},
+		"a misreport":                 {"", admission(0, new(uint64(1))), fail, "critical"},
+		"one of each, past the limit": {`,"max_critical":1`, admission(1, new(uint64(1))), fail, "critical"},
+		"misreports not counted":      {"", admission(0, nil), indeterminate, "critical"},
+		"one that is tolerated":       {`,"max_critical":1`, critical, pass, "critical"},
 	} {
 		run := goodRun(nil)
 		c.change(&run)

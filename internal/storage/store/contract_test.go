@@ -242,11 +242,11 @@ func testSuites(t *testing.T, options store.Options) {
 	want(t, err, nil)
 	same(t, found, nil)
 	for _, access := range []int32{1, 2} {
-		want(t, db.PutGrant(ctx, store.SuiteResource("alice", "d"), store.Grant{Principal: "bob", Access: access, MaxRuns: 4}), nil)
+		want(t, db.PutGrant(ctx, store.SuiteResource("alice", "d"), store.Grant{Principal: "bob", Access: access, MaxRuns: 4, Repetitions: 3}), nil)
 	}
 	found, err = db.VisibleSuites(ctx, "bob", "")
 	want(t, err, nil)
-	suite.Access, suite.MaxRuns = 2, 4
+	suite.Access, suite.MaxRuns, suite.Repetitions, suite.HeldOut = store.AnswerOnly, 4, 3, true
 	same(t, found, []store.Suite{suite})
 }
 

@@ -171,9 +171,11 @@ type Suite struct {
 	Owner, Digest string
 	Trials, Cases uint32
 	Bytes         int64
-	// Access and MaxRuns are those of the grant that makes the suite visible; zero for its owner.
-	Access  int32
-	MaxRuns uint32
+	// Access, MaxRuns and Repetitions are those of the grant that makes the suite visible; zero for its owner.
+	Access               int32
+	MaxRuns, Repetitions uint32
+	// HeldOut says that some principal has a grant whose access is AnswerOnly.
+	HeldOut bool
 }
 
 // Grants holds who may use what.
@@ -199,10 +201,13 @@ func SuiteResource(owner, digest string) Resource { return Resource{owner, "suit
 
 // Grant is one principal's access to a resource.
 type Grant struct {
-	Principal string
-	Access    int32
-	MaxRuns   uint32
+	Principal            string
+	Access               int32
+	MaxRuns, Repetitions uint32
 }
+
+// AnswerOnly is the access of a principal that may answer a suite, and not read it.
+const AnswerOnly = 2
 
 // Tokens holds the hashes of bearer tokens.
 type Tokens interface {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -58,8 +59,11 @@ func SuiteChunks(ctx context.Context, suites Suites, owner, digest string) iter.
 }
 
 func (s *Suite) columns() []any {
-	return []any{&s.Owner, &s.Digest, &s.Trials, &s.Cases, &s.Bytes, &s.Access, &s.MaxRuns}
+	return []any{&s.Owner, &s.Digest, &s.Trials, &s.Cases, &s.Bytes, &s.Access, &s.MaxRuns, &s.Repetitions, &s.HeldOut}
 }
+
+// heldOut is the column for Suite.HeldOut, of the table suites under the name s.
+var heldOut = fmt.Sprintf(`EXISTS (SELECT 1 FROM grants a WHERE a.owner = s.owner AND a.kind = 'suite' AND a.resource = s.digest AND a.access = %d)`, AnswerOnly)
 
 // VisibleSuites implements Suites.
 func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Suite, error) {
@@ -68,9 +72,9 @@ func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Su
 		matches = `<> $2`
 	}
 	suites, err := selectAll(ctx, db, (*Suite).columns, `
-		SELECT owner, digest, trials, cases, bytes, 0, 0 FROM suites WHERE owner = $1 AND digest `+matches+`
+		SELECT owner, digest, trials, cases, bytes, 0, 0, 0, `+heldOut+` FROM suites s WHERE owner = $1 AND digest `+matches+`
 		UNION ALL
-		SELECT s.owner, s.digest, s.trials, s.cases, s.bytes, g.access, g.max_runs
+		SELECT s.owner, s.digest, s.trials, s.cases, s.bytes, g.access, g.max_runs, g.repetitions, `+heldOut+`
 		FROM grants g JOIN suites s ON s.owner = g.owner AND s.digest = g.resource
 		WHERE g.principal = $1 AND g.kind = 'suite' AND g.owner <> $1 AND s.digest `+matches, principal, digest)
 	// The order is that of bytes, whatever the database's collation.
@@ -80,5 +84,5 @@ func (db *DB) VisibleSuites(ctx context.Context, principal, digest string) ([]Su
 
 // AllSuites returns every suite, in no particular order.
 func (db *DB) AllSuites(ctx context.Context) ([]Suite, error) {
-	return selectAll(ctx, db, (*Suite).columns, `SELECT owner, digest, trials, cases, bytes, 0, 0 FROM suites`)
+	return selectAll(ctx, db, (*Suite).columns, `SELECT owner, digest, trials, cases, bytes, 0, 0, 0, `+heldOut+` FROM suites s`)
 }

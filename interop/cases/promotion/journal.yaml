@@ -21,6 +21,12 @@ cases:
       - {value: "${all}", want: {$every: {issuer: "${all.0.issuer}"}}}
       - {call: OpenJournal, request: {name: "${unique}-2"}, want: &another {issuer: {$not: "${all.0.issuer}"}}}
       - {call: OpenJournal, as: bob, request: {name: "${unique}"}, want: *another}
+  - name: journal/looking-creates-none
+    requires: [PRO-1]
+    steps:
+      - {each: [1, 2], steps: [{call: OpenJournal, request: {name: "${unique}", existing: true}, error: NOT_FOUND RUN_NOT_FOUND}]}
+      - {call: OpenJournal, request: {name: "${unique}"}, save: opened}
+      - {call: OpenJournal, request: {name: "${unique}", existing: true}, want: {issuer: "${opened.issuer}"}}
   - name: journal/takes-no-submission-and-no-seal
     requires: [PRO-2]
     steps:

@@ -138,6 +138,23 @@ cases:
       - {call: OpenRun, as: bob, request: &second {request_id: "${unique}", suite: "${ref}"}}
       - {call: OpenRun, as: bob, request: {suite: "${ref}"}, error: PERMISSION_DENIED RUN_CAP_REACHED}
       - {call: OpenRun, as: bob, request: *second, want: {run: {declaration: {ordinal: 2}}}}
+  - name: held-out/owner-fixes-the-repetitions
+    requires: [SHR-9]
+    steps:
+      - use: open-held-out
+      - {call: OpenRun, as: bob, request: {suite: "${ref}", repetitions: 128}, error: PERMISSION_DENIED HELD_OUT}
+      - {call: Share, request: {resource: {suite: "${ref}"}, grant: {principal: "${bob}", access: ANSWER, repetitions: 3}}}
+      - {call: GetSuite, as: bob, request: {suite: "${ref}"}, want: {suite: {repetitions: 3, held_out: true}}}
+      - {call: OpenRun, as: bob, request: {suite: "${ref}"}, error: PERMISSION_DENIED HELD_OUT}
+      - {call: OpenRun, as: bob, request: {suite: "${ref}", repetitions: 3}, want: {run: {declaration: {repetitions: 3}}}}
+      - {call: OpenRun, request: {suite: "${ref}", repetitions: 5}}
+  - name: held-out/owner-sees-that-it-is
+    requires: [SHR-9]
+    steps:
+      - use: open-held-out
+      - {call: GetSuite, request: {suite: "${ref}"}, want: {suite: {repetitions: 0, held_out: true}}}
+      - {call: Unshare, request: {resource: {suite: "${ref}"}, principal: "${bob}"}}
+      - {call: GetSuite, request: {suite: "${ref}"}, want: {suite: {held_out: false}}}
   - name: held-out/cap-under-concurrent-opens
     requires: [SHR-8]
     steps:

@@ -60,6 +60,15 @@ cases:
     steps:
       - use: open-held-out
       - {call: ExportRun, as: bob, error: PERMISSION_DENIED HELD_OUT}
+      - {call: ExportRun, as: bob, request: {disclose_suite: true}, error: PERMISSION_DENIED HELD_OUT}
+  - name: transfer/held-out-suite-leaves-only-on-request
+    requires: [TRF-1]
+    needs: [scoring]
+    steps:
+      - use: open-suite
+      - {use: grant-suite, with: {access: ANSWER}}
+      - {call: ExportRun, error: PERMISSION_DENIED HELD_OUT}
+      - {call: ExportRun, request: {disclose_suite: true}}
   - name: transfer/copy-keeps-what-was-signed
     requires: [TRF-3]
     steps:

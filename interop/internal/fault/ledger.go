@@ -130,6 +130,11 @@ func init() {
 	server("hands-out-a-held-out-suite", "SHR-5", overlooks(reason.HeldOut, "DownloadSuite"))
 	server("lists-held-out-entries", "SHR-6", overlooks(reason.HeldOut, "ListEntries"))
 	server("reports-early-on-a-held-out-run", "SHR-7", overlooks(reason.HeldOut, "GetReport"))
+	server("ignores-the-fixed-repetitions", "SHR-9", requests(func(r *pb.ShareRequest) {
+		if r.GetGrant().GetAccess() == pb.Access_ACCESS_ANSWER {
+			r.Grant.Repetitions = 0
+		}
+	}))
 	server("ignores-the-cap-on-runs", "SHR-8", requests(func(r *pb.ShareRequest) {
 		if r.GetGrant().GetAccess() == pb.Access_ACCESS_ANSWER {
 			r.Grant.MaxRuns = 0

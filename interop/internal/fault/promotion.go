@@ -133,6 +133,7 @@ func init() {
 
 func init() {
 	server("has-one-journal-for-all-names", "PRO-1", requests(func(r *pb.OpenJournalRequest) { r.Name = "" }))
+	server("creates-a-journal-that-is-looked-for", "PRO-1", requests(func(r *pb.OpenJournalRequest) { r.Existing = false }))
 	server("submits-to-a-journal", "PRO-2", proceedsDespite(reason.JournalOnly))
 	server("ignores-the-request-id-of-a-start", "PRO-4", requests(func(r *pb.StartExecutionRequest) { r.RequestId = "" }))
 	server("imports-a-broken-chain", "PRO-6", importsDespite(reason.InvalidImport))

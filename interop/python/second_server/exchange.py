@@ -98,6 +98,8 @@ class Exchange:
         caller = declaration.owner
         owned = self._store.suite(caller, request.suite)
         grant, repetitions = owned.grant(caller), request.repetitions or 1
+        fixed = grant.access != ACCESS_ANSWER or repetitions == (grant.repetitions or 1)
+        require(fixed, "the suite's owner has fixed other repetitions", "HELD_OUT")
         require(len(owned.suite.trials) * repetitions <= LIMITS.max_slots, "ask for fewer repetitions", "TOO_LARGE")
         refs = (run.declaration.suite for run in self._store.runs.values() if run.owner == caller)
         earlier = [ref.owner for ref in refs if ref.digest == owned.suite.digest]

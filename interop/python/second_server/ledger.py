@@ -79,6 +79,7 @@ class Ledger:
             require(not resource.declaration.held_out, "a held-out run cannot be shared", "HELD_OUT")
         require(grant.access in (pb.ACCESS_READ, pb.ACCESS_ANSWER), "grant READ or ANSWER")
         require(grant.access == pb.ACCESS_ANSWER or not grant.max_runs, "max_runs needs ANSWER")
+        require(grant.access == pb.ACCESS_ANSWER or not grant.repetitions, "repetitions need ANSWER")
         resource.grants[grant.principal] = grant
         return pb.ShareResponse()
 

@@ -81,6 +81,13 @@ class Scoring:
 
 
 def _info(caller: str, owned: OwnedSuite) -> pb.SuiteInfo:
-    access = owned.grant(caller).access
-    cases = len(owned.suite.cases) if access == ACCESS_READ else 0
-    return pb.SuiteInfo(ref=owned.ref, trials=len(owned.suite.trials), cases=cases, access=access)
+    grant = owned.grant(caller)
+    reads = grant.access == ACCESS_READ
+    return pb.SuiteInfo(
+        ref=owned.ref,
+        trials=len(owned.suite.trials),
+        cases=len(owned.suite.cases) if reads else 0,
+        access=grant.access,
+        held_out=any(other.access != ACCESS_READ for other in owned.grants.values()),
+        repetitions=0 if reads else grant.repetitions or 1,
+    )

@@ -21,3 +21,6 @@ ALTER TABLE grants ADD COLUMN log_created_at BIGINT NOT NULL DEFAULT 0;
 UPDATE grants SET log_created_at = COALESCE((SELECT created_at FROM logs WHERE id = grants.resource), 0) WHERE kind = 'log';
 DROP INDEX grants_by_principal;
 CREATE INDEX grants_by_principal ON grants (principal, kind, log_created_at, resource);
+
+-- The repetitions of each run under a grant to answer a suite. Zero means one.
+ALTER TABLE grants ADD COLUMN repetitions BIGINT NOT NULL DEFAULT 0;
