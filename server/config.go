@@ -18,7 +18,7 @@ type Config struct {
 	// if need be.
 	DataDir string
 	// DatabaseURL names a PostgreSQL database to use in place of SQLite. Any number of servers with
-	// one signing key can share it.
+	// one signing key can share it. DataDir then records that, and serves with no other store.
 	DatabaseURL string
 	// KeyFile holds the signing key; the default is signing.key in DataDir. A new store generates it.
 	KeyFile string

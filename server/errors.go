@@ -111,6 +111,8 @@ func toStatus(err error) (sent, hidden error) {
 		return refuse(reason.StorageLimit, "the server's disk is full; nothing was stored, so tell the operator and send it again"), err
 	case errors.Is(err, store.ErrConflict):
 		return status.Error(codes.Aborted, "another call came first; repeat this one"), nil
+	case errors.Is(err, store.ErrReadOnly):
+		return status.Error(codes.FailedPrecondition, store.ErrReadOnly.Error()), nil
 	case errors.Is(err, store.ErrMoved):
 		return status.Error(codes.FailedPrecondition, "this server's store was migrated; use the new server"), err
 	case errors.Is(err, store.ErrUnavailable):

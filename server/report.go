@@ -14,7 +14,6 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 	"github.com/evidex-protocol/evidex/internal/storage/ledger"
-	"google.golang.org/protobuf/proto"
 )
 
 // reportID names a report, which never changes.

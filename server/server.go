@@ -70,6 +70,9 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
+	if err := db.Bind(ctx, config.DataDir); err != nil {
+		return nil, errors.Join(err, s.Shutdown(ctx))
+	}
 	return s, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strconv"
+
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 // CompareOptions may be left zero.
@@ -36,15 +38,21 @@ type Side struct {
 	Model       string `json:"model"`
 	Repetitions uint32 `json:"repetitions"`
 	Complete    bool   `json:"complete"`
+	// Imported is set for a copy, and origin says the same in words.
+	Imported *pb.Import `json:"imported"`
+	origin   string
 }
 
 func sideOf(r *Run) Side {
 	d := r.Report.GetDeclaration()
-	return Side{Name: r.id(), Model: d.GetSystem().GetModel(), Repetitions: max(1, d.GetRepetitions(), d.GetGradedPlan().GetEpochs()), Complete: !r.Incomplete()}
+	return Side{
+		Name: r.id(), Model: d.GetSystem().GetModel(), Repetitions: max(1, d.GetRepetitions(), d.GetGradedPlan().GetEpochs()), Complete: !r.Incomplete(),
+		Imported: r.Report.GetImported(), origin: r.Origin(),
+	}
 }
 
 func (s Side) String() string {
-	return printable(joinParts([]string{s.Name, s.Model, when(s.Repetitions > 1, plural(s.Repetitions, "repetition")), when(!s.Complete, "incomplete")}))
+	return printable(joinParts([]string{s.Name, s.Model, when(s.Repetitions > 1, plural(s.Repetitions, "repetition")), when(!s.Complete, "incomplete"), s.origin}))
 }
 
 // A Series sets each of several runs against the first.

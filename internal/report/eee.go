@@ -67,7 +67,7 @@ func WriteEEE(r *Run, options EEE) (string, error) {
 		developer, name = "unknown", model
 	}
 	base := path.Join("data", eeeCollection, folderName(developer), folderName(name), uuid.NewString())
-	record := eeeRecord(r.Report.GetDeclaration(), export, options)
+	record := eeeRecord(r, export, options)
 	if export.rows != nil {
 		samples := base + "_samples.jsonl"
 		err := options.Create(samples, func(w io.Writer) error {
@@ -99,7 +99,14 @@ func folderName(name string) string {
 	return unsafeInPath.ReplaceAllString(fmt.Sprintf("%.100s", cmp.Or(name, "unknown")), "_")
 }
 
-func eeeRecord(d *pb.RunDeclaration, export eeeResults, options EEE) object {
+func eeeRecord(r *Run, export eeeResults, options EEE) object {
+	d := r.Report.GetDeclaration()
+	owner := d.GetOwner()
+	if from := r.Report.GetImported(); from != nil {
+		if export.details["origin"] = r.Origin(); !from.GetTrusted() {
+			owner = ""
+		}
+	}
 	name, timestamp := d.GetSystem().GetModel(), strconv.FormatInt(options.Time.Unix(), 10)
 	export.details["run_id"] = d.GetRunId()
 	model := map[string]string{"deployment_type": "unknown", "model_availability": "unknown", "version": d.GetSystem().GetVersion()}
@@ -110,7 +117,7 @@ func eeeRecord(d *pb.RunDeclaration, export eeeResults, options EEE) object {
 		"schema_version": eeeVersion, "evaluation_id": eeeCollection + "/" + name + "/" + timestamp, "retrieved_timestamp": timestamp,
 		"source_metadata": object{
 			"source_name": eeeCollection, "source_type": "evaluation_run", "evaluator_relationship": "other",
-			"source_organization_name": cmp.Or(options.Organization, d.GetOwner(), "unknown"), "additional_details": export.details,
+			"source_organization_name": cmp.Or(options.Organization, owner, "unknown"), "additional_details": export.details,
 		},
 		"eval_library":       object{"name": "evidex", "version": options.Version},
 		"model_info":         object{"name": name, "id": name, "additional_details": model},

@@ -126,9 +126,10 @@ func facts(r *Run) []fact {
 	if d.GetRunId() == "" {
 		add("File", r.Name)
 	} else {
-		add("Run", d.GetRunId(), "of "+d.GetOwner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
+		add("Run", d.GetRunId(), r.owner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
 			fmt.Sprintf("size %d", r.Report.GetSize()), when(r.Report.GetSealed(), "sealed"), when(!r.Report.GetSealed(), "not sealed"), when(d.GetHeldOut(), "held out"))
 	}
+	add("Origin", r.Origin())
 	add("System", append([]string{strings.TrimSpace(d.GetSystem().GetModel() + " " + d.GetSystem().GetVersion())}, settings(d.GetSystem())...)...)
 	add("Suite", d.GetSuite().GetDigest())
 	add("Verdicts", fmt.Sprintf("%d accepted", v.GetAccepted()), some(v.GetMalformed(), "malformed"), some(v.GetRejected(), "rejected"), some(v.GetFailed(), "failed"))

@@ -113,9 +113,12 @@ func sourceHash(source string) string {
 }
 
 func notices(r *Run) (list []string) {
+	if from := r.Report.GetImported(); from != nil && !from.GetTrusted() {
+		list = append(list, "This run was "+r.Origin()+".")
+	}
 	p := r.Report.GetPreservation()
 	if p == nil {
-		return []string{"The run is " + notScored + "."}
+		return append(list, "The run is "+notScored+".")
 	}
 	if summary := malformedSummary(p.GetSlots()); summary != "" {
 		list = append(list, summary)

@@ -25,6 +25,8 @@ type Run struct {
 	// Name stands for a run that has no id, such as a file of answers.
 	Name  string
 	Suite *suite.Suite
+	// HeldOut says that some principal may only answer Suite, which a page or rows would give away.
+	HeldOut bool
 	// Scorer has taken the entries that Report covers. It needs Suite.
 	Scorer *score.Scorer
 	// Admission and Graded are the same for those kinds of run. A run of plain observations has Graded too.

@@ -33,6 +33,7 @@ with status 1.`,
 		RunE:    o.journal.run(env, o.run),
 	}
 	o.journal.addFlags(cmd)
+	o.journal.opens = true // A denial is a record too.
 	flags := cmd.Flags()
 	flags.StringVar(&o.principal, "principal", "", "`who` is to act (default: you)")
 	flags.StringVar(&o.nonce, "nonce", "", "the `word` that the receipts must carry")

@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
 )
 
 type citeOptions struct {
@@ -45,6 +46,7 @@ An observation is read from its run. Its subject is its scenario_id, which citin
 		RunE: o.journal.run(env, o.run),
 	}
 	o.journal.addFlags(cmd)
+	o.journal.opens, o.journal.store.Missing = true, connect.Create
 	flags := cmd.Flags()
 	flags.StringVar(&o.class, "class", "", "the `class` of evidence, as a profile names it")
 	flags.StringVar(&o.stance, "stance", "", "what it shows: `supports`, contradicts or unresolved")

@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
@@ -51,6 +52,9 @@ func (o *explainOptions) run(ctx context.Context, env *command.Env, j journalCli
 	chain, err := j.Explain(ctx, request)
 	if err != nil {
 		return err
+	}
+	if journal, err := j.Run(ctx, request.GetJournalId()); err == nil {
+		evidence.NoteOrigin(env, journal)
 	}
 	var lines []string
 	for _, link := range chain.GetLinks() {
@@ -110,7 +114,7 @@ func gist(record *pb.JournalRecord) string {
 	case *pb.JournalRecord_Policy:
 		return "digest " + body.Policy.GetDigest()
 	case *pb.JournalRecord_Evidence:
-		return evidenceGist(body.Evidence)
+		return evidenceGist(body.Evidence) + copyNote(body.Evidence.GetRun())
 	case *pb.JournalRecord_Qualification:
 		q := body.Qualification
 		said := fmt.Sprintf("%s, receipt %s", strings.ToUpper(plainjson.EnumName(q.GetStatus())), q.GetReceiptId())
@@ -190,4 +194,15 @@ func details(record *pb.JournalRecord) (lines []string) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// copyNote says how a cited run stood when it was cited, if it is a copy.
+func copyNote(run *pb.RunEvidence) string {
+	switch {
+	case !run.GetImported():
+		return ""
+	case run.GetTrustedKey() == "":
+		return ", an imported copy whose origin was not established"
+	}
+	return ", an imported copy whose origin was established"
 }

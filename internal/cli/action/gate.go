@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,12 @@ and take the receipt to 'evidex authorize'.`,
 		RunE:    o.journal.run(env, o.run),
 	}
 	o.journal.addFlags(cmd)
+	o.journal.opens = true
+	cmd.PreRun = func(_ *cobra.Command, args []string) {
+		if slices.ContainsFunc(args, evidence.IsBundle) {
+			o.journal.store.Missing = connect.Create
+		}
+	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.profile, "profile", "", "the profile's `file`, in YAML or JSON")
 	flags.UintSliceVar(&o.evidence, "evidence", nil, "also use the evidence with this `index`, from 'evidex cite'; may be repeated")

@@ -13,6 +13,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
+	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
@@ -35,6 +36,12 @@ A journal is a run, so its id serves to share, export and verify it.`,
 		RunE:    o.journal.run(env, o.run),
 	}
 	o.journal.addFlags(cmd)
+	cmd.Flags().BoolVar(&o.journal.opens, "open", false, "open the journal if there is none, to learn its id and issuer")
+	cmd.PreRun = func(*cobra.Command, []string) {
+		if o.journal.opens {
+			o.journal.store.Missing = connect.Create
+		}
+	}
 	return cmd
 }
 
@@ -42,6 +49,13 @@ func (o *journalOptions) run(ctx context.Context, env *command.Env, j journalCli
 	id, err := j.id(ctx)
 	if err != nil {
 		return err
+	}
+	described, err := j.Run(ctx, id)
+	if err != nil {
+		return err
+	}
+	if evidence.NoteOrigin(env, described); described.GetFrozen() {
+		env.Noteln("this journal is frozen, since the store was restored; the next record opens its successor, which starts with no policy")
 	}
 	for stored, err := range j.Entries(ctx, id, 0) {
 		entry := new(pb.Entry)
@@ -54,7 +68,7 @@ func (o *journalOptions) run(ctx context.Context, env *command.Env, j journalCli
 		case d.GetKind() != pb.RunKind_RUN_KIND_PROMOTIONS:
 			err = fmt.Errorf("the run %s is no journal; see 'evidex get'", id)
 		default:
-			err = env.Print(map[string]any{"journal_id": id, "issuer": rules.Issuer(d)}, "journal %s, issuer %s", id, command.Printable(rules.Issuer(d)))
+			err = env.Print(map[string]any{"journal_id": id, "issuer": rules.Issuer(d), "imported": described.GetImported()}, "journal %s, issuer %s", id, command.Printable(rules.Issuer(d)))
 		}
 		if err != nil {
 			return err
@@ -68,11 +82,13 @@ type journalFlags struct {
 	store connect.Store
 	name  string
 	id    command.Optional[string]
+	// opens is set by a command that records something, and so may open the journal.
+	opens bool
 }
 
 func (f *journalFlags) addFlags(cmd *cobra.Command) {
 	f.store.AddFlags(cmd)
-	cmd.Flags().StringVar(&f.name, "journal", "default", "use your journal of this `name`, which is opened if need be")
+	cmd.Flags().StringVar(&f.name, "journal", "default", "use your journal of this `name`, which its first record opens")
 	cmd.Flags().Var(&f.id, "journal-id", "use the journal with this `id`, such as one shared with you")
 	cmd.MarkFlagsMutuallyExclusive("journal", "journal-id")
 }
@@ -94,7 +110,11 @@ func (j journalClient) id(ctx context.Context) (string, error) {
 	if j.flags.id.Given {
 		return connect.JournalID(ctx, j.Client, j.flags.id.Value)
 	}
-	opened, err := j.OpenJournal(ctx, j.flags.name)
+	open := j.FindJournal
+	if j.flags.opens {
+		open = j.OpenJournal
+	}
+	opened, err := open(ctx, j.flags.name)
 	return opened.GetRun().GetDeclaration().GetRunId(), err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
+	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/promotion/policy"
 	"github.com/evidex-protocol/evidex/internal/promotion/profile"
@@ -41,6 +42,7 @@ A profile that the policy names by its file is pinned as it is now.`,
 		RunE:    o.journal.run(env, o.run),
 	}
 	o.journal.addFlags(cmd)
+	o.journal.opens, o.journal.store.Missing = true, connect.Create
 	return cmd
 }
 

@@ -121,6 +121,7 @@ func notingErrors(env *command.Env, results iter.Seq[*pb.Submission]) iter.Seq[*
 }
 
 func (o *admissionFlags) keep(ctx context.Context, env *command.Env, request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Report, error) {
+	o.store.Missing = connect.Create
 	c, closeStore, err := o.store.Open(ctx, env)
 	if err != nil {
 		return nil, err

@@ -53,6 +53,13 @@ Ctrl-C or failed calls it exits 3; repeat the command, and it asks only for the 
 		RunE: o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	cmd.PreRun = func(*cobra.Command, []string) {
+		if o.dryRun {
+			o.store.Missing = connect.Pretend
+		} else if !o.runID.Given {
+			o.store.Missing = connect.Create
+		}
+	}
 	flags := cmd.Flags()
 	flags.IntVar(&o.concurrency, "concurrency", 4, "the `number` of calls under way at once")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "count the calls, and make none")
@@ -233,7 +240,7 @@ func unfinishedRuns(ctx context.Context, c *client.Client, want *pb.OpenRunReque
 			return nil, err
 		}
 		d := run.GetDeclaration()
-		if !run.GetSealed() && run.GetImported() == nil && d.GetOwner() == capabilities.GetPrincipal() &&
+		if !run.GetSealed() && !run.GetFrozen() && run.GetImported() == nil && d.GetOwner() == capabilities.GetPrincipal() &&
 			d.GetSuite().GetDigest() == want.GetSuite().GetDigest() && proto.Equal(d.GetSystem(), want.GetSystem()) &&
 			d.GetRepetitions() == max(1, want.GetRepetitions()) &&
 			slices.EqualFunc(d.GetThresholds(), want.GetThresholds(), func(a, b *pb.Threshold) bool { return proto.Equal(a, b) }) {
@@ -253,8 +260,21 @@ func (j *job) loadSlots(ctx context.Context, c *client.Client) error {
 		}
 		j.slots = append(j.slots, slot)
 	}
-	if j.run.GetSealed() && len(j.slots) > 0 {
-		return fmt.Errorf("run %s is sealed, and takes no more answers; leave out --run to start another", j.id())
+	if len(j.slots) == 0 {
+		return nil
+	}
+	// An answer that the run cannot take would be paid for and lost.
+	capabilities, err := c.Capabilities(ctx)
+	const refused = "run %s %s, and takes no more answers; leave out --run to start another"
+	switch {
+	case err != nil:
+		return err
+	case j.run.GetSealed():
+		return fmt.Errorf(refused, j.id(), "is sealed")
+	case j.run.GetFrozen():
+		return fmt.Errorf(refused, j.id(), "is frozen in this restored store")
+	case j.run.GetImported() != nil || j.run.GetDeclaration().GetOwner() != capabilities.GetPrincipal():
+		return fmt.Errorf(refused, j.id(), "is a copy or another's")
 	}
 	return nil
 }

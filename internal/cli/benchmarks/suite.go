@@ -40,6 +40,7 @@ func suitePushCommand(env *command.Env) *cobra.Command {
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	o.store.Missing = connect.Create
 	return cmd
 }
 
@@ -69,6 +70,7 @@ func suiteListCommand(env *command.Env) *cobra.Command {
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	cmd.PreRun = func(*cobra.Command, []string) { o.store.PretendIfUnnamed() }
 	return cmd
 }
 

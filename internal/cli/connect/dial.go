@@ -14,6 +14,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/client"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
+	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
 // Dialer holds the flags that say how to reach a server.
@@ -129,10 +130,12 @@ func readLine(path string) (string, error) {
 	return words[0], nil
 }
 
-// Advice says what to do about a failure whose message comes from the transport.
+// Advice says what to do about a failure whose message comes from the transport or the store.
 func Advice(err error) string {
 	e, ok := errors.AsType[*client.Error](err)
 	switch {
+	case errors.Is(err, store.ErrNoStore):
+		return "\nthe first command that stores something makes a store, and so does 'evidex key create'"
 	case ok && e.Code == codes.Unavailable && e.Reason == "":
 		return "\ncheck that a server listens at that address, and that --tls, --ca or --plaintext matches it"
 	case ok && e.Code == codes.Unauthenticated:

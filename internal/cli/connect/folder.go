@@ -37,3 +37,6 @@ func (f *Folder) Dir() (string, error) {
 	}
 	return filepath.Join(dir, "evidex"), nil
 }
+
+// named reports whether the user chose the folder.
+func (f *Folder) named() bool { return f.Data.Given || os.Getenv("EVIDEX_DATA") != "" }

@@ -31,7 +31,7 @@ func (l listing) Invoke(ctx context.Context, method string, request, response an
 }
 
 func TestAPrefixOfTwoRunsNamesNeither(t *testing.T) {
-	s := Store{Folder: Folder{Data: command.Optional[string]{Value: t.TempDir(), Given: true}}, As: "local"}
+	s := Store{Folder: Folder{Data: command.Optional[string]{Value: t.TempDir(), Given: true}}, As: "local", Missing: Create}
 	c, closeStore, err := s.Open(t.Context(), &command.Env{})
 	if err != nil {
 		t.Fatal(err)

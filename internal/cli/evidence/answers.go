@@ -79,5 +79,6 @@ func (a *Answers) Score(ctx context.Context, env *command.Env, from *connect.Sto
 		env.Noteln(line)
 	}
 	run.Finish(scorer)
+	noteHeldOut(ctx, env, from, run, d)
 	return []*report.Run{run}, rejected, nil
 }

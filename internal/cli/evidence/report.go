@@ -17,6 +17,7 @@ import (
 type Showing struct {
 	By                    Breakdowns
 	HTML, JSONL, CSV, EEE command.Output
+	DiscloseSuite         bool
 	Organization          string
 }
 
@@ -28,6 +29,7 @@ func (s *Showing) AddFlags(cmd *cobra.Command) {
 	flags.Var(&s.JSONL, "jsonl", "write a row for each trial, or for each sample and score, to this JSON Lines `file`")
 	flags.Var(&s.CSV, "csv", "write the same rows to this CSV `file`")
 	flags.Var(&s.EEE, "eee", "write an Every Eval Ever record under this `folder`")
+	flags.BoolVar(&s.DiscloseSuite, "disclose-suite", false, "write those files even if the suite is held out, which gives it away")
 	flags.StringVar(&s.Organization, "organization", "", "with --eee, the `name` of whoever ran the evaluation")
 }
 

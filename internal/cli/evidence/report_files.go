@@ -50,6 +50,14 @@ func (s *Showing) fileTakesStdout() bool {
 
 // writeFiles writes all the files that it can.
 func (s *Showing) writeFiles(env *command.Env, runs []*report.Run) error {
+	if err := s.checkDisclosure(runs); err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if run.Origin() != "" && (s.CSV != "" || s.JSONL != "") { // Rows have no heading to say so.
+			env.Notef("these rows are of a run that was %s\n", command.Printable(run.Origin()))
+		}
+	}
 	var faults []error
 	note := func(flag string, err error) {
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/evidex-protocol/evidex/client"
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -36,6 +37,19 @@ func (o *Opening) AddFlags(cmd *cobra.Command) {
 	flags.Var(&o.Profile, "profile", "declare the thresholds of this profile `file` in advance")
 }
 
+// OpenOnce opens a run under its request id, or finds the one that an earlier command opened. One
+// that a restore has frozen can never be completed, so it gets a successor, which is found likewise.
+func OpenOnce(ctx context.Context, c *client.Client, request *pb.OpenRunRequest) (*pb.Run, error) {
+	request = proto.CloneOf(request)
+	for first := request.GetRequestId(); ; {
+		run, err := c.OpenRun(ctx, request)
+		if err != nil || !run.GetFrozen() {
+			return run, err
+		}
+		request.RequestId = first + "-after-" + run.GetDeclaration().GetRunId()
+	}
+}
+
 // Open opens the run that the flags describe.
 func (o *Opening) Open(ctx context.Context, c *client.Client) (*pb.Run, error) {
 	request, err := o.Request(ctx, c)
@@ -61,6 +75,10 @@ func (o *Opening) Request(ctx context.Context, c *client.Client) (*pb.OpenRunReq
 	}
 	if request.Suite, err = ResolveSuite(ctx, c, o.Suite.Value); err != nil {
 		return nil, err
+	}
+	// The owner of a held-out suite has fixed them. Any other fault is for opening the run to report.
+	if info, err := c.Suite(ctx, request.GetSuite()); err == nil && request.GetRepetitions() == 0 {
+		request.Repetitions = info.GetRepetitions()
 	}
 	request.Thresholds, err = DeclaredThresholds(o.Profile, request.GetSuite().GetDigest())
 	return request, err

@@ -88,7 +88,11 @@ func fetchRun(ctx context.Context, c *client.Client, runID string, size uint64, 
 	if err != nil {
 		return run, UnlessWithheld(err)
 	}
-	return replayed, nil
+	replayed.Report.Imported = served.GetImported()
+	if replayed.Suite != nil && d == WithAnswers {
+		replayed.HeldOut, err = heldOut(ctx, c, replayed.Suite)
+	}
+	return replayed, err
 }
 
 // needsEntries reports whether a reader is shown more than the protocol's report holds.
@@ -116,6 +120,7 @@ func (s Source) Bundle(ctx context.Context, env *command.Env, path string) (*ver
 	}
 	if unknown := v.Untrusted(keys); len(unknown) > 0 {
 		env.Notef("warning: the provenance of %s is not established; see 'evidex verify'\n", path)
+		v.Report.Imported = &pb.Import{SigningKey: unknown[0], Redacted: v.Withheld > 0}
 	}
 	return v, nil
 }
@@ -125,7 +130,11 @@ func (s Source) openBundle(ctx context.Context, env *command.Env, path string, d
 	if err != nil {
 		return nil, err
 	}
-	return BundleRun(ctx, path, &report.Run{Report: v.Report, Suite: v.Suite}, s.Size, d)
+	run, err := BundleRun(ctx, path, &report.Run{Report: v.Report, Suite: v.Suite}, s.Size, d)
+	if err == nil {
+		noteHeldOut(ctx, env, s.Store, run, d)
+	}
+	return run, err
 }
 
 // BundleRun takes a run that verifying the bundle at a path gave, and reads the bundle again if more of it is
@@ -134,5 +143,9 @@ func BundleRun(ctx context.Context, path string, verified *report.Run, size uint
 	if size == 0 && !needsEntries(verified.Report, d) || !IsBundle(path) {
 		return verified, nil
 	}
-	return report.Replay(ctx, verified.Suite, bundleEntries(path), size, d == WithAnswers)
+	run, err := report.Replay(ctx, verified.Suite, bundleEntries(path), size, d == WithAnswers)
+	if err == nil {
+		run.Report.Imported = verified.Report.GetImported()
+	}
+	return run, err
 }

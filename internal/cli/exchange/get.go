@@ -64,10 +64,12 @@ func (o *getOptions) run(ctx context.Context, env *command.Env, args []string) e
 		return err
 	}
 	defer closeStore()
-	id, err := connect.RunID(ctx, c, args[0])
+	run, err := connect.FindRun(ctx, c, args[0])
 	if err != nil {
 		return err
 	}
+	evidence.NoteOrigin(env, run)
+	id := run.GetDeclaration().GetRunId()
 	read := c.Submissions
 	if o.follow {
 		read = c.WatchSubmissions

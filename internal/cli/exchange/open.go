@@ -31,6 +31,7 @@ the thresholds of a profile given here count as declared in advance.`,
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	o.store.Missing = connect.Create
 	o.opening.AddFlags(cmd)
 	return cmd
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/report"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
@@ -32,6 +33,7 @@ func Runs(env *command.Env) *cobra.Command {
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	cmd.PreRun = func(*cobra.Command, []string) { o.store.PretendIfUnnamed() }
 	return cmd
 }
 
@@ -52,7 +54,7 @@ func (o *runsOptions) run(ctx context.Context, env *command.Env, c *client.Clien
 		}
 		d := run.GetDeclaration()
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%d\t%s\n", command.Printable(d.GetRunId()), run.GetOpenedAt().AsTime().Format(time.RFC3339),
-			command.Printable(d.GetOwner()), cmp.Or(command.Printable(d.GetSystem().GetModel()), "-"), command.Printable(cmp.Or(fmt.Sprintf("%.12s%.40s", runkind.Digest(d), d.GetGradedPlan().GetTask()), "-")), run.GetSize(), runState(run))
+			command.Printable(connect.Holder(run)), cmp.Or(command.Printable(d.GetSystem().GetModel()), "-"), command.Printable(cmp.Or(fmt.Sprintf("%.12s%.40s", runkind.Digest(d), d.GetGradedPlan().GetTask()), "-")), run.GetSize(), runState(run))
 	}
 	return table.Flush()
 }
@@ -64,8 +66,11 @@ func runState(run *pb.Run) string {
 	} else if runkind.IsJournal(run.GetDeclaration()) {
 		state = "journal"
 	}
-	if run.GetImported() != nil {
-		state += ", imported"
+	if run.GetFrozen() {
+		state += ", frozen"
+	}
+	if origin := report.Origin(run.GetDeclaration(), run.GetImported()); origin != "" {
+		state += ", " + command.Printable(origin)
 	}
 	return state
 }

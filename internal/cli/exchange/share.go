@@ -17,10 +17,14 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
+// defaultMaxRuns caps a guest, since the totals of enough runs give away every expected answer.
+const defaultMaxRuns = 3
+
 type shareOptions struct {
-	store      connect.Store
-	answerOnly bool
-	maxRuns    uint32
+	store       connect.Store
+	answerOnly  bool
+	maxRuns     command.Optional[uint32]
+	repetitions uint32
 }
 
 // Share returns `evidex share`.
@@ -38,21 +42,29 @@ sees prompts, and gets only the totals of a sealed, complete run, which you can 
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	cmd.PreRun = func(_ *cobra.Command, args []string) {
+		if _, err := os.Stat(args[0]); err == nil && len(args) > 1 { // The suite is to be uploaded.
+			o.store.Missing = connect.Create
+		}
+	}
 	flags := cmd.Flags()
 	flags.BoolVar(&o.answerOnly, "answer-only", false, "let them answer the suite without reading it")
-	flags.Uint32Var(&o.maxRuns, "max-runs", 0, "with --answer-only, the most runs that each may open")
+	o.maxRuns.Value = defaultMaxRuns
+	flags.Var(&o.maxRuns, "max-runs", "with --answer-only, the most runs that each may open; 0 means no cap")
+	flags.Uint32Var(&o.repetitions, "repetitions", 0, "with --answer-only, the answers to each trial in those runs (default 1)")
 	return cmd
 }
 
 func (o *shareOptions) run(ctx context.Context, env *command.Env, c *client.Client, args []string) error {
-	access := pb.Access_ACCESS_READ
-	if o.answerOnly {
-		access = pb.Access_ACCESS_ANSWER
-	} else if o.maxRuns > 0 {
-		return errors.New("--max-runs applies to a held-out suite; give --answer-only too")
+	if !o.answerOnly && (o.maxRuns.Given && o.maxRuns.Value > 0 || o.repetitions > 0) {
+		return errors.New("--max-runs and --repetitions apply to a held-out suite; give --answer-only too")
 	}
-	return changeGrants(ctx, env, c, args, func(resource *pb.Resource, principal string) error {
-		return c.Share(ctx, resource, &pb.Grant{Principal: principal, Access: access, MaxRuns: o.maxRuns})
+	return changeGrants(ctx, env, c, args, len(args) > 1, func(resource *pb.Resource, principal string) error {
+		grant := &pb.Grant{Principal: principal, Access: pb.Access_ACCESS_READ}
+		if o.answerOnly {
+			grant.Access, grant.MaxRuns, grant.Repetitions = pb.Access_ACCESS_ANSWER, o.maxRuns.Value, o.repetitions
+		}
+		return c.Share(ctx, resource, grant)
 	})
 }
 
@@ -75,14 +87,15 @@ func Unshare(env *command.Env) *cobra.Command {
 }
 
 func (o *unshareOptions) run(ctx context.Context, env *command.Env, c *client.Client, args []string) error {
-	return changeGrants(ctx, env, c, args, func(resource *pb.Resource, principal string) error {
+	return changeGrants(ctx, env, c, args, false, func(resource *pb.Resource, principal string) error {
 		return c.Unshare(ctx, resource, principal)
 	})
 }
 
 // changeGrants applies a change for each principal after the resource in args, and prints the grants.
-func changeGrants(ctx context.Context, env *command.Env, c *client.Client, args []string, change func(*pb.Resource, string) error) error {
-	resource, err := resolveResource(ctx, c, args[0])
+// A suite's file is uploaded only if that is asked for.
+func changeGrants(ctx context.Context, env *command.Env, c *client.Client, args []string, upload bool, change func(*pb.Resource, string) error) error {
+	resource, err := resolveResource(ctx, c, args[0], upload)
 	if err != nil {
 		return err
 	}
@@ -104,14 +117,24 @@ func changeGrants(ctx context.Context, env *command.Env, c *client.Client, args 
 		if grant.GetMaxRuns() > 0 {
 			text += fmt.Sprintf(", at most %d runs", grant.GetMaxRuns())
 		}
+		if grant.GetRepetitions() > 1 {
+			text += fmt.Sprintf(", %d repetitions", grant.GetRepetitions())
+		}
 	}
 	return env.Print(&pb.ListGrantsResponse{Grants: grants}, "%s", text)
 }
 
-func resolveResource(ctx context.Context, c *client.Client, name string) (*pb.Resource, error) {
+func resolveResource(ctx context.Context, c *client.Client, name string, upload bool) (*pb.Resource, error) {
 	if evidence.ParseSuiteRef(name) == nil && isRunID(name) {
 		id, err := connect.RunID(ctx, c, name)
 		return &pb.Resource{Kind: &pb.Resource_RunId{RunId: id}}, err
+	}
+	if evidence.ParseSuiteRef(name) == nil && !upload {
+		s, err := evidence.ReadSuiteFile(name)
+		if err != nil {
+			return nil, err
+		}
+		name = s.Digest()
 	}
 	ref, err := evidence.ResolveSuite(ctx, c, name)
 	return &pb.Resource{Kind: &pb.Resource_Suite{Suite: ref}}, err

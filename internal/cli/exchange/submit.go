@@ -29,6 +29,7 @@ type submitOptions struct {
 	dropExplanation bool
 	strictText      bool
 	supersede       bool
+	new             bool
 }
 
 // Submit returns `evidex submit`.
@@ -45,8 +46,9 @@ same one again adds nothing.
 Other files go to the run that --run names, or to a new one.
 Without a suite, they hold observations. With one, they hold answers, as for 'evidex score',
 and --repetitions defaults to as many as they use, and --model to the one that they name.
-- is standard input. Sending the same files to the same run again adds nothing, so a command that was
-interrupted can be repeated with --run. Exits 1 if anything is rejected; the rest is still stored.`,
+- is standard input. The same files with the same flags go to the same run again, and add nothing, so
+a command that was interrupted can be repeated: with --run, if it read a pipe.
+Exits 1 if anything is rejected; the rest is still stored.`,
 		Example: "  evidex submit --seal logs/\n  evidex submit observations.jsonl\n  evidex submit --suite suite.json --model my-model --seal answers.jsonl",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    env.Run(o.run),
@@ -58,6 +60,8 @@ interrupted can be repeated with --run. Exits 1 if anything is rejected; the res
 	flags.BoolVar(&o.dropExplanation, "drop-explanation", false, "if text overrides a message's fields, send the fields again without it")
 	addStrictTextFlag(cmd, &o.strictText)
 	flags.BoolVar(&o.supersede, "supersede", false, "correct keys and slots that other content fills; the first stays on record")
+	flags.BoolVar(&o.new, "new", false, "open another run, even if the same command opened one before")
+	cmd.MarkFlagsMutuallyExclusive("run", "new")
 	o.opening.AddFlags(cmd)
 	o.logs.AddFlags(cmd)
 	for _, name := range evidence.OpeningFlags {
@@ -67,6 +71,14 @@ interrupted can be repeated with --run. Exits 1 if anything is rejected; the res
 }
 
 func (o *submitOptions) run(ctx context.Context, env *command.Env, paths []string) error {
+	for _, path := range paths { // A mistyped name must not leave a store or half a run behind.
+		if _, err := os.Stat(path); err != nil && path != answerfile.Stdin {
+			return err
+		}
+	}
+	if !o.runID.Given {
+		o.store.Missing = connect.Create
+	}
 	if !o.opening.Suite.Given && !o.runID.Given && o.logs.Are(env, paths...) {
 		return o.submitLogs(ctx, env, paths)
 	} else if o.logs.Table.Given() {
@@ -81,11 +93,6 @@ func (o *submitOptions) run(ctx context.Context, env *command.Env, paths []strin
 }
 
 func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c *client.Client, paths []string) error {
-	for _, path := range paths { // A mistyped name must not leave half a run behind.
-		if _, err := os.Stat(path); err != nil && path != answerfile.Stdin {
-			return err
-		}
-	}
 	var run *pb.Run
 	if o.runID.Given {
 		found, err := connect.FindRun(ctx, c, o.runID.Value)
@@ -119,7 +126,7 @@ func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c 
 		return err
 	}
 	s := &submitter{options: o, env: env, client: c, next: next, held: &first}
-	if err := s.start(ctx, run, opening); err != nil {
+	if err := s.start(ctx, run, opening, paths); err != nil {
 		return err
 	}
 	if err := s.sendAll(ctx); err != nil {
@@ -162,9 +169,9 @@ type pending struct {
 }
 
 // start opens a run, unless one is given.
-func (s *submitter) start(ctx context.Context, run *pb.Run, opening evidence.Opening) (err error) {
+func (s *submitter) start(ctx context.Context, run *pb.Run, opening evidence.Opening, paths []string) (err error) {
 	if run == nil {
-		if run, err = opening.Open(ctx, s.client); err != nil {
+		if run, err = s.options.openRun(ctx, s.env, s.client, opening, paths); err != nil {
 			return err
 		}
 	}

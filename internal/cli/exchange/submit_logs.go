@@ -62,10 +62,14 @@ type logSummary struct {
 }
 
 func (o *submitOptions) submitLog(ctx context.Context, env *command.Env, c *client.Client, source *convert.Run) (*logSummary, error) {
-	run, err := c.OpenRun(ctx, source.Request)
+	if o.new {
+		source.Request.RequestId = ""
+	}
+	run, err := evidence.OpenOnce(ctx, c, source.Request)
 	if err != nil {
 		return nil, err
 	}
+	noteRun(env, run)
 	s := &logSummary{Model: source.Request.GetSystem().GetModel(), Task: source.Request.GetGradedPlan().GetTask()}
 	s.RunID, s.Sealed = run.GetDeclaration().GetRunId(), run.GetSealed()
 	sink := func(submissions iter.Seq[*pb.Submission]) iter.Seq2[*pb.SubmissionResult, error] {

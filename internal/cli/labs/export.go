@@ -15,15 +15,17 @@ import (
 	"github.com/evidex-protocol/evidex/internal/base/credential"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
+	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
 type exportOptions struct {
-	store  connect.Store
-	output command.Output
-	redact bool
+	store         connect.Store
+	output        command.Output
+	redact        bool
+	discloseSuite bool
 }
 
 // Export returns `evidex export`.
@@ -44,15 +46,18 @@ credential is flagged: read those warnings before you pass the file on.`,
 	flags := cmd.Flags()
 	flags.VarP(&o.output, "output", "o", "the `file` to write")
 	flags.BoolVar(&o.redact, "redact", false, "leave out raw answers, explanations and all other free text")
+	flags.BoolVar(&o.discloseSuite, "disclose-suite", false, "write the bundle even if its suite is held out, which gives the suite away")
 	command.Require(cmd, "output")
 	return cmd
 }
 
 func (o *exportOptions) run(ctx context.Context, env *command.Env, c *client.Client, args []string) error {
-	id, err := connect.RunID(ctx, c, args[0])
+	run, err := connect.FindRun(ctx, c, args[0])
 	if err != nil {
 		return err
 	}
+	evidence.NoteOrigin(env, run)
+	id := run.GetDeclaration().GetRunId()
 	var v *verify.Verified
 	var found secrets
 	path := string(o.output)
@@ -60,7 +65,7 @@ func (o *exportOptions) run(ctx context.Context, env *command.Env, c *client.Cli
 		received, sent := io.Pipe()
 		defer received.Close()
 		go func() {
-			sent.CloseWithError(c.Export(ctx, &pb.ExportRunRequest{RunId: id, Redact: o.redact}, sent))
+			sent.CloseWithError(c.Export(ctx, &pb.ExportRunRequest{RunId: id, Redact: o.redact, DiscloseSuite: o.discloseSuite}, sent))
 		}()
 		// What could not be verified is never left where it might be sent.
 		if v, err = verify.Bundle(ctx, io.TeeReader(received, file), verify.Options{Inspect: found.inEntry}); err == nil {
@@ -76,11 +81,14 @@ func (o *exportOptions) run(ctx context.Context, env *command.Env, c *client.Cli
 	found.inSettings(v.Declaration.GetSystem())
 	found.warn(env)
 	fields := map[string]any{
-		"run_id": id, "file": path, "size": v.Checkpoint.Size, "redacted": v.Withheld > 0,
+		"run_id": id, "imported": run.GetImported(), "file": path, "size": v.Checkpoint.Size, "redacted": v.Withheld > 0,
 		"signing_key": v.Signer, "credentials": found.places, "credential_count": found.count,
 	}
 	if path == "-" {
 		return nil
+	}
+	if run.GetImported() != nil { // Only the recorder can vouch for its key.
+		return env.Print(fields, "wrote %d entries to %s\nthe receiver needs your key, and the recording lab's from that lab itself", v.Checkpoint.Size, path)
 	}
 	return env.Print(fields, "wrote %d entries to %s\nthe receiver establishes their provenance with: evidex key trust %s", v.Checkpoint.Size, path, command.Printable(v.Signer))
 }

@@ -32,6 +32,7 @@ verify, a fork and a rollback are refused with exit status 1. A copy gains no au
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	o.store.Missing = connect.Create
 	return cmd
 }
 
@@ -74,6 +75,7 @@ Only what the copy lacks is fetched, so a pull can be repeated or resumed at any
 		RunE:    o.store.Run(env, o.run),
 	}
 	o.store.AddFlags(cmd)
+	o.store.Missing = connect.Create
 	flags := cmd.Flags()
 	flags.StringVar(&o.from, "from", "", "the other server's `host:port`")
 	flags.BoolVar(&o.follow, "follow", false, "go on pulling until the run is sealed")

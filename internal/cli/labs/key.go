@@ -48,7 +48,7 @@ func keyCreateCommand(env *command.Env) *cobra.Command {
 		Long:    "Give a new store its signing key and its name. A store that is used without this makes up both.",
 		Example: "  evidex key create --log-name evidence.example.org",
 		Args:    cobra.NoArgs,
-		RunE:    o.database.Run(env, connect.MayCreate, o.run),
+		RunE:    o.database.Run(env, connect.Key, o.run),
 	}
 	o.database.AddFlags(cmd)
 	cmd.Flags().StringVar(&o.logName, "log-name", "", "the `name` that checkpoints carry for good, such as your lab's domain (default: random)")
@@ -85,7 +85,7 @@ func keyRotateCommand(env *command.Env) *cobra.Command {
 Copy the new file to each replica, restart them, and send the new public key to the labs that trust you.`,
 		Example: "  evidex key rotate",
 		Args:    cobra.NoArgs,
-		RunE:    o.database.Run(env, connect.MustExist, o.run),
+		RunE:    o.database.Run(env, connect.Existing, o.run),
 	}
 	o.database.AddFlags(cmd)
 	o.database.AddKeyFlag(cmd)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
@@ -127,6 +128,9 @@ func verifyFile(ctx context.Context, env *command.Env, path string, options veri
 // reportOf gives the run its suite, as `evidex report` does, since the baselines come from that.
 func reportOf(ctx context.Context, path string, v *verify.BundleResult) (run *report.Run, err error) {
 	run = &report.Run{Report: v.Report}
+	if unknown, ok := errors.AsType[*verify.UntrustedError](v.Provenance); ok {
+		run.Report.Imported = &pb.Import{SigningKey: unknown.Keys[0], Redacted: v.Redacted > 0}
+	}
 	if document := v.Suite(); document != nil {
 		if run.Suite, err = suite.Read(bytes.NewReader(document)); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +35,7 @@ Runs that were open are frozen in the copy: they can be read, scored and exporte
 entry, so the copy cannot fork a run that went on. The folder holds the signing key: guard it.`,
 		Example: "  evidex backup --data /var/lib/evidex -o /backups/monday",
 		Args:    cobra.NoArgs,
-		RunE:    o.database.Run(env, connect.MustExist, o.run),
+		RunE:    o.database.Run(env, connect.Existing, o.run),
 	}
 	o.database.AddFlags(cmd)
 	cmd.Flags().VarP(&o.output, "output", "o", "the `folder` to create")
@@ -45,24 +46,72 @@ entry, so the copy cannot fork a run that went on. The folder holds the signing 
 
 func (o *backupOptions) run(ctx context.Context, env *command.Env, db *store.DB, _ []string) error {
 	folder := string(o.output)
-	if files, _ := os.ReadDir(folder); len(files) > 0 {
+	staging := filepath.Join(folder, store.UnfinishedBackup)
+	if files, _ := os.ReadDir(folder); len(files) > 1 || len(files) == 1 && files[0].Name() != store.UnfinishedBackup {
 		return fmt.Errorf("%s is not empty; name a new folder", folder)
 	}
-	copied, err := store.Open(ctx, store.Options{Dir: folder})
+	// While this folder is there, no command takes the backup for a store, however this one ends.
+	if err := os.MkdirAll(staging, 0o700); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(staging, "")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := o.copy(ctx, env, db, dir); err != nil {
+		return err
+	}
+	if err := publish(dir, folder, staging); err != nil {
+		return err
+	}
+	copied, err := store.Open(ctx, store.Options{Dir: folder, MustExist: true})
 	if err != nil {
 		return err
 	}
 	defer copied.Close()
-	if err := db.Backup(ctx, copied); err != nil {
-		return err
-	}
-	if err := o.copyKeys(env, folder); err != nil {
-		return err
-	}
 	return checkStore(ctx, env, copied, "wrote")
 }
 
-func (o *backupOptions) copyKeys(env *command.Env, folder string) error {
+func (o *backupOptions) copy(ctx context.Context, env *command.Env, db *store.DB, dir string) error {
+	copied, err := store.Open(ctx, store.Options{Dir: dir})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(db.Backup(ctx, copied), copied.Close()); err != nil {
+		return err
+	}
+	identity, err := db.Identity(ctx)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return o.copyKeys(env, identity, dir)
+}
+
+// publish moves a finished backup's files into its folder, and only then removes the mark of an unfinished one.
+func publish(dir, folder, staging string) error {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if err := os.Rename(filepath.Join(dir, file.Name()), filepath.Join(folder, file.Name())); err != nil {
+			return err
+		}
+	}
+	syncFolder(folder)
+	defer syncFolder(folder)
+	return os.RemoveAll(staging)
+}
+
+// syncFolder puts a folder's list of files on disk, on the systems that can.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_, _ = folder.Sync(), folder.Close()
+	}
+}
+
+func (o *backupOptions) copyKeys(env *command.Env, identity store.Identity, folder string) error {
 	dir, err := o.database.Dir()
 	if err != nil {
 		return err
@@ -84,6 +133,9 @@ func (o *backupOptions) copyKeys(env *command.Env, folder string) error {
 		return nil
 	} else if err != nil {
 		return err
+	}
+	if len(identity.PublicKeys) > 0 && !slices.Contains(identity.PublicKeys, key.Public()) {
+		return fmt.Errorf("%s is not a key of this store, so the backup could not be served; name the right one with --key", path)
 	}
 	return key.Save(filepath.Join(folder, keyring.FileName))
 }

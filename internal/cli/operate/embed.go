@@ -55,9 +55,12 @@ func (o *embedOptions) run(ctx context.Context, env *command.Env, _ []string) er
 	if err := principal.Check(o.as); err != nil {
 		return fmt.Errorf("--as: %w", err)
 	}
-	dir, err := o.data.Dir()
+	local, err := (&connect.Database{Folder: o.data}).Config(env)
 	if err == nil {
-		dir, err = filepath.Abs(dir) // The program may change its working folder later.
+		local.DataDir, err = filepath.Abs(local.DataDir) // The program may change its working folder later.
+	}
+	if err == nil {
+		err = connect.CheckNotOrphaned(local)
 	}
 	if err != nil {
 		return err
@@ -73,7 +76,8 @@ func (o *embedOptions) run(ctx context.Context, env *command.Env, _ []string) er
 	config := &tls.Config{Certificates: []tls.Certificate{pair}, ClientCAs: x509.NewCertPool(), ClientAuth: tls.RequireAndVerifyClientCert}
 	config.ClientCAs.AddCert(pair.Leaf)
 	faults := slog.New(slog.NewTextHandler(env.Err, &slog.HandlerOptions{Level: slog.LevelError}))
-	s, err := server.Open(ctx, server.Config{DataDir: dir, TLS: config, Logger: faults, Version: env.Version})
+	local.TLS, local.Logger = config, faults
+	s, err := server.Open(ctx, local)
 	if err != nil {
 		return err
 	}
@@ -91,7 +95,7 @@ func (o *embedOptions) run(ctx context.Context, env *command.Env, _ []string) er
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.Serve(listener) })
 	group.Go(func() error {
-		return command.WriteJSON(env.Out, map[string]string{"address": listener.Addr().String(), "data": dir, "certificate": string(certificate), "key": string(key)})
+		return command.WriteJSON(env.Out, map[string]string{"address": listener.Addr().String(), "data": local.DataDir, "certificate": string(certificate), "key": string(key)})
 	})
 	<-ctx.Done()
 	return errors.Join(connect.Shutdown(s, time.Second), group.Wait())

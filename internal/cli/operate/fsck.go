@@ -24,7 +24,7 @@ func Fsck(env *command.Env) *cobra.Command {
 		Long:    "Check every entry, text and suite in a store against the checkpoints and digests that cover it.\nIt changes nothing, can run beside a server, and exits 1 if it finds a problem.",
 		Example: "  evidex fsck --data /var/lib/evidex",
 		Args:    cobra.NoArgs,
-		RunE:    o.database.Run(env, connect.MustExist, o.run),
+		RunE:    o.database.Run(env, connect.Existing, o.run),
 	}
 	o.database.AddFlags(cmd)
 	return cmd

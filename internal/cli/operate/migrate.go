@@ -53,5 +53,8 @@ func (o *migrateOptions) run(ctx context.Context, env *command.Env, _ []string) 
 	if err := source.Move(ctx, target); err != nil {
 		return err
 	}
+	if err := target.Bind(ctx, config.DataDir); err != nil {
+		return err
+	}
 	return checkStore(ctx, env, target, "moved to")
 }

@@ -77,6 +77,9 @@ func (o *serveOptions) run(ctx context.Context, env *command.Env, _ []string) er
 	if err != nil {
 		return err
 	}
+	if err := connect.CheckNotOrphaned(config); err != nil {
+		return err
+	}
 	s, err := server.Open(ctx, config)
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func tokenCreateCommand(env *command.Env) *cobra.Command {
 		Short:   "Print a new token, of which only a hash is stored",
 		Example: "  evidex token create alice --expires 720h > alice.token",
 		Args:    cobra.ExactArgs(1),
-		RunE:    o.database.Run(env, connect.MayCreate, o.run),
+		RunE:    o.database.Run(env, connect.Tokens, o.run),
 	}
 	o.database.AddFlags(cmd)
 	cmd.Flags().Var(&o.expires, "expires", "how long the token is valid (default: until it is revoked)")
@@ -88,7 +88,7 @@ func tokenListCommand(env *command.Env) *cobra.Command {
 		Short:   "List the tokens, without their secrets",
 		Example: "  evidex token list",
 		Args:    cobra.NoArgs,
-		RunE:    o.database.Run(env, connect.MustExist, o.run),
+		RunE:    o.database.Run(env, connect.Existing, o.run),
 	}
 	o.database.AddFlags(cmd)
 	return cmd
@@ -135,7 +135,7 @@ func tokenRevokeCommand(env *command.Env) *cobra.Command {
 		Short:   "End a token for good",
 		Example: "  evidex token revoke 3f9c77d0b2e1",
 		Args:    cobra.ExactArgs(1),
-		RunE:    o.database.Run(env, connect.MustExist, o.run),
+		RunE:    o.database.Run(env, connect.Existing, o.run),
 	}
 	o.database.AddFlags(cmd)
 	return cmd

@@ -30,6 +30,11 @@ func Check(ctx context.Context, db *store.DB) (r Result, err error) {
 	if r.Problems, err = db.CheckFile(ctx); err != nil {
 		r.Problems = []string{fmt.Sprint("the database file: ", err)}
 	}
+	if _, err := db.Identity(ctx); errors.Is(err, store.ErrNotFound) {
+		if hasTokens, err := db.HasTokens(ctx); err == nil && !hasTokens {
+			r.Problems = append(r.Problems, "the store has no key and no token: it was never used, or it is a backup that did not finish")
+		}
+	}
 	suites, err := r.checkSuites(ctx, db)
 	if err != nil {
 		return r, err

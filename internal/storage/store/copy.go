@@ -31,6 +31,10 @@ func (db *DB) Backup(ctx context.Context, to *DB) error {
 	if !to.isSQLite() {
 		return errors.New("a backup is a data folder")
 	}
+	// The copy of a store that has moved would pass for a backup of all that came after.
+	if identity, err := db.Identity(ctx); err == nil && identity.MovedTo != "" {
+		return identity.CheckNotMoved()
+	}
 	snapshot, err := db.reader.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
 		return classify(ctx, err)

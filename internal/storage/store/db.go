@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"sync"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 
 // Options says where a store is.
 type Options struct {
-	// Dir is the folder of a SQLite store. It is ignored if URL is set.
+	// Dir is the data folder, which holds the store unless URL is set.
 	Dir string
 	// URL is the address of a PostgreSQL database.
 	URL string
@@ -34,6 +35,10 @@ type DB struct {
 	commits *groupcommit.Queue[*transaction]
 	// remote says that a SQLite store is on a network file system.
 	remote bool
+	// readOnly refuses every write.
+	readOnly bool
+	// temporary is a folder that Close removes.
+	temporary string
 	// postgres is nil on SQLite.
 	postgres *postgresConnector
 }
@@ -42,6 +47,12 @@ var _ Store = (*DB)(nil)
 
 // Open opens a store, creating it or bringing its format up to date if need be.
 func Open(ctx context.Context, options Options) (*DB, error) {
+	if err := checkFolder(ctx, options); err != nil {
+		return nil, err
+	}
+	if options.URL == "" && options.Dir != "" && exists(options.Dir, FileName) && isReadOnly(options.Dir) {
+		return openReadOnly(ctx, options.Dir)
+	}
 	open := openSQLite
 	if options.URL != "" {
 		open = openPostgres
@@ -51,7 +62,10 @@ func Open(ctx context.Context, options Options) (*DB, error) {
 		return nil, err
 	}
 	db.quota = options.Quota
-	if err = db.upgrade(ctx, migrations, options.MustExist); err == nil && db.isSQLite() {
+	if err = db.checkBinding(ctx, options.Dir); err == nil {
+		err = db.upgrade(ctx, migrations, options.MustExist)
+	}
+	if err == nil && db.isSQLite() {
 		err = db.settleSQLite(ctx)
 	}
 	if err != nil {
@@ -88,7 +102,9 @@ func (db *DB) Confirm(ctx context.Context) error {
 }
 
 // Close waits for the queries that have started.
-func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.reader.Close(), db.writer.Close(), os.RemoveAll(db.temporary))
+}
 
 // pool keeps SQLite's statements prepared: parsing one costs more than running it.
 type pool struct {
@@ -193,6 +209,9 @@ func (db *DB) write(ctx context.Context, work func(tx) error) error {
 }
 
 func (db *DB) transact(ctx context.Context, work func(tx) error) error {
+	if db.readOnly {
+		return ErrReadOnly
+	}
 	t, err := db.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return classify(ctx, err)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 
@@ -57,7 +56,9 @@ func (db *DB) upgrade(ctx context.Context, files fs.FS, mustExist bool) error {
 		case found > latest:
 			return fmt.Errorf("%w: it is version %d, and this release reads up to %d; upgrade evidex", ErrNewerFormat, found, latest)
 		case found == 0 && mustExist:
-			return errors.New("it holds no store; check the name")
+			return fmt.Errorf("it %w; check the name", ErrNoStore)
+		case db.readOnly:
+			return ErrReadOnly
 		}
 		if db.isSQLite() && found == 0 {
 			if err := db.setUpSQLite(ctx); err != nil {

@@ -35,31 +35,32 @@ func openSQLite(options Options) (*DB, error) {
 	}
 	if _, err := os.Stat(path); err != nil {
 		if options.MustExist {
-			return nil, fmt.Errorf("%s holds no store; check the folder's name: %w", options.Dir, err)
+			return nil, fmt.Errorf("%s %w; check the folder's name: %w", options.Dir, ErrNoStore, err)
 		}
 		if err := createPrivate(path); err != nil {
 			return nil, fmt.Errorf("cannot keep a store in %s; choose another data folder: %w", options.Dir, err)
 		}
 	}
-	connect := func(connections int, settings string) (*pool, error) {
-		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_busy_timeout=30000&" + settings}
-		db, err := sql.Open("sqlite", address.String())
-		if err != nil {
-			return nil, err
-		}
-		db.SetMaxOpenConns(connections)
-		db.SetMaxIdleConns(connections)
-		return &pool{DB: db}, nil
-	}
 	db := &DB{name: path, remote: disk.remote}
 	db.commits = groupcommit.New(db.commitGroup)
-	if db.reader, err = connect(sqliteReaders, "_query_only=1"); err != nil {
+	if db.reader, err = connectSQLite(path, sqliteReaders, "_query_only=1"); err != nil {
 		return nil, err
 	}
 	// An immediate transaction waits for another process's lock, where a deferred one would fail.
 	// EXTRA also syncs the removal of a rollback journal, which is what commits in that mode.
-	db.writer, err = connect(1, "_txlock=immediate&_synchronous=EXTRA&_pragma=fullfsync(1)&_pragma=temp_store(memory)&_pragma=journal_size_limit(67108864)")
+	db.writer, err = connectSQLite(path, 1, "_txlock=immediate&_synchronous=EXTRA&_pragma=fullfsync(1)&_pragma=temp_store(memory)&_pragma=journal_size_limit(67108864)")
 	return db, err
+}
+
+func connectSQLite(path string, connections int, settings string) (*pool, error) {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_busy_timeout=30000&" + settings}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return &pool{DB: db}, nil
 }
 
 // createPrivate makes an empty database that only this user can read. SQLite gives its journal the

@@ -24,6 +24,10 @@ var (
 	ErrUnavailable = errors.New("the database failed")
 	// ErrNewerFormat means that a later release wrote the store. It was left untouched.
 	ErrNewerFormat = errors.New("the store has a newer format")
+	// ErrNoStore means that a store which had to exist does not. Nothing was created.
+	ErrNoStore = errors.New("holds no store")
+	// ErrReadOnly means that the store's folder is read-only. Nothing was stored.
+	ErrReadOnly = errors.New("the store's folder is read-only; 'evidex backup' copies it into one that is not")
 	// ErrMoved means that the store was migrated to another database, and takes no more writes.
 	ErrMoved = errors.New("the store has moved")
 )
