@@ -88,7 +88,7 @@ func (e Extractor) absence(a *pb.Answer, read reading) Result {
 	said := read.saidFrom(read.final)
 	switch {
 	case e.v1:
-	case len(a.GetToolCalls()) > 0 || a.GetGeneration().GetFinishReason() == pb.FinishReason_FINISH_REASON_TOOL_CALL || inlineCall.Match(said):
+	case len(a.GetToolCalls()) > 0 || a.GetGeneration().GetFinishReason() == pb.FinishReason_FINISH_REASON_TOOL_CALL || hasInlineCall(said):
 		return malformed(reason.NoObservation, ToolCall, "the model called a tool in place of answering")
 	case len(trimSpace(said)) == 0:
 		return malformed(reason.NoObservation, Empty, "the answer is empty, any reasoning aside; check the harness's prompt, stop words and limits on length")

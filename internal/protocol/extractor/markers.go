@@ -46,8 +46,12 @@ var tokens = []block{
 	{close: "[BEGIN FINAL RESPONSE]"},                              // Apriel, whose prompt opens the block
 }
 
-// inlineCall matches a tool call that the server left in the text.
-var inlineCall = regexp.MustCompile(`[<|:]tool_call|\[TOOL_CALLS\]|to=functions\.|<\|channel\|>commentary`)
+// inlineCalls start a tool call that the server left in the text.
+var inlineCalls = []string{"<tool_call", "|tool_call", ":tool_call", "[TOOL_CALLS]", "to=functions.", "<|channel|>commentary"}
+
+func hasInlineCall(text []byte) bool {
+	return slices.ContainsFunc(inlineCalls, func(start string) bool { return bytes.Contains(text, []byte(start)) })
+}
 
 type role int
 

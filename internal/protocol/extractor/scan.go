@@ -34,7 +34,7 @@ func (e Extractor) scan(a *pb.Answer) reading {
 		case m != nil && m.role == closes:
 			at += len(m.text)
 			// A chat template can open only the first block, and no tool is called inside it.
-			if r.final == 0 && len(r.reasoning) == 0 && len(a.GetReasoning()) == 0 && !inlineCall.Match(r.text[:at]) {
+			if r.final == 0 && len(r.reasoning) == 0 && len(a.GetReasoning()) == 0 && !hasInlineCall(r.text[:at]) {
 				r.reasoning = []span{{0, at}}
 			}
 			r.candidates, r.final = nil, at
