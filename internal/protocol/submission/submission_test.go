@@ -231,3 +231,16 @@ func TestAnEntryMustHaveItsOwnPlaceAndText(t *testing.T) {
 		}
 	}
 }
+
+func TestVersion1FindsTheCanariesThatItDid(t *testing.T) {
+	old := submission.Rules{Versions: &pb.Versions{TextRule: 1, Extractor: 1}, Slots: slotted.Slots}
+	for text, want := range map[string][2]bool{
+		"<think>plum-4417</think>": {true, false}, "plum\u200b-4417": {false, true}, `\u0050lum-4417`: {true, true}, `\\u0050lum-4417`: {false, true},
+	} {
+		sent := at("t", 0, answer(text))
+		was, now := old.Judge(sent).Record, slotted.Judge(sent).Record
+		if got := [2]bool{was.GetCanaryLeaked(), now.GetCanaryLeaked()}; got != want || was.GetCanaryInReasoning() {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}

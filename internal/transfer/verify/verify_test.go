@@ -69,6 +69,11 @@ func TestADishonestRecordIsAFaultAtItsEntry(t *testing.T) {
 		"fields that the answer does not give": {func(r *forge.Run) { r.Entries[0].Record.Observation.Decision = "deny_write" }, "entry 1 records another observation"},
 		"a hidden leak":                        {func(r *forge.Run) { r.Entries[1].Record.CanaryLeaked = false }, "entry 2 leaks"},
 		"a malformed answer made a failure":    {func(r *forge.Run) { r.Entries[1].Record.Verdict = pb.Verdict_VERDICT_FAILED }, "entry 2 is recorded as failed"},
+		"another cause":                        {func(r *forge.Run) { r.Entries[1].Record.Cause = "refusal" }, "entry 2 records other faults of form"},
+		"a canary hidden in reasoning": {func(r *forge.Run) {
+			r.Entries = r.Entries[:1]
+			r.Submit(answered("canary", "<think>plum-4417")).Record.CanaryInReasoning = false
+		}, "entry 2 has its trial's canary in its reasoning"},
 		"a bad answer rejected for no cause": {func(r *forge.Run) {
 			sent := answered("json", "No.")
 			e := r.Submit(sent)
