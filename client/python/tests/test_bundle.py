@@ -80,7 +80,9 @@ def test_a_benchmark_bundle_gives_the_labs_report(tmp_path: Path, suite: Path) -
 def test_trust(exported: tuple[Path, str, evidex.Report], tmp_path: Path, own_folder: Path) -> None:
     path, key, _ = exported
     with pytest.warns(evidex.EvidexWarning, match="provenance"):
-        assert not evidex.read_bundle(path).trusted
+        unknown = evidex.read_bundle(path)
+    assert not unknown.trusted
+    assert unknown.report().message.imported.signing_key == key
     assert not own_folder.exists()
 
     (tmp_path / "lab.pub").write_text(f"# their key\n{key}\n")

@@ -8,6 +8,8 @@ from conftest import Server
 
 import evidex
 
+pytestmark = pytest.mark.filterwarnings("error::evidex.EvidexWarning")
+
 TABLE = """id;model;"judge, strict";lenient
 q1;a;Yes, fully;Yes, fully
 q2;a;No;Yes, fully

@@ -42,8 +42,8 @@ class Bundle:
         weakref.finalize(self, _remove, self._folder, os.getpid())
         self._file = shutil.copyfile(path, self._folder / "bundle.evidex")
         keys = [f"--trust={os.fspath(key)}" for key in trust or ()]
-        self._data = [] if trust is None else [f"--data={self._folder}"]  # It holds no key.
-        (found,) = self._read("verify", "--json", *keys)
+        own_data = f"--data={self._folder}"  # It holds no key yet.
+        (found,) = self._read("verify", "--json", *keys, *([] if trust is None else [own_data]))
         for check, passed in (("integrity", "verified"), ("figures", "recomputed")):
             if found[check] != passed:
                 detail = found["details"][check].removeprefix(f"{self._file}: ")
@@ -59,20 +59,25 @@ class Bundle:
         self.redacted: bool = found["redacted"]
         """Whether text was left out. The figures then rest on the typed fields alone."""
 
+        # The command marks a report whose signer its folder does not trust, and that must agree with `trusted`.
+        self._data = own_data
+        if self.trusted:
+            (self._folder / "trusted.keys").write_text(f"{found['signing_key']}\n{found['exporter_key']}\n", "utf-8")
+
     def __repr__(self) -> str:
         return f"<Bundle {self.origin!r} trusted={self.trusted}>"
 
     def report(self) -> Report:
         """Returns the figures, as they were recomputed from the entries."""
-        (printed,) = self._read("report", "--json")
+        (printed,) = self._read("report", "--json", self._data)
         return Report(report_message(printed))
 
     def rows(self) -> list[dict[str, Any]]:
         """Returns a flat dict for each observation and invariant that stands, for `pandas.DataFrame`."""
-        return self._read("report", "--jsonl=-")
+        return self._read("report", "--jsonl=-", self._data)
 
     def _read(self, *words: str) -> list[dict[str, Any]]:
-        with Command([*words, *self._data, "--", os.fspath(self._file)]) as command:
+        with Command([*words, "--", os.fspath(self._file)]) as command:
             return command.finish().lines
 
 

@@ -109,7 +109,7 @@ class Command:
         stdout, stderr = self._process.communicate()
         status, remarks = self._process.returncode, stderr.decode(errors="replace").strip()
         if status not in _RAN or (status == 1 and not stdout):
-            cause = re.sub(r"(?m)^(warning: .*\n|evidex: )", "", remarks)
+            cause = re.sub(r"(?m)^(warning: .*\n|sending to run .*\n|evidex: )", "", remarks)
             if self._name in _WITH_OPTIONS and re.search(r"\s--[a-z]", " " + cause):
                 cause += "\nIn Python, a flag is a keyword argument: --a-b X is a_b='X'."
             raise CommandError(cause or f"evidex {self._name} ended with status {status}")
@@ -125,5 +125,6 @@ class Output:
 
     def warn(self) -> None:
         """Passes the remarks on as a warning, at the line that called the public method which calls this."""
-        if self.remarks:
-            warnings.warn(self.remarks, EvidexWarning, stacklevel=3)
+        # `submit` names each run as it starts, which is no cause for a warning.
+        if remarks := re.sub(r"(?m)^sending to run .*\n?", "", self.remarks).strip():
+            warnings.warn(remarks, EvidexWarning, stacklevel=3)
