@@ -2,8 +2,10 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/parallel"
 	"github.com/evidex-protocol/evidex/internal/graded"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
@@ -52,7 +54,8 @@ func (d *doubting) take(index uint64, j submission.Judged) {
 func (r *Run) Doubts() (doubts []Doubt, unread uint64) {
 	d := &r.doubting
 	rules := submission.Rules{Versions: r.Report.GetDeclaration().GetVersions()}
-	for _, e := range d.entries {
+	size := func(e indexed) int { return e.Size() }
+	for found := range parallel.Map(parallel.Sure(slices.Values(d.entries)), size, func(e indexed) (all []Doubt) {
 		about := e.Record.GetObservation().GetScenarioId()
 		if slot := e.Record.GetSlot(); slot != nil {
 			about = slotName(slot)
@@ -62,8 +65,11 @@ func (r *Run) Doubts() (doubts []Doubt, unread uint64) {
 		explanation, found := rules.Doubts(e.Restore())
 		for _, doubt := range found {
 			span := doubt.GetSpan()
-			d.found = append(d.found, Doubt{e.index, about, doubt.GetField(), span, explanation[span.GetStart():span.GetEnd()], explanation})
+			all = append(all, Doubt{e.index, about, doubt.GetField(), span, explanation[span.GetStart():span.GetEnd()], explanation})
 		}
+		return all
+	}) {
+		d.found = append(d.found, *found...)
 	}
 	d.entries = nil
 	return d.found, d.unread

@@ -54,6 +54,11 @@ func Map[In, Out any](items iter.Seq2[In, error], size func(In) int, work func(I
 	}
 }
 
+// Sure gives Map the items of a sequence that cannot fail.
+func Sure[T any](items iter.Seq[T]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { items(func(item T) bool { return yield(item, nil) }) }
+}
+
 func start[In, Out any](batch []In, work func(In) Out) chan []Out {
 	done := make(chan []Out, 1)
 	go func() {

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/parallel"
 	"github.com/evidex-protocol/evidex/internal/collect/convert"
 	"github.com/evidex-protocol/evidex/internal/graded"
 	"github.com/evidex-protocol/evidex/internal/protocol/submission"
@@ -27,9 +28,10 @@ func Graded(ctx context.Context, source *convert.Run, entered func(uint64, submi
 	// A source yields each key once, so no verdict depends on an earlier one.
 	sink := func(submissions iter.Seq[*pb.Submission]) iter.Seq2[*pb.SubmissionResult, error] {
 		return func(yield func(*pb.SubmissionResult, error) bool) {
-			for s := range submissions {
-				j, index := rules.Judge(s), run.Size()
-				entered(index, j)
+			size := func(s *pb.Submission) int { return len(s.GetObservation().GetExplanation()) }
+			for j := range parallel.Map(parallel.Sure(submissions), size, rules.Judge) {
+				index := run.Size()
+				entered(index, *j)
 				result := &pb.SubmissionResult{Verdict: j.Record.GetVerdict(), Index: index, Rejection: j.Text.GetRejection()}
 				if !yield(result, cmp.Or(run.Prepare(j.Record)(index), ctx.Err())) {
 					return

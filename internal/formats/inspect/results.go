@@ -116,11 +116,8 @@ func (l *log) archive(file *logfile.File) (string, error) {
 		member *zip.File
 		err    error
 	}
-	all := func(yield func(*zip.File, error) bool) {
-		_ = slices.ContainsFunc(members, func(f *zip.File) bool { return !yield(f, nil) })
-	}
 	size := func(f *zip.File) int { return int(min(f.UncompressedSize64, logfile.MaxSampleBytes)) }
-	for d := range parallel.Map(all, size, func(f *zip.File) (d decoded) {
+	for d := range parallel.Map(parallel.Sure(slices.Values(members)), size, func(f *zip.File) (d decoded) {
 		d.member, d.err = f, walk(f, func(s *logfile.Stream) (err error) {
 			d.sample, err = readSample(s, !l.allGraders)
 			return err

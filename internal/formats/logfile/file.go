@@ -119,14 +119,35 @@ func (f *File) Close() {
 func (f *File) Content() io.Reader { return unpack(io.NewSectionReader(f.file, 0, f.size)) }
 
 // Read hands f's content to use, and returns its SHA-256 in hex. It covers what use leaves unread too.
+// Unpacking and hashing take as long as walking does, so they run a block ahead, on another processor.
 func (f *File) Read(use func(io.Reader) error) (string, error) {
-	hash := sha256.New()
-	r := bufio.NewReaderSize(io.TeeReader(f.Content(), hash), windowBytes)
+	hash, block := sha256.New(), int(min(1<<20, max(f.size, windowBytes)))
+	ahead, w := io.Pipe()
+	defer ahead.Close()
+	go func() {
+		content, buffer := io.TeeReader(f.Content(), hash), make([]byte, block)
+		_, err := io.CopyBuffer(w, fullReader{content}, buffer)
+		w.CloseWithError(err)
+	}()
+	r := bufio.NewReaderSize(ahead, block)
 	if err := use(r); err != nil {
 		return "", err
 	}
-	_, err := io.Copy(io.Discard, r)
-	return hex.EncodeToString(hash.Sum(nil)), err
+	if _, err := io.Copy(io.Discard, r); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// fullReader fills each buffer, as a decompressor does not.
+type fullReader struct{ io.Reader }
+
+func (r fullReader) Read(p []byte) (int, error) {
+	n, err := io.ReadFull(r.Reader, p)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	return n, err
 }
 
 // Archive opens f as a zip archive, whose members may be compressed with deflate or zstd.

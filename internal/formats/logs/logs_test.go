@@ -86,7 +86,7 @@ func TestAre(t *testing.T) {
 	}
 }
 
-// The spool turns to a file after a few megabytes, and a sample's parts then lie far apart in it.
+// The spool turns to a file after a megabyte, and a sample's parts then lie far apart in it.
 func TestSamplesOutgrowMemory(t *testing.T) {
 	const items = 6000
 	why := func(i int) string { return strings.Repeat(fmt.Sprint(i), 1+i%300) }

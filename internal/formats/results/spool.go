@@ -8,13 +8,13 @@ import (
 )
 
 const (
-	spoolMemory = 4 << 20
+	spoolMemory = 1 << 20
 	pageBytes   = 8 << 10
 	cachedPages = 127
 )
 
 // A Spool keeps what the readers take from logs, so that a log is parsed once however often its samples are
-// drawn. What passes a few megabytes goes to a temporary file. The zero value is ready to use.
+// drawn. What passes a megabyte goes to a temporary file. The zero value is ready to use.
 type Spool struct {
 	file    *os.File
 	written int64  // the length of file
