@@ -62,6 +62,9 @@ func (s *Server) openRun(ctx context.Context, request *pb.OpenRunRequest) (ledge
 	log.ID, log.Origin = s.ledger.NewID()
 	declaration.RunId, declaration.Origin, declaration.Owner = log.ID, log.Origin, log.Owner
 	refusal := s.number(ctx, declaration)
+	if refusal == nil && declaration.GetOrdinal() > 0 {
+		refusal = s.numberForSystem(ctx, declaration)
+	}
 	// A repeated request gets its run even if the grant has since ended, or that run used it up. It is
 	// looked for last, since it may have been opened while the runs were being counted.
 	if earlier, err := s.openedBy(ctx, log); !errors.Is(err, store.ErrNotFound) {
@@ -120,6 +123,32 @@ func (s *Server) number(ctx context.Context, d *pb.RunDeclaration) error {
 	last, _, err := s.store.CountRuns(ctx, d.GetOwner(), "", digest)
 	d.Ordinal = last + 1
 	return err
+}
+
+// numberForSystem gives a run that has its ordinal its place among the runs of the same model and version.
+// A run opened in between takes that ordinal, so this one is then numbered again.
+func (s *Server) numberForSystem(ctx context.Context, d *pb.RunDeclaration) error {
+	query := store.LogQuery{Kind: runLogs, Owner: d.GetOwner(), SuiteDigest: runkind.Digest(d), Limit: 256}
+	for d.SystemOrdinal = 1; ; {
+		page, err := s.store.ListLogs(ctx, query)
+		if err != nil {
+			return err
+		}
+		for _, listed := range page {
+			var first pb.Entry
+			if err := proto.Unmarshal(listed.Log.FirstLeaf, &first); err != nil {
+				return fmt.Errorf("%w: entry 0 of %s: %w", ledger.ErrDamaged, listed.Log.ID, err)
+			}
+			system := first.GetDeclaration().GetSystem()
+			if listed.Log.Ordinal > 0 && system.GetModel() == d.GetSystem().GetModel() && system.GetVersion() == d.GetSystem().GetVersion() {
+				d.SystemOrdinal++
+			}
+			query.AfterID = listed.Log.ID
+		}
+		if len(page) < query.Limit {
+			return nil
+		}
+	}
 }
 
 // declareSuite fills in what a run on a suite declares.

@@ -127,6 +127,7 @@ func facts(r *Run) []fact {
 		add("File", r.Name)
 	} else {
 		add("Run", d.GetRunId(), r.owner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
+			when(d.GetSystemOrdinal() > 0, fmt.Sprintf("try %d of this system", d.GetSystemOrdinal())),
 			fmt.Sprintf("size %d", r.Report.GetSize()), when(r.Report.GetSealed(), "sealed"), when(!r.Report.GetSealed(), "not sealed"), when(d.GetHeldOut(), "held out"))
 	}
 	add("Origin", r.Origin())

@@ -186,10 +186,7 @@ func (e *evaluation) admit(run *pb.RunEvidence) bool {
 	repetitions := fmt.Sprintf("the run has %d", run.GetRepetitions())
 	e.require("repetitions", run.GetRepetitions() >= e.MinRepetitions, repetitions,
 		fmt.Sprintf("%s, and the profile asks for %d", repetitions, e.MinRepetitions))
-	if ordinal := declared.GetOrdinal(); e.MaxOrdinal > 0 {
-		try := fmt.Sprintf("this is its owner's run %d on the suite", ordinal)
-		e.require("ordinal", 1 <= ordinal && ordinal <= e.MaxOrdinal, try, fmt.Sprintf("%s, and the profile takes runs 1 to %d", try, e.MaxOrdinal))
-	}
+	e.tries(declared)
 	if !e.AllowCorrections {
 		e.require("sealed", run.GetSealed(), "the run is sealed", "the run is not sealed, and the profile does not set allow_corrections")
 	}

@@ -42,12 +42,13 @@ type Profile struct {
 	Description string `json:"description"`
 	System      System `json:"system"`
 
-	Suites         []string  `json:"suites"`
-	Datasets       []Dataset `json:"datasets"`
-	MinRepetitions uint32    `json:"min_repetitions"`
-	MaxOrdinal     uint32    `json:"max_ordinal"`
-	MaxAge         Duration  `json:"max_age"`
-	Origins        []Origin  `json:"origins"`
+	Suites           []string  `json:"suites"`
+	Datasets         []Dataset `json:"datasets"`
+	MinRepetitions   uint32    `json:"min_repetitions"`
+	MaxOrdinal       uint32    `json:"max_ordinal"`
+	MaxSystemOrdinal uint32    `json:"max_system_ordinal"`
+	MaxAge           Duration  `json:"max_age"`
+	Origins          []Origin  `json:"origins"`
 
 	Thresholds        []Threshold `json:"thresholds"`
 	MaxCritical       uint64      `json:"max_critical"`

@@ -102,7 +102,7 @@ func (db *DB) ListLogs(ctx context.Context, query LogQuery) ([]Listed, error) {
 		return fmt.Sprint("$", len(args))
 	}
 	var filter string
-	for _, field := range [][2]string{{"kind", query.Kind}, {"owner", query.Owner}, {"request_id", query.RequestID}} {
+	for _, field := range [][2]string{{"kind", query.Kind}, {"owner", query.Owner}, {"request_id", query.RequestID}, {"suite_digest", query.SuiteDigest}} {
 		if field[1] != "" {
 			filter += " AND l." + field[0] + " = " + bind(field[1])
 		}

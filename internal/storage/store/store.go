@@ -119,9 +119,10 @@ type Listed struct {
 
 // LogQuery selects logs. Each zero field selects all.
 type LogQuery struct {
-	Kind      string
-	Owner     string
-	RequestID string
+	Kind        string
+	Owner       string
+	RequestID   string
+	SuiteDigest string
 	// VisibleTo selects the logs that a principal owns, was granted, or holds out.
 	VisibleTo string
 	// AfterID continues a listing that ended with this log.

@@ -117,6 +117,13 @@ cases:
       - use: finished-run
       - use: finished-run
       - {use: gate-open, with: {lacking: ordinal, run-profile: {$from: run-profile, max_ordinal: 1}}}
+  - name: qualify/a-second-try-of-one-system
+    versions: {scorer: 2}
+    requires: [PRO-14]
+    steps:
+      - use: finished-run
+      - use: finished-run
+      - {use: gate-open, with: {lacking: system_ordinal, run-profile: {$from: run-profile, max_system_ordinal: 1}}}
   - name: qualify/not-sealed
     requires: [PRO-14]
     steps:

@@ -25,6 +25,15 @@ cases:
       - each: [first try, retry]
         steps: [{call: OpenRun, request: {request_id: "${unique}", suite: "${ref}"}, want: {run: {declaration: {ordinal: 2}}}}]
       - {use: open-on-ref, want: {run: {declaration: {ordinal: 3}}}}
+  - name: slots/system-ordinal-counts-one-model-and-version
+    versions: {scorer: 2}
+    requires: [SCO-2]
+    steps:
+      - use: upload
+      - {call: OpenRun, request: {suite: "${ref}", system: {model: otter}}, want: {run: {declaration: {ordinal: 1, system_ordinal: 1}}}}
+      - {call: OpenRun, request: {suite: "${ref}", system: {model: heron}}, want: {run: {declaration: {ordinal: 2, system_ordinal: 1}}}}
+      - {call: OpenRun, request: {suite: "${ref}", system: {model: otter, version: "2"}}, want: {run: {declaration: {ordinal: 3, system_ordinal: 1}}}}
+      - {call: OpenRun, request: {suite: "${ref}", system: {model: otter, settings: {seed: "1"}}}, want: {run: {declaration: {ordinal: 4, system_ordinal: 2}}}}
   - name: slots/empty-generation-is-none
     requires: [SUB-4, SUB-7]
     steps:

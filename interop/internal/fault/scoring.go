@@ -73,6 +73,7 @@ func init() {
 			}
 		}
 	}))
+	server("counts-other-systems-as-tries", "SCO-2", responses(func(r *pb.OpenRunResponse) { r.Run.Declaration.SystemOrdinal = r.Run.Declaration.Ordinal }))
 	server("calls-every-run-the-first", "SCO-2", responses(func(r *pb.OpenRunResponse) { r.Run.Declaration.Ordinal = min(r.Run.Declaration.Ordinal, 1) }))
 	server("skips-thresholds-without-a-bound", "SCO-3", requests(func(r *pb.OpenRunRequest) {
 		r.Thresholds = slices.DeleteFunc(r.Thresholds, func(t *pb.Threshold) bool { return t.GetBound() == nil })

@@ -101,9 +101,9 @@ class Exchange:
         fixed = grant.access != ACCESS_ANSWER or repetitions == (grant.repetitions or 1)
         require(fixed, "the suite's owner has fixed other repetitions", "HELD_OUT")
         require(len(owned.suite.trials) * repetitions <= LIMITS.max_slots, "ask for fewer repetitions", "TOO_LARGE")
-        refs = (run.declaration.suite for run in self._store.runs.values() if run.owner == caller)
-        earlier = [ref.owner for ref in refs if ref.digest == owned.suite.digest]
-        capped = 0 < grant.max_runs <= earlier.count(owned.owner)
+        own = (run.declaration for run in self._store.runs.values() if run.owner == caller)
+        earlier = [other for other in own if other.suite.digest == owned.suite.digest]
+        capped = 0 < grant.max_runs <= sum(other.suite.owner == owned.owner for other in earlier)
         require(not capped, "the grant allows no more runs", "RUN_CAP_REACHED")
         if request.thresholds:
             _check_reachable(request.thresholds, owned.suite)
@@ -111,6 +111,8 @@ class Exchange:
         declaration.versions.CopyFrom(self._versions)
         declaration.repetitions = repetitions
         declaration.ordinal = len(earlier) + 1
+        system = (request.system.model, request.system.version)
+        declaration.system_ordinal = 1 + sum((other.system.model, other.system.version) == system for other in earlier)
         declaration.held_out = grant.access == ACCESS_ANSWER
         return owned.suite
 
