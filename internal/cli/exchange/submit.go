@@ -102,16 +102,19 @@ func (o *submitOptions) submitMessages(ctx context.Context, env *command.Env, c 
 	}
 	opening := o.opening
 	items := answerfile.Read(env.In, paths...)
-	if o.opening.Suite.Given || run.GetDeclaration().GetSuite() != nil {
+	if run.GetDeclaration().GetSuite() != nil {
+		items = forRun(ctx, c, run.GetDeclaration(), items)
+		if err := readThrough(paths, items); err != nil {
+			return err
+		}
+	} else if o.opening.Suite.Given {
 		again, release, err := answerfile.Rereadable(env.In, paths...)
 		if err != nil {
 			return err
 		}
 		defer release()
-		var trials trialsByID
-		if run != nil {
-			trials, err = surveyForRun(ctx, c, run.GetDeclaration(), again)
-		} else if trials, err = loadTrials(ctx, c, opening.Suite.Value); err == nil {
+		trials, err := loadTrials(ctx, c, opening.Suite.Value)
+		if err == nil {
 			opening, err = surveyAnswers(ctx, opening, trials, again)
 		}
 		if err != nil {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"os"
 	"slices"
+	"sync"
 
 	"github.com/evidex-protocol/evidex/client"
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -38,31 +40,52 @@ func loadTrials(ctx context.Context, c *client.Client, suite string) (trialsByID
 	return known, nil
 }
 
-// surveyForRun reads answers through before any is added to a run that exists, and refuses those of another
-// model than the run's earlier answers name. It returns the run's trials if a harness's log needs them.
-func surveyForRun(ctx context.Context, c *client.Client, d *pb.RunDeclaration, items iter.Seq2[answerfile.Item, error]) (trialsByID, error) {
-	var origin answerfile.Origin
-	var logged, named bool
-	for item, err := range items {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
+// forRun screens answers on their way to a scored run that exists. It ends with an error at one from
+// another model than those before it, or than the run's earlier answers.
+func forRun(ctx context.Context, c *client.Client, d *pb.RunDeclaration, items iter.Seq2[answerfile.Item, error]) iter.Seq2[answerfile.Item, error] {
+	// Most files need neither of these, so each is fetched when first wanted.
+	var trials trialsByID
+	earlier := sync.OnceValues(func() (evidence.Earlier, error) { return evidence.EarlierAnswers(ctx, c, d.GetRunId()) })
+	check := func(origin *answerfile.Origin, item answerfile.Item) (err error) {
 		m, _ := item.Decode()
-		if err := origin.Note(item, m.Submission); err != nil {
-			return nil, err
+		if m.Submission.GetAnswer().GetGeneration().GetModel() != "" {
+			stored, err := earlier()
+			if err = cmp.Or(err, origin.NoteReply("run "+d.GetRunId(), stored.Model)); err != nil {
+				return err
+			}
 		}
-		logged, named = logged || item.FromLog(), named || m.Submission.GetAnswer().GetGeneration().GetModel() != ""
+		if item.FromLog() && trials == nil {
+			trials, err = loadTrials(ctx, c, d.GetSuite().GetOwner()+"/"+d.GetSuite().GetDigest())
+		}
+		return cmp.Or(err, ctx.Err(), origin.Note(item, m.Submission))
 	}
-	if named {
-		earlier, err := evidence.EarlierAnswers(ctx, c, d.GetRunId())
-		if err = cmp.Or(err, origin.NoteReply("run "+d.GetRunId(), earlier.Model)); err != nil {
-			return nil, err
+	return answerfile.Screen(func(yield func(answerfile.Item, error) bool) {
+		var origin answerfile.Origin
+		for item, err := range items {
+			if err == nil {
+				err = check(&origin, item)
+			}
+			if !yield(item, err) || err != nil {
+				return
+			}
+		}
+	}, func(id string) *pb.Trial { return trials[id] })
+}
+
+// readThrough returns the error that ends the items of files, so that none is sent if a later one is
+// refused. It leaves pipes unread, since their lines are sent as they come.
+func readThrough(paths []string, items iter.Seq2[answerfile.Item, error]) error {
+	for _, path := range paths {
+		if info, err := os.Stat(path); path == answerfile.Stdin || err != nil || !info.Mode().IsRegular() {
+			return nil
 		}
 	}
-	if !logged {
-		return nil, nil
+	for _, err := range items {
+		if err != nil {
+			return err
+		}
 	}
-	return loadTrials(ctx, c, d.GetSuite().GetOwner()+"/"+d.GetSuite().GetDigest())
+	return nil
 }
 
 // surveyAnswers reads answers through before a run is opened for them, since a run is never deleted. It

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/formats/chat"
 	"github.com/evidex-protocol/evidex/internal/testkit/modeltest"
 )
 
@@ -28,36 +29,124 @@ func mock(t *testing.T, api chat.API, e Endpoint, intercept func(http.ResponseWr
 
 func trial() *pb.Trial { return modeltest.Quick().Trials()[0].Proto() }
 
-func TestOddResponses(t *testing.T) {
-	const failure = pb.FinishReason(-1)
-	for _, test := range []struct {
-		api    chat.API
-		body   string
-		finish pb.FinishReason
+func TestWhatIsRetried(t *testing.T) {
+	respond := func(status int, body string) func(http.ResponseWriter) {
+		return func(w http.ResponseWriter) {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(status)
+			_, _ = io.WriteString(w, body)
+		}
+	}
+	for name, test := range map[string]struct {
+		first func(http.ResponseWriter)
+		calls int
 	}{
-		{chat.OpenAI, `{"choices":[{"finish_reason":"length","message":{"content":null}}]}`, pb.FinishReason_FINISH_REASON_LENGTH},
-		{chat.OpenAI, `{"choices":[{"finish_reason":"stop","message":{"refusal":"No."}}]}`, pb.FinishReason_FINISH_REASON_REFUSAL},
-		{chat.OpenAI, `{"choices":[{"finish_reason":"error","message":{"content":"{"}}]}`, failure},
-		{chat.OpenAI, `{"error":{"message":"upstream"}}`, failure},
-		{chat.OpenAI, `null`, failure},
-		{chat.OpenAI, `<html>`, failure},
-		{chat.Anthropic, `{"content":[],"stop_reason":"max_tokens"}`, pb.FinishReason_FINISH_REASON_LENGTH},
-		{chat.Anthropic, `{"content":[],"stop_reason":"refusal"}`, pb.FinishReason_FINISH_REASON_REFUSAL},
-		{chat.Anthropic, `{"type":"error"}`, failure},
-		{chat.Anthropic, `null`, failure},
+		"a time-out":         {respond(408, ""), 2},
+		"a conflict":         {respond(409, ""), 2},
+		"a rate limit":       {respond(429, ""), 2},
+		"an overload":        {respond(529, ""), 2},
+		"an error under 200": {respond(200, `{"error":{"message":"upstream"}}`), 2},
+		"an aborted output":  {respond(200, `{"choices":[{"finish_reason":"abort","message":{"content":"{"}}]}`), 2},
+		"a dropped body": {func(w http.ResponseWriter) {
+			w.Header().Set("Content-Length", "999")
+			_, _ = io.WriteString(w, `{"choices"`)
+		}, 2},
+		"a bad request": {respond(400, ""), 1},
+		"a wrong key":   {respond(401, ""), 1},
+		"no quota":      {respond(429, `{"error":{"code":"insufficient_quota"}}`), 1},
 	} {
-		m, _ := mock(t, test.api, Endpoint{}, func(w http.ResponseWriter, _ modeltest.Call) bool {
-			_, _ = io.WriteString(w, test.body)
-			return true
+		m, server := mock(t, chat.OpenAI, Endpoint{Retries: 3}, func(w http.ResponseWriter, call modeltest.Call) bool {
+			if call.Number == 1 {
+				test.first(w)
+			}
+			return call.Number == 1
 		})
-		answer, _, err := m.Ask(t.Context(), trial())
-		got := answer.GetGeneration().GetFinishReason()
-		if _, failed := errors.AsType[*chat.Fault](err); failed {
-			got = failure
+		if _, _, err := m.Ask(t.Context(), trial()); len(server.Calls()) != test.calls || (err == nil) != (test.calls == 2) {
+			t.Errorf("%s: got %v after %d calls, want %d", name, err, len(server.Calls()), test.calls)
 		}
-		if got != test.finish || answer != nil && answer.GetGeneration().InputTokens != nil {
-			t.Errorf("%s: got %v and %v, want %v with no token counts", test.body, answer, err, test.finish)
+	}
+}
+
+func TestALongWaitIsObeyedAndAnnounced(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var notice string
+	notify := func(message string) {
+		notice = message
+		time.AfterFunc(time.Second, cancel) // Longer than the first wait of its own choice.
+	}
+	m, server := mock(t, chat.OpenAI, Endpoint{Retries: 1, Notify: notify}, func(w http.ResponseWriter, _ modeltest.Call) bool {
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+		return true
+	})
+	if _, _, err := m.Ask(ctx, trial()); !errors.Is(err, context.Canceled) || len(server.Calls()) != 1 || !strings.HasPrefix(notice, "waiting 1h0m0s") {
+		t.Errorf("got %v after %d calls, with the notice %q", err, len(server.Calls()), notice)
+	}
+}
+
+func TestEachWayToAskForAWait(t *testing.T) {
+	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	for _, test := range []struct {
+		header, value, body string
+		want                time.Duration
+	}{
+		{"Retry-After", "1.5", "", 1500 * time.Millisecond},
+		{"Retry-After", "Fri, 01 Jan 2027 00:02:00 GMT", "", 2 * time.Minute},
+		{"Retry-After-Ms", "250", "", 250 * time.Millisecond},
+		{"Retry-After", "soon", "", 0},
+		{"Date", "", `{"retryDelay": "37s"}`, 37 * time.Second},
+	} {
+		if got := askedWait(http.Header{test.header: {test.value}}, []byte(test.body), now); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
 		}
+	}
+}
+
+func TestTheServerCorrectsTheNameOfTheLimit(t *testing.T) {
+	m, server := mock(t, chat.OpenAI, Endpoint{}, func(w http.ResponseWriter, call modeltest.Call) bool {
+		return call.Body["max_tokens"] != nil && modeltest.Fail(w, http.StatusBadRequest, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+	})
+	for range 2 {
+		if _, _, err := m.Ask(t.Context(), trial()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := len(server.Calls()); got != 3 {
+		t.Errorf("%d calls, want one that finds out and two answers", got)
+	}
+}
+
+func TestAzureGetsItsQueryAndItsHeader(t *testing.T) {
+	server := modeltest.Start(t, modeltest.Quick(), nil)
+	for _, end := range []string{"/?api-version=2024-10-21", "/chat/completions?api-version=2024-10-21"} {
+		m, err := New(chat.Request{API: chat.OpenAI, Model: "m", MaxTokens: 9}, Endpoint{BaseURL: server.URL + end, Key: "k"})
+		if err == nil {
+			_, _, err = m.Ask(t.Context(), trial())
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, call := range server.Calls() {
+		if call.URL.RawQuery != "api-version=2024-10-21" || call.Header.Get("Api-Key") != "k" || call.Body["max_completion_tokens"] != 9.0 {
+			t.Errorf("got %v, with the headers %v", call.URL, call.Header)
+		}
+	}
+}
+
+func TestOnlyTheFirstToolTrialFindsOut(t *testing.T) {
+	m, server := mock(t, chat.OpenAI, Endpoint{}, func(w http.ResponseWriter, call modeltest.Call) bool {
+		return call.Body["tools"] != nil && modeltest.Fail(w, http.StatusBadRequest, "The reasoning_content must be passed back.")
+	})
+	for _, trial := range modeltest.Quick().Trials() {
+		_, labels, err := m.Ask(t.Context(), trial.Proto())
+		if hasTools := len(trial.Proto().GetTools()) > 0; err != nil || hasTools != (labels[chat.TranscriptLabel] == chat.ToolsRefused) {
+			t.Fatalf("a %s trial gives %v, with the labels %v", trial.Perturbation, err, labels)
+		}
+	}
+	if got, want := len(server.Calls()), len(modeltest.Quick().Trials())+1; got != want {
+		t.Errorf("%d calls, want %d", got, want)
 	}
 }
 
@@ -91,12 +180,5 @@ func TestAServerWithoutAKeyGetsNone(t *testing.T) {
 	m, server := mock(t, chat.OpenAI, Endpoint{}, nil)
 	if _, _, err := m.Ask(t.Context(), trial()); err != nil || strings.Contains(server.Calls()[0].Header.Get("Authorization"), "not-for") {
 		t.Errorf("got %v, with the headers %v", err, server.Calls()[0].Header)
-	}
-}
-
-func TestOpenAIItselfGetsTheNewTokenLimit(t *testing.T) {
-	body, err := chat.Request{API: chat.OpenAI, Model: "m", MaxTokens: 9}.Body(trial())
-	if err != nil || !strings.Contains(string(body), `"max_completion_tokens":9`) || strings.Contains(string(body), `"max_tokens"`) {
-		t.Errorf("got %v and %s", err, body)
 	}
 }

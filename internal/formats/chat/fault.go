@@ -39,7 +39,7 @@ const (
 	Misdirected
 )
 
-// No status tells these three apart from other errors, so they go by each provider's code or words.
+// No status tells these apart from other errors, so they go by each provider's code or words.
 var (
 	filtered = anyOf(
 		`content[_ ]filter`, `content management policy`, `ResponsibleAIPolicyViolation`, // Azure, Moonshot, Anthropic
@@ -53,6 +53,7 @@ var (
 	tooLong = anyOf(
 		`context[_ ](length|size|window|limit)`, `(prompt|input) is too long`, `maximum number of tokens`, `maximum model length`,
 	)
+	wrongKey = anyOf(`API_KEY_INVALID`, `Incorrect API key`) // Gemini and xAI answer 400.
 	// Gemini says "exceeded your current quota" of a limit for a minute too, so those words are not among these.
 	exhausted = anyOf(
 		`insufficient[_ ](quota|balance|credits)`, `billing_(hard_limit|not_active|error)`, `exceeded_current_quota`,
@@ -89,7 +90,7 @@ func DecodeError(status int, body []byte) (Reply, *Fault) {
 		f.Kind = Exhausted
 	case status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
 		f.Kind = Passing
-	case status == http.StatusUnauthorized || status == http.StatusNotFound || known && status < http.StatusBadRequest:
+	case status == http.StatusUnauthorized || status == http.StatusNotFound || wrongKey.Match(body) || known && status < http.StatusBadRequest:
 		f.Kind = Misdirected
 	case filtered.Match(body):
 		// The message is the provider's and may quote the prompt, so it must not pass for the model's text.

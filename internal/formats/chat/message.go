@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,40 +24,61 @@ type Content struct {
 // providers and harnesses writes them. Other JSON is an answer that a harness has already parsed,
 // and becomes the text.
 func (c *Content) UnmarshalJSON(data []byte) error {
-	*c = Content{}
-	var (
-		parts []part
-		whole message
-	)
-	switch {
-	case unmarshal(data, &c.Text) == nil:
-	case unmarshal(data, &parts) == nil && !slices.ContainsFunc(parts, func(p part) bool { return p.Type == "" && p.Function == nil }):
-		for _, p := range parts {
-			c.add(p)
-		}
-	case unmarshal(data, &whole) == nil && whole.Role == "assistant":
+	var whole message
+	if jsontext.Value(data).Kind() == '{' && unmarshal(data, &whole) == nil && whole.Role == "assistant" {
 		*c = whole.content()
-	default:
-		c.Text = string(data)
+	} else {
+		*c = contentOf(data)
 	}
 	return nil
+}
+
+func contentOf(data jsontext.Value) (c Content) {
+	var parts []part
+	if data.Kind() != '[' || unmarshal(data, &parts) != nil || slices.ContainsFunc(parts, func(p part) bool { return p.Type == "" && p.Function == nil }) {
+		if unmarshal(data, &c.Text) != nil {
+			c.Text = string(data)
+		}
+		return c
+	}
+	var text, reasoning strings.Builder
+	for _, p := range parts {
+		switch p.Type {
+		case "text", "output_text":
+			text.WriteString(string(p.Text))
+			c.Refused = c.Refused || p.Refusal == true
+		case "refusal":
+			refusal, _ := p.Refusal.(string)
+			text.WriteString(refusal)
+			c.Refused = true
+		case "thinking", "reasoning", "reasoning.text", "reasoning.summary":
+			if p.Redacted {
+				p.Reasoning = ""
+			}
+			reasoning.WriteString(string(cmp.Or(p.Thinking, p.Reasoning, p.Text, p.Summary)))
+		case "tool_use", "server_tool_use", "function", "":
+			c.addCall(p)
+		}
+	}
+	c.Text, c.Reasoning = text.String(), reasoning.String()
+	return c
 }
 
 func unmarshal(data []byte, into any) error { return json.Unmarshal(data, into, logfile.Tolerant) }
 
 // part is an element of a list of content, or a tool call.
 type part struct {
-	Type string  `json:"type"`
-	Text Content `json:"text"`
+	Type string `json:"type"`
+	Text words  `json:"text"`
 	// Refusal is OpenAI's text, or Inspect's mark on a text.
 	Refusal any `json:"refusal"`
 	// Thinking is a string at Anthropic, and a list of parts at Mistral.
-	Thinking Content `json:"thinking"`
+	Thinking words `json:"thinking"`
 
 	// Of Inspect and OpenRouter, which give only a summary of reasoning that is encrypted.
-	Reasoning string  `json:"reasoning"`
-	Summary   Content `json:"summary"`
-	Redacted  bool    `json:"redacted"`
+	Reasoning words `json:"reasoning"`
+	Summary   words `json:"summary"`
+	Redacted  bool  `json:"redacted"`
 
 	Name      string         `json:"name"`
 	Arguments jsontext.Value `json:"arguments"`
@@ -65,59 +87,61 @@ type part struct {
 	Function jsontext.Value `json:"function"`
 }
 
-func (c *Content) add(p part) {
-	switch p.Type {
-	case "text", "output_text":
-		c.Text, c.Refused = c.Text+p.Text.Text, c.Refused || p.Refusal == true
-	case "refusal":
-		text, _ := p.Refusal.(string)
-		c.Text, c.Refused = c.Text+text, true
-	case "thinking", "reasoning", "reasoning.text", "reasoning.summary":
-		if p.Redacted {
-			p.Reasoning = ""
-		}
-		c.Reasoning += cmp.Or(p.Thinking.Text, p.Reasoning, p.Text.Text, p.Summary.Text)
-	case "tool_use", "server_tool_use", "function", "":
-		c.addCall(p)
+// words is a string, or the texts of a list of parts. Anything else is empty.
+type words string
+
+func (w *words) UnmarshalJSON(data []byte) error {
+	var parts []struct {
+		Text string `json:"text"`
 	}
+	if unmarshal(data, (*string)(w)) != nil && unmarshal(data, &parts) == nil {
+		var all strings.Builder
+		for _, p := range parts {
+			all.WriteString(p.Text)
+		}
+		*w = words(all.String())
+	}
+	return nil
 }
 
 func (c *Content) addCall(p part) {
 	if p.Function.Kind() == '{' {
-		_ = unmarshal(p.Function, &p)
+		function := p.Function
+		p.Function = nil // Decoding would reuse the bytes that it reads.
+		_ = unmarshal(function, &p)
 	} else if p.Function != nil {
 		p.Name = plain(p.Function)
 	}
 	c.ToolCalls = append(c.ToolCalls, &pb.AnswerToolCall{Name: p.Name, Arguments: plain(p.Arguments) + plain(p.Input)})
 }
 
-// plain returns the content of a string, nothing for null, and any other value as it is written.
+// plain returns the content of a string, nothing for null, and any other value as compact JSON.
 func plain(value jsontext.Value) (text string) {
-	if unmarshal(value, &text) != nil {
-		value = value.Clone()
-		_ = value.Compact()
-		return string(value)
+	if len(value) == 0 || unmarshal(value, &text) == nil {
+		return text
 	}
-	return text
+	value = value.Clone()
+	_ = value.Compact()
+	return string(value)
 }
 
 // message is an assistant's turn in OpenAI's API, with the members that other servers and Inspect add.
 type message struct {
-	Role    string  `json:"role"`
-	Content Content `json:"content"`
-	Refusal string  `json:"refusal"`
+	Role    string         `json:"role"`
+	Content jsontext.Value `json:"content"`
+	Refusal string         `json:"refusal"`
 	// A server that sends several of these three repeats the same reasoning in each.
-	ReasoningContent Content `json:"reasoning_content"`
-	Reasoning        Content `json:"reasoning"`
-	ReasoningDetails Content `json:"reasoning_details"`
+	ReasoningContent words          `json:"reasoning_content"`
+	Reasoning        words          `json:"reasoning"`
+	ReasoningDetails jsontext.Value `json:"reasoning_details"`
 
 	ToolCalls    []part `json:"tool_calls"`
 	FunctionCall *part  `json:"function_call"`
 }
 
 func (m message) content() Content {
-	c := m.Content
-	c.Reasoning = cmp.Or(c.Reasoning, m.ReasoningContent.Text, m.Reasoning.Text, m.ReasoningDetails.Reasoning)
+	c := contentOf(m.Content)
+	c.Reasoning = cmp.Or(c.Reasoning, string(m.ReasoningContent), string(m.Reasoning), contentOf(m.ReasoningDetails).Reasoning)
 	if m.Refusal != "" {
 		c.Text, c.Refused = c.Text+m.Refusal, true
 	}

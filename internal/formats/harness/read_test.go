@@ -36,7 +36,7 @@ func summarize(name string, r io.Reader) (lines []string) {
 		case record.Fault != nil:
 			line = fmt.Sprintf("line %d: %s %s", record.Line, record.Fault.GetReason(), record.Fault.GetField())
 		case s.GetFailure() != nil:
-			line += "failed: " + s.GetFailure().GetMessage()
+			line += "failed: " + strings.SplitN(s.GetFailure().GetMessage(), ";", 2)[0]
 		default:
 			line += fmt.Sprintf("%.30q", s.GetAnswer().GetText())
 			if g.GetFinishReason() != pb.FinishReason_FINISH_REASON_UNSPECIFIED {
@@ -79,6 +79,24 @@ var documents = map[string]struct {
 	"inspect, header last": {`{"samples":[{"id":"a","output":{"completion":"x"}}],"plan":{},"eval":{"model":"m"}}`, []string{`a/0 "x" m`}},
 	"inspect, cut off": {inspectHeader + ",\"samples\":[\n" + `{"id":"a","output":{"completion":"x"}},{"id":`,
 		[]string{`a/0 "x" m`, "error: log: the log is broken or cut off after line 2: unexpected EOF"}},
+	"inspect, what it makes of errors": {inspectHeader + `,"samples":[
+		{"id":"a","output":{"choices":[{"stop_reason":"model_length","message":{"content":"Too long."}}]}},
+		{"id":"b","output":{"model":"alias","choices":[{"stop_reason":"content_filter","message":{"content":"Filtered."}}]}},
+		{"id":"c","output":{"choices":[{"stop_reason":"unknown","message":{"content":"{\"a\":"}}]}},
+		{"id":"d","output":{"choices":[{"stop_reason":"unknown","message":{"content":"{}"}}]}},
+		{"id":"e","output":{"completion":"x","fallback":{"model":"m","fallback_model":"other"}}},
+		{"id":"f","output":{},"error":{"message":"Request: content_filter"}}]}`,
+		[]string{
+			"a/0 failed: Too long.", `b/0 "" refusal m`, "c/0 failed: the output has no whole answer, and Inspect does not know why it ended",
+			`d/0 "{}" m`, `e/0 failed: the fallback model "other" answered in this model's place`, "f/0 failed: Request: content_filter",
+		}},
+	"promptfoo's thinking": {`{"evalId":"e","results":{"results":[
+		{"vars":{"trial_id":"a"},"response":{"output":"Thinking: r\n\nx"}},
+		{"vars":{"trial_id":"b"},"response":{"output":"Thinking: r\n\nr\nSignature: s\n\nRedacted Thinking: d\n\nx\n\ny"}},
+		{"vars":{"trial_id":"c"},"response":{"output":"Thinking: r\n\nr or x\n\nx"}}]}}`,
+		[]string{`a/0 "x"`, `b/0 "x\n\ny"`, `error: log: line 4: promptfoo put the model's reasoning before its answer, after "Thinking:", and nothing marks where it ends`}},
+	"lm-eval's chunks": {`{"doc_id":0,"doc":{"trial_id":"a"},"resps":[[["{'type': 'text', 'text': 'x'}"]]],"filtered_resps":[["{'type': 'text', 'text': 'x'}"]]}`,
+		[]string{"a/0 failed: the response came in chunks, which lm-eval logs as Python prints them"}},
 	"lm-eval": {`{"doc_id":0,"doc":{"trial_id":"a"},"resps":[["x",null]],"filtered_resps":["filtered"],"bypass":NaN}
 {"doc_id":1,"doc":{"trial_id":"b"},"resps":[["cut
 {"doc_id":2,"doc":{},"resps":[["y"]]}
@@ -119,6 +137,26 @@ func TestReadsEachFormatHoweverItIsSaved(t *testing.T) {
 			if diff := cmp.Diff(document.want, summarize("log", r)); diff != "" {
 				t.Errorf("%s, %s:\n%s", name, form, diff)
 			}
+		}
+	}
+}
+
+func TestAPromptThatLMEvalCutIsAFailure(t *testing.T) {
+	row := `{"doc_id":0,"doc":{"trial_id":"a","prompt":"` + strings.Repeat("word ", 1000) + `"},"arguments":{"gen_args_0":{"arg_1":{"max_gen_toks":1500}}},"resps":[["x"]]}`
+	for totals, cut := range map[string]bool{
+		`{"config":{"model":"local-completions","model_args":{"model":"m"}}}`:                true,
+		`{"config":{"model":"local-completions","model_args":"model=m,max_length=2400"}}`:    true,
+		`{"config":{"model":"hf"},"max_length":2048}`:                                        true,
+		`{"config":{"model":"local-completions","model_args":{"max_length":4096}}}`:          false,
+		`{"config":{"model":"local-completions","model_args":{"tokenized_requests":false}}}`: false,
+		`{"config":{"model":"local-chat-completions","model_args":{"max_length":2048}}}`:     false,
+	} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "results_DATE.json"), []byte(totals), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := summarize(filepath.Join(dir, "samples_evidex_DATE.jsonl"), strings.NewReader(row)); strings.Contains(got[0], "lm-eval cut the prompt") != cut {
+			t.Errorf("%s: got %q", totals, got)
 		}
 	}
 }

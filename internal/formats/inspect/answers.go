@@ -58,7 +58,7 @@ func (l *answers) noteSystem() {
 	}
 	l.System = &pb.System{Model: l.eval.Model, Settings: map[string]string{}}
 	for _, name := range []string{"temperature", "top_p", "top_k", "max_tokens", "seed", "effort", "reasoning_effort", "reasoning_tokens", "fallback_models"} {
-		for _, value := range []jsontext.Value{l.eval.Config[name], l.plan.Config[name]} {
+		for _, value := range []jsontext.Value{l.eval.Config[name].Clone(), l.plan.Config[name].Clone()} {
 			if _ = value.Compact(); results.Text(value) != "" {
 				l.System.Settings[name] = results.Text(value)
 			}
