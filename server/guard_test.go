@@ -225,3 +225,20 @@ func TestAReceiptThatAnEarlierReleaseReusedIsUsedUp(t *testing.T) {
 	_, err = d.StartExecution(t.Context(), &pb.StartExecutionRequest{JournalId: d.id, Authorization: 7, ActionDigest: client.Digest("refund")})
 	wantRefusal(t, err, codes.FailedPrecondition, reason.AuthorizationUsed)
 }
+
+// BenchmarkGuard is for profiles: it has client and server in one process. The Python client's
+// benchmarks/guard.py gives the ratios.
+func BenchmarkGuard(b *testing.B) {
+	s := openShop(b, startLab(b, Config{}), 1)
+	approvals := make([]*pb.Submission, b.N)
+	for n := range approvals {
+		approvals[n] = approval(fmt.Sprint(n), n, "true")
+	}
+	_, err := s.manager.Submit(b.Context(), s.approvals, approvals...)
+	check(b, err)
+	b.ReportAllocs()
+	b.ResetTimer()
+	for n := range b.N {
+		s.want(s.guarded(n, client.ObservationIn(s.approvals)), "")
+	}
+}
