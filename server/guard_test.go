@@ -207,6 +207,22 @@ func TestAGuardThatIsRepeatedNeverActsTwice(t *testing.T) {
 	s.want(g, "")
 }
 
+// After a restore from a backup, nobody knows which approvals were used or corrected since it was made.
+func TestAFrozenRunOrJournalRenewsNoApproval(t *testing.T) {
+	l := startLab(t, Config{})
+	s := openShop(t, l, 1)
+	first := client.ObservationAt(s.approvals, s.say("a", 1, "true", 0))
+	check(t, l.store.Freeze(t.Context(), s.id))
+	successor := openShop(t, l, 1)
+	successor.want(successor.guarded(1, first), "can no longer be relied on")
+
+	successor.say("a", 1, "true", 0)
+	successor.say("b", 2, "true", 0)
+	successor.want(successor.guarded(1, client.ObservationIn(successor.approvals)), "")
+	check(t, l.store.Freeze(t.Context(), successor.approvals))
+	successor.want(successor.guarded(2, client.ObservationIn(successor.approvals)), "can no longer be relied on")
+}
+
 // The release's journal has two executions on one receipt, and a third grant.
 func TestAReceiptThatAnEarlierReleaseReusedIsUsedUp(t *testing.T) {
 	data := t.TempDir()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc/status"
@@ -57,7 +58,11 @@ func (s *Server) readJournal(ctx context.Context, r *run) (journal, error) {
 		return journal{}, err
 	}
 	entries, err := state.lookup.At(ctx, r.Log)
-	return journal{rules.Open(r.declaration, r.Owner, entries), state, r}, err
+	j := rules.Open(r.declaration, r.Owner, entries)
+	if strings.Contains(r.RequestID, " ") { // A name has none, so openJournal made this a successor.
+		j.Since = r.CreatedAt
+	}
+	return journal{j, state, r}, err
 }
 
 var observationScheme = ledger.Scheme[*pb.Entry]{
@@ -100,7 +105,7 @@ func (w surroundings) Observations(reader, runID string) (rules.Observations, er
 	if err != nil {
 		return found, err
 	}
-	found.Declaration = r.declaration
+	found.Declaration, found.Frozen = r.declaration, r.Frozen
 	if found.Import, err = w.provenance(r); err != nil {
 		return found, err
 	}

@@ -93,7 +93,7 @@ func (e *evaluation) observation(cited *pb.ObservationEvidence) {
 	if accepted := e.origin(from); !ours || !accepted {
 		return
 	}
-	if !e.require("current", !e.item.Outdated, "the observation stands", "the observation has been corrected, or can no longer be checked") {
+	if !e.require("current", !e.item.Outdated, "the observation stands", "the observation has been corrected or can no longer be relied on; explain its record to see why") {
 		return
 	}
 	applied := false

@@ -43,7 +43,10 @@ func IsIssuerOf(issuer, verifierKey string) bool {
 // Journal is the first entries of a journal, for the length of one call.
 type Journal struct {
 	// Holder is the principal of this server whose journal, or copy of one, this is.
-	Holder      string
+	Holder string
+	// Since is when the journal took the place of a frozen one, if it did. What was observed before may
+	// have been used in records that this server no longer has.
+	Since       time.Time
 	declaration *pb.RunDeclaration
 	entries     Entries[Entry]
 	// unread is the first error of reading. After one, look-ups find nothing, so whatever was decided

@@ -19,6 +19,8 @@ type Observations struct {
 	Declaration *pb.RunDeclaration
 	// Import is nil for the server's own run.
 	Import *pb.Import
+	// Frozen says that the run may have gone on in another store, where it may have been corrected.
+	Frozen bool
 }
 
 // The terms of a run, besides correcting: its accepted observations, by key and by subject.
@@ -128,10 +130,17 @@ func (j Journal) runOf(call Call, cited *pb.ObservationEvidence) (run Observatio
 	return run, err == nil && run.Declaration.GetOrigin() == cited.GetOrigin() && cited.GetIndex() < run.Size(), err
 }
 
-func (j Journal) standingOfObservation(call Call, cited *pb.ObservationEvidence) (standing, error) {
+func (j Journal) standingOfObservation(call Call, evidence *pb.EvidenceRecord) (standing, error) {
+	if evidence.GetObservedAt().AsTime().Before(j.Since) {
+		return standing{is: outdated, why: "the observation is older than this journal, and may have been used in the frozen one before it"}, nil
+	}
+	cited := evidence.GetObservation()
 	run, ok, err := j.runOf(call, cited)
 	if !ok || cited.GetTrustedKey() != "" && run.Import != nil && !run.Import.GetTrusted() {
 		return standing{is: outdated, why: "the observation's run has lost its trusted key or is out of sight"}, err
+	}
+	if run.Frozen {
+		return standing{is: outdated, why: "the observation's run is frozen, so a correction of it may be missing"}, nil
 	}
 	by, err := run.First(correcting(cited.GetIndex()), cited.GetIndex(), 1)
 	if len(by) > 0 {

@@ -41,7 +41,7 @@ func (j Journal) standing(call Call, e Entry) (standing, error) {
 			return standing{is: outdated, why: "the run that it cites has grown, lost its trusted key or is out of sight"}, err
 		}
 	case record.GetEvidence().GetObservation() != nil:
-		return j.standingOfObservation(call, record.GetEvidence().GetObservation())
+		return j.standingOfObservation(call, record.GetEvidence())
 	case record.GetEvidence() != nil:
 		if by, ok := j.first(correcting(index), index); ok {
 			return endedBy(superseded, by, "evidence %d has withdrawn it"), nil

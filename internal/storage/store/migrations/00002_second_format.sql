@@ -3,7 +3,8 @@
 -- +goose Up
 
 -- Which entries of a log have which term. The rows follow from the entries, and are written again if
--- the table is emptied. A term is a hash that covers its log's id.
+-- the table is emptied while no process has the store open.
+-- A term is a hash that covers its log's id.
 CREATE TABLE terms (
     term  BYTEA NOT NULL,
     entry BIGINT NOT NULL,
