@@ -131,9 +131,10 @@ export class Run {
 
   /** Returns the report on the first `size` entries, or on all of them. */
   async report({ size = 0 } = {}): Promise<Report> {
+    const { scoring } = this.#connection;
     const request = { runId: this.id, size: BigInt(size) };
     const whole = create(ReportSchema);
-    for await (const { report } of pages((pageToken) => this.#connection.scoring.getReport({ ...request, pageToken }))) {
+    for await (const { report } of pages((pageToken) => scoring.getReport({ ...request, pageToken }))) {
       merge(ReportSchema, whole, present(report));
     }
     return new Report(whole);

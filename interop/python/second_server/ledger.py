@@ -1,7 +1,7 @@
 """LedgerService."""
 
-import re
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator
 
 from evidex.v1 import ledger_pb2 as pb
@@ -55,7 +55,7 @@ class Ledger:
             else:
                 try:
                     await asyncio.wait_for(run.changed.wait(), request.heartbeat_seconds or None)
-                except asyncio.TimeoutError:
+                except TimeoutError:
                     silent = True
 
     def get_inclusion_proof(self, caller: str, request: pb.GetInclusionProofRequest) -> pb.GetInclusionProofResponse:
