@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -47,6 +48,9 @@ func (s transferService) ExportRun(request *pb.ExportRunRequest, stream grpc.Ser
 	}
 	if contents.Report, err = s.report(ctx, r, r.Size); err != nil {
 		return err
+	}
+	if size := proto.Size(contents.Report); size > bundle.MaxReportBytes { // No receiver would read the bundle.
+		return refuse(reason.TooLarge, "the run's report has %d bytes, and a bundle holds %d; share the run for the other lab to import from this server, or run a suite with fewer cases", size, bundle.MaxReportBytes)
 	}
 	file := bufio.NewWriterSize(chunkSender{stream}, maxChunkBytes)
 	if err := bundle.Write(file, contents, s.key); err != nil {

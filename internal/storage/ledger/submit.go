@@ -32,6 +32,9 @@ func (l *Ledger) Submit(ctx context.Context, id string, submissions []*pb.Submis
 	j := &job{ctx: ctx, items: make([]item, len(submissions))}
 	encoder := newEncoder(len(submissions))
 	for i, s := range submissions {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if err := encoder.encode(&j.items[i], s, judge(s)); err != nil {
 			return nil, err
 		}

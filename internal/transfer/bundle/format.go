@@ -21,8 +21,9 @@ const (
 	MaxBlockBytes = 8 << 20
 	// MaxRatio bounds how much a block may grow when it is decompressed.
 	MaxRatio = 100
+	// MaxReportBytes bounds the stated report.
+	MaxReportBytes = 16 << 20
 
-	maxReportBytes   = 16 << 20
 	maxManifestBytes = 4 << 10
 	maxKeys          = 256
 )

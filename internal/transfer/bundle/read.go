@@ -135,7 +135,7 @@ func (r *Reader) Entries() iter.Seq2[*pb.LogEntry, error] {
 
 // Report reads to the end, and returns the stated report, or nil if there is none.
 func (r *Reader) Report() (*pb.Report, error) {
-	data, err := io.ReadAll(r.chunks("report", maxReportBytes, (*pb.BundlePart).GetReportChunk))
+	data, err := io.ReadAll(r.chunks("report", MaxReportBytes, (*pb.BundlePart).GetReportChunk))
 	switch {
 	case err != nil:
 		return nil, err
