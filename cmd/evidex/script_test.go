@@ -18,9 +18,10 @@ import (
 	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"evidex": main})
-}
+// programs are those that tests can start by name.
+var programs = map[string]func(){"evidex": main}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 // TestScripts runs testdata/script. $ROOT is the project, and the default store lies under $WORK.
 func TestScripts(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/term"
+
+	"github.com/evidex-protocol/evidex/internal/base/durable"
 )
 
 // Open opens a file to read. The path "-" is standard input.
@@ -79,7 +81,7 @@ func replaceFile(path string, write func(io.Writer) error) error {
 	if err := writeTo(temporary, os.O_CREATE|os.O_EXCL, mode, write); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	return cmp.Or(os.Rename(temporary, path), durable.SyncFolder(filepath.Dir(path)))
 }
 
 func writeTo(path string, flag int, mode fs.FileMode, write func(io.Writer) error) error {

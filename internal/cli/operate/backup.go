@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evidex-protocol/evidex/internal/base/durable"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/storage/keyring"
@@ -47,11 +49,11 @@ entry, so the copy cannot fork a run that went on. The folder holds the signing 
 func (o *backupOptions) run(ctx context.Context, env *command.Env, db *store.DB, _ []string) error {
 	folder := string(o.output)
 	staging := filepath.Join(folder, store.UnfinishedBackup)
-	if files, _ := os.ReadDir(folder); len(files) > 1 || len(files) == 1 && files[0].Name() != store.UnfinishedBackup {
-		return fmt.Errorf("%s is not empty; name a new folder", folder)
+	if err := clearUnfinished(folder); err != nil {
+		return err
 	}
 	// While this folder is there, no command takes the backup for a store, however this one ends.
-	if err := os.MkdirAll(staging, 0o700); err != nil {
+	if err := durable.MkdirAll(staging); err != nil {
 		return err
 	}
 	dir, err := os.MkdirTemp(staging, "")
@@ -99,16 +101,27 @@ func publish(dir, folder, staging string) error {
 			return err
 		}
 	}
-	syncFolder(folder)
-	defer syncFolder(folder)
-	return os.RemoveAll(staging)
+	if err := durable.SyncFolder(folder); err != nil {
+		return err
+	}
+	return cmp.Or(os.RemoveAll(staging), durable.SyncFolder(folder))
 }
 
-// syncFolder puts a folder's list of files on disk, on the systems that can.
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_, _ = folder.Sync(), folder.Close()
+// clearUnfinished removes what a backup that failed had moved into a folder, and refuses any other content.
+func clearUnfinished(folder string) error {
+	files, _ := os.ReadDir(folder)
+	_, err := os.Stat(filepath.Join(folder, store.UnfinishedBackup))
+	ours := []string{store.FileName, store.FileName + "-wal", store.FileName + "-shm", keyring.FileName, trust.FileName}
+	files = slices.DeleteFunc(files, func(file fs.DirEntry) bool { return file.Name() == store.UnfinishedBackup })
+	if slices.ContainsFunc(files, func(file fs.DirEntry) bool { return err != nil || !slices.Contains(ours, file.Name()) }) {
+		return fmt.Errorf("%s is not empty; name a new folder", folder)
 	}
+	for _, file := range files {
+		if err := os.Remove(filepath.Join(folder, file.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (o *backupOptions) copyKeys(env *command.Env, identity store.Identity, folder string) error {

@@ -6,13 +6,13 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"github.com/evidex-protocol/evidex/internal/base/durable"
 )
 
 // FileName is the name of the key file in a data folder.
@@ -98,26 +98,5 @@ func (k *Key) Save(path string) error { return k.publish(path, os.Link) }
 
 // publish makes the file appear whole and durable, or not at all.
 func (k *Key) publish(path string, place func(from, to string) error) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(dir, filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.WriteString(k.encoded + "\n")
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	if err := place(f.Name(), path); err != nil {
-		return err
-	}
-	d, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	_ = d.Sync() // Windows cannot sync a folder.
-	return d.Close()
+	return durable.WriteFile(path, []byte(k.encoded+"\n"), place)
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/evidex-protocol/evidex/internal/base/durable"
 )
 
 // One data folder has one store: its SQLite file, or the database that its DatabaseFile names.
@@ -114,19 +116,12 @@ func (db *DB) Bind(ctx context.Context, dir string) error {
 	if bound, err := readBinding(dir); err != nil || bound == now {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		if cannotWrite(err) {
-			return nil
-		}
-		return err
+	if err := durable.MkdirAll(dir); cannotWrite(err) {
+		return nil
 	}
-	file, err := os.CreateTemp(dir, DatabaseFile+".*")
+	data, err := json.Marshal(now)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(json.MarshalWrite(file, now), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), filepath.Join(dir, DatabaseFile))
+	return durable.WriteFile(filepath.Join(dir, DatabaseFile), data, os.Rename)
 }

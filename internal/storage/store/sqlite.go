@@ -13,6 +13,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/evidex-protocol/evidex/internal/base/durable"
 	"github.com/evidex-protocol/evidex/internal/storage/groupcommit"
 )
 
@@ -67,18 +68,7 @@ func connectSQLite(path string, connections int, settings string) (*pool, error)
 // same permissions. The file is linked into place because closing a descriptor of a live database
 // would drop this process's locks on it.
 func createPrivate(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), FileName+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	if err := f.Close(); err != nil {
-		return err
-	}
-	if err := os.Link(f.Name(), path); !errors.Is(err, os.ErrExist) {
+	if err := durable.WriteFile(path, nil, os.Link); !errors.Is(err, os.ErrExist) {
 		return err
 	}
 	return nil

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/sumdb/note"
 
+	"github.com/evidex-protocol/evidex/internal/base/durable"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 )
 
@@ -71,14 +71,8 @@ func Update(path string, add, remove []string) error {
 			lines = append(lines, key)
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
 	// A running server reads the file at any time, so it is replaced whole.
-	if err := os.WriteFile(path+".new", []byte(strings.Join(append(lines, ""), "\n")), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return durable.WriteFile(path, []byte(strings.Join(append(lines, ""), "\n")), os.Rename)
 }
 
 func readLines(path string) ([]string, error) {
