@@ -62,5 +62,11 @@ def test_a_held_out_suite_can_only_be_answered(server: Server, suite: Path) -> N
         assert next(b.open_run(suite=ref.digest).pending()).prompt
         with pytest.raises(evidex.CallError, match="HELD_OUT"):
             b.download_suite(ref)
+        with pytest.raises(evidex.CallError, match="HELD_OUT"):
+            b.open_run(suite=ref.digest, repetitions=128)
+        for _ in range(2):
+            b.open_run(suite=ref.digest)
+        with pytest.raises(evidex.CallError, match="RUN_CAP_REACHED"):
+            b.open_run(suite=ref.digest)
         a.unshare_suite(ref, "b")
         assert list(b.suites()) == []

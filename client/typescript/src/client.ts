@@ -165,9 +165,18 @@ export class Client {
     }
   }
 
-  /** Lets a principal read a suite or, to keep it held out, only answer it. */
-  async shareSuite(suite: Suite, principal: string, { answerOnly = false, maxRuns = 0 } = {}): Promise<void> {
-    const grant = { principal, access: answerOnly ? Access.ANSWER : Access.READ, maxRuns };
+  /**
+   * Lets a principal read a suite or, to keep it held out, only answer it. Such a principal gets 3 runs of one
+   * repetition, unless `maxRuns` (0 for no cap) and `repetitions` say otherwise: the totals of enough runs give
+   * away every expected answer.
+   */
+  async shareSuite(
+    suite: Suite,
+    principal: string,
+    options: { answerOnly?: boolean; maxRuns?: number; repetitions?: number } = {},
+  ): Promise<void> {
+    const { answerOnly = false, maxRuns = answerOnly ? 3 : 0, repetitions = 0 } = options;
+    const grant = { principal, access: answerOnly ? Access.ANSWER : Access.READ, maxRuns, repetitions };
     await this.#connection.ledger.share({ resource: { kind: { case: "suite", value: ref(suite) } }, grant });
   }
 

@@ -78,6 +78,13 @@ cases:
       - {call: GetCheckpoint, want: {checkpoint: "${foreign-checkpoint}"}}
       - {call: ListEntries, pages: true, want: {entries: [{leaf: "${signed.0.leaf}"}, {leaf: "${signed.1.leaf}", text: "${signed.1.text}"}]}}
       - {call: GetRun, as: bob, error: NOT_FOUND RUN_NOT_FOUND}
+  - name: transfer/report-says-that-it-is-a-copy
+    requires: [TRF-3]
+    needs: [scoring]
+    steps:
+      - {value: "${unique}", save: run}
+      - use: import
+      - {call: GetReport, want: {report: {declaration: {owner: far-lab}, imported: {importer: "${alice}", trusted: false}}}}
   - name: transfer/copy-is-read-only
     requires: [TRF-3]
     steps:

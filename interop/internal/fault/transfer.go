@@ -23,6 +23,7 @@ func init() {
 	server("exports-a-held-out-run", "TRF-1", overlooks(reason.HeldOut, "ExportRun"))
 	server("discloses-a-suite-unasked", "TRF-1", requests(func(r *pb.ExportRunRequest) { r.DiscloseSuite = true }))
 	server("takes-a-signature-for-a-verdict", "TRF-2 NC-2.2", importsDespite("INVALID_IMPORT"))
+	server("reports-a-copy-as-its-own", "TRF-3", responses(func(r *pb.GetReportResponse) { r.Report.Imported = nil }))
 	server("makes-the-importer-the-owner", "TRF-3", responses(func(r *pb.ImportRunResponse) {
 		r.Run.Declaration.Owner = r.GetRun().GetImported().GetImporter()
 	}))

@@ -203,11 +203,23 @@ class Client:
                 yield trial
 
     def share_suite(
-        self, suite: str | run_pb2.SuiteRef, principal: str, *, answer_only: bool = False, max_runs: int = 0
+        self,
+        suite: str | run_pb2.SuiteRef,
+        principal: str,
+        *,
+        answer_only: bool = False,
+        max_runs: int | None = None,
+        repetitions: int = 0,
     ) -> None:
-        """Lets a principal read a suite or, to keep it held out, only answer it."""
+        """Lets a principal read a suite or, to keep it held out, only answer it.
+
+        Such a principal gets 3 runs of one repetition, unless `max_runs` (0 for no cap) and `repetitions` say
+        otherwise: the totals of enough runs give away every expected answer.
+        """
         access = ledger.ACCESS_ANSWER if answer_only else ledger.ACCESS_READ
-        grant = ledger.Grant(principal=principal, access=access, max_runs=max_runs)
+        if max_runs is None:
+            max_runs = 3 if answer_only else 0
+        grant = ledger.Grant(principal=principal, access=access, max_runs=max_runs, repetitions=repetitions)
         self.call(
             ledger.ShareRequest(resource=ledger.Resource(suite=_ref(suite)), grant=grant), ledger.ShareResponse
         )

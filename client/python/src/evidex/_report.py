@@ -41,11 +41,13 @@ class Metric:
 class Report:
     """A run's figures: `metrics` and `companions` for a benchmark, or `scores` and `claims` for a graded run.
 
-    `complete` says that nothing is undetermined. `message` holds all that the server sent.
+    `complete` says that nothing is undetermined. `message` holds all that the server sent. `imported` is None,
+    or for a copy of another server's run gives its `importer`, and whether a `trusted` key establishes its origin.
     """
 
     def __init__(self, message: report_pb2.Report) -> None:
         self.message = message
+        self.imported = message.imported if message.HasField("imported") else None
         self._body: report_pb2.PreservationReport | admission_report_pb2.AdmissionReport = (
             message.admission if message.HasField("admission") else message.preservation
         )
@@ -58,7 +60,8 @@ class Report:
     def __repr__(self) -> str:
         counts = [f"{name}={m.numerator}/{m.denominator}" for name, m in self.metrics.items()]
         counts += [f"{name!r}: {s.known} of {s.planned} known" for name, s in self.scores.items()]
-        return f"<Report complete={self.complete} {', '.join(counts) or 'not scored'}>"
+        copy = f" imported by {self.imported.importer!r} trusted={self.imported.trusted}" if self.imported else ""
+        return f"<Report complete={self.complete}{copy} {', '.join(counts) or 'not scored'}>"
 
     def rows(
         self, by: Literal["perturbation", "representation", "case", "family"] | None = None
