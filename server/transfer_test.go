@@ -179,7 +179,8 @@ func TestAHeldOutSuiteLeavesInNoBundleButItsOwners(t *testing.T) {
 	check(t, err)
 	wantRefusal(t, export(bob, bobs), codes.PermissionDenied, reason.HeldOut)
 	wantRefusal(t, export(carol, bobs), codes.NotFound, reason.RunNotFound)
-	check(t, export(alice, bobs))
+	wantRefusal(t, export(alice, bobs), codes.PermissionDenied, reason.HeldOut)
+	check(t, alice.Export(t.Context(), &pb.ExportRunRequest{RunId: bobs.GetDeclaration().GetRunId(), DiscloseSuite: true}, io.Discard))
 
 	alices, err := alice.OpenRun(t.Context(), &pb.OpenRunRequest{Suite: info.GetRef()})
 	check(t, err)

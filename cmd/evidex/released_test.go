@@ -52,7 +52,11 @@ func repeatRecorded(t *testing.T, path, store string) {
 	if args[0] == "score" { // It reads no stored run, so it takes the newest versions, and their intervals.
 		renewed = []string{"versions", "interval"}
 	}
-	if lost := firstLoss("", decodeLines[any](t, output), evidexJSON[any](t, args...), renewed...); lost != "" {
+	want := decodeLines[any](t, output)
+	if args[0] == "fsck" { // Opening the store has upgraded its format, which is all that may change.
+		delete(want[0].(map[string]any), "format")
+	}
+	if lost := firstLoss("", want, evidexJSON[any](t, args...), renewed...); lost != "" {
 		t.Errorf("evidex %s: %s", line, lost)
 	}
 }

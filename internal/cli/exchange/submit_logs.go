@@ -64,6 +64,8 @@ type logSummary struct {
 func (o *submitOptions) submitLog(ctx context.Context, env *command.Env, c *client.Client, source *convert.Run) (*logSummary, error) {
 	if o.new {
 		source.Request.RequestId = ""
+	} else if o.strictText { // It sends some observations without their explanations.
+		source.Request.RequestId += "-strict"
 	}
 	run, err := evidence.OpenOnce(ctx, c, source.Request)
 	if err != nil {

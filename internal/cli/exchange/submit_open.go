@@ -23,7 +23,7 @@ import (
 func (o *submitOptions) openRun(ctx context.Context, env *command.Env, c *client.Client, opening evidence.Opening, paths []string) (*pb.Run, error) {
 	request, err := opening.Request(ctx, c)
 	if err == nil && !o.new {
-		request.RequestId, err = requestID(ctx, request, paths)
+		request.RequestId, err = o.requestID(ctx, request, paths)
 	}
 	if err != nil {
 		return nil, err
@@ -43,15 +43,16 @@ func noteRun(env *command.Env, run *pb.Run) {
 	}
 }
 
-// requestID follows from the request and the files' content, and not their names. It is empty if one
-// of them is a pipe, which cannot be read ahead.
-func requestID(ctx context.Context, request *pb.OpenRunRequest, paths []string) (string, error) {
+// requestID follows from the request, the flags that change what is sent and the files' content, and
+// not their names. It is empty if one of them is a pipe, which cannot be read ahead.
+func (o *submitOptions) requestID(ctx context.Context, request *pb.OpenRunRequest, paths []string) (string, error) {
 	fields, err := proto.MarshalOptions{Deterministic: true}.Marshal(request)
 	if err != nil {
 		return "", err
 	}
 	all := sha256.New()
 	all.Write(fields)
+	fmt.Fprint(all, o.dropExplanation, o.strictText)
 	for _, path := range paths {
 		if path == answerfile.Stdin {
 			return "", nil
