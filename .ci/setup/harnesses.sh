@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the evaluation harnesses that internal/formats/harness is tested against, and puts them on PATH.
+# Installs the evaluation harnesses that evidex is tested against, and puts them on PATH.
 # Neither Python harness needs torch to call a served model. promptfoo 0.121 is the last series that
 # runs on Node.js 20; of its optional packages, only its database driver is needed.
 

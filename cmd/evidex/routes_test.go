@@ -176,16 +176,7 @@ func (lab *routeLab) runHarness(printed string) string {
 	}
 	must(lab.T, json.Unmarshal([]byte(printed), &task))
 	cmd := exec.CommandContext(lab.Context(), "sh", "-c", "exec "+strings.NewReplacer(lab.fill...).Replace(task.Command))
-	// The harness gets none of the user's keys. Its telemetry and update checks are off, and any request
-	// for another host goes to the mock, which refuses it.
-	url, proxy := lab.model.URL, strings.TrimSuffix(lab.model.URL, "/v1")
-	cmd.Dir, cmd.Env = lab.dir, []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + lab.dir, "TMPDIR=" + lab.dir, "LANG=C.UTF-8",
-		"HTTP_PROXY=" + proxy, "HTTPS_PROXY=" + proxy, "NO_PROXY=127.0.0.1",
-		"MOCK_BASE_URL=" + url, "MOCK_API_KEY=none", "OPENAI_BASE_URL=" + url, "OPENAI_API_KEY=none",
-		"HF_HUB_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1", "HF_UPDATE_DOWNLOAD_COUNTS=0", "DO_NOT_TRACK=1", "IS_TESTING=1",
-		"PROMPTFOO_DISABLE_TELEMETRY=1", "PROMPTFOO_DISABLE_UPDATE=1", "PROMPTFOO_DISABLE_SHARING=1", "PROMPTFOO_DISABLE_REMOTE_GENERATION=1",
-	}
+	cmd.Dir, cmd.Env = lab.dir, testenv.WithoutNetwork(lab.dir, lab.model.URL)
 	output, err := cmd.CombinedOutput()
 	logs, _ := filepath.Glob(filepath.Join(lab.dir, task.Results))
 	if len(logs) != 1 {
