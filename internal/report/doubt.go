@@ -55,7 +55,7 @@ func (r *Run) Doubts() (doubts []Doubt, unread uint64) {
 	d := &r.doubting
 	rules := submission.Rules{Versions: r.Report.GetDeclaration().GetVersions()}
 	size := func(e indexed) int { return e.Size() }
-	for found := range parallel.Map(parallel.Sure(slices.Values(d.entries)), size, func(e indexed) (all []Doubt) {
+	for found := range parallel.Each(slices.Values(d.entries), size, func(e indexed) (all []Doubt) {
 		about := e.Record.GetObservation().GetScenarioId()
 		if slot := e.Record.GetSlot(); slot != nil {
 			about = slotName(slot)

@@ -29,7 +29,7 @@ func Graded(ctx context.Context, source *convert.Run, entered func(uint64, submi
 	sink := func(submissions iter.Seq[*pb.Submission]) iter.Seq2[*pb.SubmissionResult, error] {
 		return func(yield func(*pb.SubmissionResult, error) bool) {
 			size := func(s *pb.Submission) int { return len(s.GetObservation().GetExplanation()) }
-			for j := range parallel.Map(parallel.Sure(submissions), size, rules.Judge) {
+			for j := range parallel.Each(submissions, size, rules.Judge) {
 				index := run.Size()
 				entered(index, *j)
 				result := &pb.SubmissionResult{Verdict: j.Record.GetVerdict(), Index: index, Rejection: j.Text.GetRejection()}

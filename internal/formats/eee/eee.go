@@ -29,14 +29,14 @@ func ReadAggregate(file *logfile.File, spool *results.Spool) ([]*results.Run, er
 		return nil, err
 	}
 	for _, name := range []string{path.Base(a.Samples.Path), strings.TrimSuffix(logfile.Plain(file.Name), ".json") + samplesEnding} {
-		for _, found := range file.Beside(func(other string) bool { return other == name }) {
-			samples, err := logfile.Open(found)
+		if found := file.Beside(func(other string) bool { return other == name }); found != nil {
+			samples, err := logfile.Open(found[0])
 			if err != nil {
 				return nil, err
 			}
 			runs, err := read(samples, a, spool)
 			if samples.Close(); err != nil {
-				return nil, fmt.Errorf("%s: %w", found, err)
+				return nil, fmt.Errorf("%s: %w", found[0], err)
 			}
 			return runs, nil
 		}

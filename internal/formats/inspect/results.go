@@ -117,7 +117,7 @@ func (l *log) archive(file *logfile.File) (string, error) {
 		err    error
 	}
 	size := func(f *zip.File) int { return int(min(f.UncompressedSize64, logfile.MaxSampleBytes)) }
-	for d := range parallel.Map(parallel.Sure(slices.Values(members)), size, func(f *zip.File) (d decoded) {
+	for d := range parallel.Each(slices.Values(members), size, func(f *zip.File) (d decoded) {
 		d.member, d.err = f, walk(f, func(s *logfile.Stream) (err error) {
 			d.sample, err = readSample(s, !l.allGraders)
 			return err

@@ -182,7 +182,7 @@ func (r *reader) read(file *logfile.File, inFolder bool) ([]*results.Run, error)
 	}
 	ending := strings.ToLower(filepath.Ext(logfile.Plain(file.Name)))
 	switch {
-	case inFolder && !(r.Table.Given() && slices.Contains(tableEndings, ending)):
+	case inFolder && (!r.Table.Given() || !slices.Contains(tableEndings, ending)):
 		return nil, errNoLog
 	case file.Format == logfile.InspectManifest:
 		return nil, inspect.ErrManifest
