@@ -24,7 +24,7 @@ func TestContract(t *testing.T) {
 		for name, test := range map[string]func(*testing.T, store.Options){
 			"logs": testLogs, "uniqueness": testUniqueness, "one winner": testOneWinner, "all or nothing": testAllOrNothing,
 			"closed logs": testClosedLogs, "visibility": testVisibility, "suites": testSuites, "tokens": testTokens,
-			"keys": testKeys, "quota": testQuota, "opened together": testOpenedTogether, "backup": testBackup,
+			"terms": testTerms, "keys": testKeys, "quota": testQuota, "opened together": testOpenedTogether, "backup": testBackup,
 		} {
 			t.Run(name, func(t *testing.T) { test(t, fresh(t)) })
 		}
