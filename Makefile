@@ -13,7 +13,7 @@ trace:
 lint:
 	.ci/run checks
 
-# Installs the other languages, the database, the browser and the harnesses, and skips no test.
+# Installs the other languages, the database, the browser and the harnesses, and runs the tests with them.
 test-all:
 	.ci/run tests
 

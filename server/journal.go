@@ -96,7 +96,7 @@ func (w surroundings) Observations(reader, runID string) (rules.Observations, er
 		return found, &rules.Refusal{Reason: reason.RunNotFound, Message: status.Convert(err).Message()}
 	case err != nil:
 		return found, err
-	case r.declaration.GetSuite() != nil || r.declaration.GetAdmissionPlan() != nil || runkind.IsJournal(r.declaration):
+	case runkind.Digest(r.declaration) != "" || runkind.IsJournal(r.declaration):
 		return found, &rules.Refusal{Reason: reason.WrongWitness, Message: "only an observation of a run without a suite can be cited by itself; cite the whole run"}
 	}
 	lookup, err := w.observed.Get(w.ctx, r.ID, func() (*ledger.Lookup[*pb.Entry], error) {

@@ -103,7 +103,10 @@ func TestEntriesOutOfPlaceAreDamage(t *testing.T) {
 	run.Submit(answer("prose", observed))
 	run.Submit(answer("table", observed))
 	var e []*pb.LogEntry
-	for entry := range run.Contents().Entries {
+	for entry, err := range run.Contents().Entries {
+		if err != nil {
+			t.Fatal(err)
+		}
 		e = append(e, entry)
 	}
 	swapped := proto.CloneOf(e[1])

@@ -16,6 +16,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 type journalOptions struct {
@@ -65,7 +66,7 @@ func (o *journalOptions) run(ctx context.Context, env *command.Env, j journalCli
 		switch d := entry.GetDeclaration(); {
 		case d == nil:
 			err = printEntry(env, &pb.JournalEntry{JournalId: id, Index: entry.GetIndex(), RecordedAt: entry.GetRecordedAt(), Record: entry.GetJournal()})
-		case d.GetKind() != pb.RunKind_RUN_KIND_PROMOTIONS:
+		case !runkind.IsJournal(d):
 			err = fmt.Errorf("the run %s is no journal; see 'evidex get'", id)
 		default:
 			err = env.Print(map[string]any{"journal_id": id, "issuer": rules.Issuer(d), "imported": described.GetImported()}, "journal %s, issuer %s", id, command.Printable(rules.Issuer(d)))

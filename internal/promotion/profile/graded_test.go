@@ -28,7 +28,10 @@ func TestAGateOnAGradedRun(t *testing.T) {
 	plan := func(change func(*pb.GradedPlan)) func(*results.Run) { return func(r *results.Run) { change(r.Plan) } }
 	edit := func(r *results.Run) {
 		var samples []*results.Sample
-		for s := range r.Samples {
+		for s, err := range r.Samples {
+			if err != nil {
+				t.Fatal(err)
+			}
 			s.Scores[0].Edits = []results.Verdict{resultstest.Verdict("eve", 'C')}
 			samples = append(samples, s)
 		}

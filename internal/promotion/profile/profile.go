@@ -14,8 +14,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/admission/validation"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/runkind"
@@ -146,15 +144,6 @@ func (p *Profile) check() error {
 		}
 	}
 	return cmp.Or(p.checkDatasets(), p.checkThresholds(), p.checkInvariants(), p.checkSubject())
-}
-
-// SuiteDigest returns the digest by which a profile pins what a run answers: its suite or, for an
-// admission run, its cases. It is empty for a run with neither.
-func SuiteDigest(suite *pb.SuiteRef, plan *pb.AdmissionPlan) string {
-	if plan == nil {
-		return suite.GetDigest()
-	}
-	return validation.SetDigest(plan)
 }
 
 // IsOutsideClass reports whether evidence from outside any run can be of this class.

@@ -11,6 +11,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/jsonfile"
 	"github.com/evidex-protocol/evidex/internal/promotion/receipt"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 var pinned = strings.Repeat("a", 64)
@@ -56,7 +57,7 @@ func TestThePropositionNamesTheSystemAndNotTheThresholds(t *testing.T) {
 
 func TestAnAdmissionRunIsPinnedByItsCases(t *testing.T) {
 	plan := &pb.AdmissionPlan{CaseSet: "any", Cases: map[string]string{"b": "2", "a": "1"}}
-	if got, want := SuiteDigest(nil, plan), fmt.Sprintf("%x", sha256.Sum256([]byte(`{"a":"1","b":"2"}`))); got != want {
+	if got, want := runkind.Digest(&pb.RunDeclaration{Kind: pb.RunKind_RUN_KIND_ADMISSIONS, AdmissionPlan: plan}), fmt.Sprintf("%x", sha256.Sum256([]byte(`{"a":"1","b":"2"}`))); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -3,7 +3,6 @@
 package testenv
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,12 +36,15 @@ func Root(t testing.TB) string {
 }
 
 // Outside returns the path of a file or folder of other projects' public test data, which is kept
-// beside the project and read in place.
+// beside the project and read in place. Nothing can install it, so it is required only under CI=true.
 func Outside(t testing.TB, elem ...string) string {
 	t.Helper()
 	path := filepath.Join(Root(t), "..", "shared", "outside", filepath.Join(elem...))
 	if _, err := os.Stat(path); err != nil {
-		Missing(t, fmt.Sprintf("the outside test data %s is missing", path))
+		if os.Getenv("CI") == "true" {
+			t.Fatalf("the outside test data %s is missing, and CI=true forbids skipping", path)
+		}
+		t.Skipf("the outside test data %s is missing", path)
 	}
 	return path
 }
