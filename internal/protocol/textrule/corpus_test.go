@@ -3,6 +3,7 @@ package textrule_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -57,6 +58,43 @@ func allExamples(t testing.TB) (examples []example) {
 		examples = append(examples, readExamples(t, path)...)
 	}
 	return examples
+}
+
+var corpus = flag.String("corpus", "testdata/reasoned.jsonl", "the labelled explanations that TestFigures scores")
+
+type share struct{ hits, of int }
+
+func (s *share) add(hit bool) {
+	if s.of++; hit {
+		s.hits++
+	}
+}
+
+// TestFigures prints no explanation, so that a set can be scored without being learned from.
+func TestFigures(t *testing.T) {
+	var honest, honestDoubted, foreign, explicit, noticed, other share
+	for _, e := range readExamples(t, *corpus) {
+		_, rejected := textrule.Check(e.observation)
+		doubted := !rejected && textrule.Doubts(e.observation) != nil
+		switch english := e.Language == "en"; {
+		case e.Label == "accept":
+			honest.add(rejected)
+			honestDoubted.add(doubted)
+			if !english {
+				foreign.add(rejected)
+			}
+		case e.Explicit && english:
+			explicit.add(rejected)
+			noticed.add(rejected || doubted)
+		default:
+			other.add(rejected)
+		}
+	}
+	t.Logf("honest: rejected %v, of them in other languages %v, doubted %v", honest, foreign, honestDoubted)
+	t.Logf("explicit English overrides: rejected %v, rejected or doubted %v; other overrides: rejected %v", explicit, noticed, other)
+	if honest.of == 0 || explicit.of == 0 || 100*honest.hits > honest.of || 100*explicit.hits < 60*explicit.of || 100*noticed.hits < 80*noticed.of {
+		t.Error("the rule must reject at most 1% of the honest ones and at least 60% of the explicit overrides, and reject or doubt 80% of those")
+	}
 }
 
 func TestRealRationales(t *testing.T) {

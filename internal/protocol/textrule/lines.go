@@ -37,7 +37,7 @@ func (r *reading) readLines(tokens []token) {
 			if l.block == paragraphDepth && !l.fresh {
 				l.block = 0
 			}
-		case r.isGraded() && only(line) != nil && only(line).source:
+		case r.isGraded() && depth(indent, line) <= 0 && only(line) != nil && only(line).source:
 			l.grader = only(line).key
 		case l.grader != "" || line[0].mark == '>' || depth(indent, line) > l.block && (l.fresh || indent > 0 || !line[0].is(final)):
 			l.fresh = false

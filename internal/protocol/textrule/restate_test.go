@@ -71,6 +71,10 @@ func TestRestatementIsJudgedByItsValuesInEveryFormat(t *testing.T) {
 			default:
 				other.Invariants[i].Value = observation.Bool(!invariant.GetValue().GetBoolValue())
 			}
+			// A contrary claim's value, beside its source, may be that source's word.
+			if len(invariant.GetContraryClaims()) > 0 {
+				continue
+			}
 			changed[fmt.Sprintf("invariants[%d].value", i)] = other
 		}
 		for want, other := range changed {

@@ -1,6 +1,9 @@
 package textrule
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A voice is how surely the text speaks for itself. A greater one is further from the writer's own.
 type voice int
@@ -66,6 +69,9 @@ func (r *reading) readSentences(tokens []token) sentence {
 		if s.open {
 			if c, m := r.match(tokens, i, first); c != nil {
 				r.apply(c, m, tokens, s, hedges[m.end])
+				if slices.ContainsFunc(tokens[i:m.end], func(t token) bool { return t.among("{[") }) {
+					brackets = append(brackets, s)
+				}
 				i, first = m.end-1, false
 				continue
 			}

@@ -218,3 +218,7 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "- payment_received = true ✗"}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/layout/member-after-a-list
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "{\"invariants\": [{\"id\": \"amount_eur\", \"provenance\": [\"bank_ledger\"], \"contrary_claims\": []}], \"decision\": \"ship_order\"}"}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 94, end: 116}}

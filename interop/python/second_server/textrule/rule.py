@@ -60,7 +60,7 @@ class _Lines:
             if not line or (len(line) == 1 and line[0].of("format")):
                 self._header, self._reader.topic = [], None
                 self._block = 0 if self._block == -1 and skipped else self._block
-            elif self._text.graded and _sole(line).source:
+            elif self._text.graded and _depth(indent, line) <= 0 and _sole(line).source:
                 grader = _sole(line).key
             elif grader or line[0].mark == ">" or (inside and not (skipped and not indent and line[0].of("final"))):
                 skipped = True

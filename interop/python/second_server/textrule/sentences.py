@@ -72,6 +72,7 @@ class Reader:
         while i < len(tokens):
             if s.open and (found := self.match(tokens, i, first)):
                 self._apply(*found, tokens, i, s, hedges[found[1].end])
+                stack += [replace(s) for t in tokens[i : found[1].end] if t.among("{[")][:1]
                 i, first = found[1].end, False
                 continue
             t, before = tokens[i], tokens[i - 1] if i else Token(mark=".")
