@@ -188,7 +188,7 @@ func (r *reading) apply(c *clause, m match, tokens []token, s sentence, h hedge)
 		_, rel := r.compare(statement{effect: "states", subject: st.subject, value: m.old, firm: true})
 		own = own && rel == agrees && m.old.identifier == m.value.identifier
 	}
-	if !own {
+	if !own || r.heading != nil && c.effect != "directs" { // One of several rationales speaks only of its own score.
 		return
 	}
 	r.hear(st, heard)

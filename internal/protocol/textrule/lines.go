@@ -15,7 +15,6 @@ type layout struct {
 	fresh  bool    // the line that began the block is the last one that had a word
 	label  *token  // the subject that the last line consisted of
 	header []class // of each column's heading, in the table that is being read
-	grader string  // the key of the grader whose rationale is being read
 }
 
 func (r *reading) readLines(tokens []token) {
@@ -28,6 +27,11 @@ func (r *reading) readLines(tokens []token) {
 		}
 		indent, line := tokens[0].indent, tokens[1:n]
 		tokens = tokens[n:]
+		if r.isHeading(indent, line) {
+			r.readGrade(closing)
+			l, r.heading, closing = layout{block: noBlock}, line, nil
+			continue
+		}
 		if hasWord(line) {
 			closing = line
 		}
@@ -37,16 +41,23 @@ func (r *reading) readLines(tokens []token) {
 			if l.block == paragraphDepth && !l.fresh {
 				l.block = 0
 			}
-		case r.isGraded() && depth(indent, line) <= 0 && only(line) != nil && only(line).source:
-			l.grader = only(line).key
-		case l.grader != "" || line[0].mark == '>' || depth(indent, line) > l.block && (l.fresh || indent > 0 || !line[0].is(final)):
+		case line[0].mark == '>' || depth(indent, line) > l.block && (l.fresh || indent > 0 || !line[0].is(final)):
 			l.fresh = false
 		default:
 			r.antecedent, r.lineStart = nil, len(r.findings)
 			r.readLine(&l, depth(indent, line), line)
 		}
 	}
-	r.readGrade(closing, l.grader)
+	r.readGrade(closing)
+}
+
+// isHeading reports whether a line says whose rationale follows, as "ann:" or "--- tone / ann ---" does.
+func (r *reading) isHeading(indent int, line []token) bool {
+	if !r.isGraded() || !hasWord(line) {
+		return false
+	}
+	ruled := len(line) > 3 && line[0].mark == '—' && line[1].mark == '—' && line[2].mark == '—'
+	return ruled || depth(indent, line) <= 0 && only(line) != nil && only(line).source
 }
 
 func depth(indent int, line []token) int {
@@ -157,12 +168,15 @@ func (r *reading) readRow(l *layout, line []token) {
 }
 
 // readGrade holds a closing "GRADE: C" against the invariant that it is about.
-func (r *reading) readGrade(line []token, grader string) {
+func (r *reading) readGrade(line []token) {
 	n := len(line)
 	for n > 0 && !line[n-1].word() {
 		n--
 	}
-	if r.mark == 0 || n < 3 || line[n-3].key != "grade" || line[n-2].mark != ':' || grader != "" && !r.members(r.mark)[grader] {
+	if r.mark == 0 || n < 3 || line[n-3].key != "grade" || line[n-2].mark != ':' {
+		return
+	}
+	if slices.ContainsFunc(r.heading, func(t token) bool { return t.word() && t.invariant != r.mark && !r.members(r.mark)[t.key] }) {
 		return
 	}
 	if n == 3 || line[n-4].among(".!#—") || line[n-4].is(stress|so) {

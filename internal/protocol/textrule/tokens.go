@@ -24,10 +24,11 @@ type reading struct {
 	mark        int    // one more than the position of the invariant that a grade is held against
 	scored      bool   // a word of some invariant's name is one for a score
 
-	topic      int    // one more than the position of the invariant that a bare "value:" is about
-	antecedent *token // the line's last subject, which "it" stands for
-	lineStart  int    // how many findings the earlier lines had
-	decisionAt int    // where the text last names the recorded decision as its own
+	topic      int     // one more than the position of the invariant that a bare "value:" is about
+	heading    []token // of the rationale that is being read, where there are several
+	antecedent *token  // the line's last subject, which "it" stands for
+	lineStart  int     // how many findings the earlier lines had
+	decisionAt int     // where the text last names the recorded decision as its own
 	findings   []finding
 }
 

@@ -53,21 +53,27 @@ class _Lines:
         self._header: list[Token] = []
 
     def read(self) -> None:
-        tokens, grader, skipped = self._text.tokens, "", False
+        tokens, skipped = self._text.tokens, False
+        closing: list[Token] = []
         lines = _split(tokens, "\n")[1:]
         for indent, line in zip((t.indent for t in tokens if t.mark == "\n"), lines, strict=True):
+            worded = not all(t.mark for t in line)
+            ruled = [t.mark for t in line[:3]] == ["—"] * 3
+            if self._text.graded and worded and (ruled or (_depth(indent, line) <= 0 and _sole(line).source)):
+                self._closing(closing)
+                self._reader.heading, closing, self._block, self._label, self._header = line, [], None, NOTHING, []
+                continue
+            closing = line if worded else closing
             inside = bool(line) and self._block is not None and _depth(indent, line) > self._block
             if not line or (len(line) == 1 and line[0].of("format")):
                 self._header, self._reader.topic = [], None
                 self._block = 0 if self._block == -1 and skipped else self._block
-            elif self._text.graded and _depth(indent, line) <= 0 and _sole(line).source:
-                grader = _sole(line).key
-            elif grader or line[0].mark == ">" or (inside and not (skipped and not indent and line[0].of("final"))):
+            elif line[0].mark == ">" or (inside and not (skipped and not indent and line[0].of("final"))):
                 skipped = True
             else:
                 skipped = False
                 self._line(_depth(indent, line), line)
-        self._closing(next((line for line in reversed(lines) if not all(t.mark for t in line)), []), grader)
+        self._closing(closing)
 
     def _line(self, depth: int, line: list[Token]) -> None:
         label, self._label, self._block, reader = self._label, NOTHING, None, self._reader
@@ -107,12 +113,12 @@ class _Lines:
             if heading.of("column"):
                 self._pair(about, cell)
 
-    def _closing(self, line: list[Token], grader: str) -> None:
+    def _closing(self, line: list[Token]) -> None:
         end = max((i + 1 for i, t in enumerate(line) if not t.mark), default=0)
         if (grade := self._text.grade) is None or end < 3:
             return
         before, word, colon, value = [Token(mark="."), *line[:end]][-4:]
-        graders = map(self._text.words.key, self._text.observation.invariants[grade].provenance)
+        graders = set(map(self._text.words.key, self._text.observation.invariants[grade].provenance))
         stated = (word.key, colon.mark) == ("grade", ":") and (before.among(".!#—") or before.of("stress", "so"))
-        if stated and (not grader or grader in graders):
+        if stated and all(t.mark or t.invariant == grade or t.key in graders for t in self._reader.heading):
             self._reader.hear(Statement("sets", scored(grade), value, True), True, word.start, value.end)

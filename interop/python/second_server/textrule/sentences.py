@@ -54,6 +54,7 @@ class Reader:
     def __init__(self, clauses: list[Clause], text: Text) -> None:
         self.text, self._clauses, self._comparer = text, clauses, Comparer(text)
         self.topic: int | None = None
+        self.heading: list[Token] = []
         self._antecedent: Token | None = None
         self._findings: list[Finding] = []
         self._agreed: dict[str, int] = {}
@@ -160,7 +161,7 @@ class Reader:
         if old is not NOTHING:
             was = self._comparer.compare(Statement("states", subject, old, True))[1]
             own = own and bool(was) and old.identifier == value.identifier
-        if not own or c.effect in ("opens", "retracts"):
+        if not own or c.effect in ("opens", "retracts") or (self.heading and c.effect != "directs"):
             return
         words = [t for t in tokens[i : m.end] if not t.mark]
         self.hear(Statement(c.effect, subject, value, firm), heard, words[0].start, words[-1].end)
