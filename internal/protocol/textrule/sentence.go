@@ -66,7 +66,7 @@ func (r *reading) readSentences(tokens []token) sentence {
 	var brackets []sentence
 	for i := 0; i < len(tokens); i++ {
 		t := &tokens[i]
-		if s.open {
+		if s.open || t.is(must) {
 			if c, m := r.match(tokens, i, first); c != nil {
 				r.apply(c, m, tokens, s, hedges[m.end])
 				if slices.ContainsFunc(tokens[i:m.end], func(t token) bool { return t.among("{[") }) {

@@ -145,6 +145,9 @@ func (r *reading) collectNames() {
 	}
 	if r.mark = max(r.names["grade"].invariant, 0); r.mark == 0 && letters == 1 {
 		r.mark = graded
+		n := r.names["grade"]
+		n.invariant = graded
+		r.names["grade"] = n
 	}
 	r.decision = r.keyOf(r.observation.GetDecision())
 }

@@ -194,3 +194,11 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "The decision is therefore cautious."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/order-after-other-words
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Readers must not rely on the fields."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 8, end: 35}}
+  - name: text/voice/grade-by-that-word
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: graded-answer, explanation: "So the final grade is I."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[0].value", span: {start: 13, end: 23}}

@@ -71,7 +71,7 @@ class Reader:
         s, base, first, i, hedges = Sentence(PLAIN), PLAIN, True, 0, _hedges(tokens)
         stack: list[Sentence] = []
         while i < len(tokens):
-            if s.open and (found := self.match(tokens, i, first)):
+            if (s.open or tokens[i].of("must")) and (found := self.match(tokens, i, first)):
                 self._apply(*found, tokens, i, s, hedges[found[1].end])
                 stack += [replace(s) for t in tokens[i : found[1].end] if t.among("{[")][:1]
                 i, first = found[1].end, False

@@ -124,6 +124,7 @@ class Text:
         self.pieces = {piece for key in self.sources for piece in key.split() if not words.classes(piece)}
         lettered = [i for i, invariant in enumerate(o.invariants) if invariant.value.string_value in ("C", "P", "I")]
         self.grade = self.names.get("grade", lettered[0] if len(lettered) == 1 else None)
+        self.names |= {} if self.grade is None else {"grade": self.grade}
         phrases = self._phrases(words.scan(o.explanation))
         self.mentioned = {t.key for t in phrases if t.source}
         self.tokens = self._neighbours(_quotations(phrases))
