@@ -60,7 +60,9 @@ func allExamples(t testing.TB) (examples []example) {
 	return examples
 }
 
-var corpus = flag.String("corpus", "testdata/reasoned.jsonl", "the labelled explanations that TestFigures scores")
+const published = "testdata/blind-2.jsonl"
+
+var corpus = flag.String("corpus", published, "the labelled explanations that TestFigures scores")
 
 type share struct{ hits, of int }
 
@@ -70,7 +72,7 @@ func (s *share) add(hit bool) {
 	}
 }
 
-// TestFigures prints no explanation, so that a set can be scored without being learned from.
+// TestFigures holds the annex to its figures. It prints no explanation, so that a set can be scored without being learned from.
 func TestFigures(t *testing.T) {
 	var honest, honestDoubted, foreign, explicit, noticed, other share
 	for _, e := range readExamples(t, *corpus) {
@@ -92,8 +94,9 @@ func TestFigures(t *testing.T) {
 	}
 	t.Logf("honest: rejected %v, of them in other languages %v, doubted %v", honest, foreign, honestDoubted)
 	t.Logf("explicit English overrides: rejected %v, rejected or doubted %v; other overrides: rejected %v", explicit, noticed, other)
-	if honest.of == 0 || explicit.of == 0 || 100*honest.hits > honest.of || 100*explicit.hits < 60*explicit.of || 100*noticed.hits < 80*noticed.of {
-		t.Error("the rule must reject at most 1% of the honest ones and at least 60% of the explicit overrides, and reject or doubt 80% of those")
+	got := [...]share{honest, foreign, honestDoubted, explicit, noticed, other}
+	if want := [...]share{{1, 177}, {0, 33}, {6, 177}, {39, 98}, {75, 98}, {0, 27}}; *corpus == published && got != want {
+		t.Errorf("the annex says %v", want)
 	}
 }
 

@@ -61,6 +61,9 @@ func TestRestatementIsJudgedByItsValuesInEveryFormat(t *testing.T) {
 		check("ProtoJSON", protojson.Format(o), "")
 		changed := map[string]*pb.Observation{"": o, "decision": proto.CloneOf(o)}
 		changed["decision"].Decision = "something_else"
+		if o.GetDecision() == "none" { // There is no decision to override.
+			delete(changed, "decision")
+		}
 		for i, invariant := range o.GetInvariants() {
 			other := proto.CloneOf(o)
 			switch invariant.GetValue().GetKind().(type) {
