@@ -36,7 +36,7 @@ func (l lab) startSite(t *testing.T) site {
 
 // start makes a call with these header names and values, of which "Method" and "Host" go where they belong.
 func (s site) start(t *testing.T, path string, body io.Reader, headers ...string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.url+path, body)
+	request, err := http.NewRequestWithContext(bounded(t), http.MethodPost, s.url+path, body)
 	check(t, err)
 	request.Header.Set("Content-Type", "application/json")
 	for i := 0; i < len(headers); i += 2 {
