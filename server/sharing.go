@@ -29,7 +29,6 @@ func (s ledgerService) Share(ctx context.Context, request *pb.ShareRequest) (*pb
 		return nil, refuse(reason.InvalidRequest, "grant.access: only a suite can be answered; share a run for reading")
 	case !answer && (grant.GetMaxRuns() > 0 || grant.GetRepetitions() > 0):
 		return nil, refuse(reason.InvalidRequest, "grant: only a grant to answer has max_runs or repetitions; leave them out")
-		return nil, refuse(reason.InvalidRequest, "grant.max_runs: only a grant to answer has a cap; leave it out")
 	}
 	return &pb.ShareResponse{}, s.store.PutGrant(ctx, resource, store.Grant{
 		Principal: grant.GetPrincipal(), Access: int32(grant.GetAccess()), MaxRuns: grant.GetMaxRuns(), Repetitions: grant.GetRepetitions(),
