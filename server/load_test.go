@@ -26,6 +26,7 @@ import (
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/base/wiresize"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 	"github.com/evidex-protocol/evidex/internal/transfer/bundle"
 )
@@ -308,6 +309,21 @@ func TestACancelledBatchStopsAtTheNextItem(t *testing.T) {
 	ctx := countdown{withCaller(t.Context(), "alice"), &left}
 	if _, err := (exchangeService{Server: l.Server}).Validate(ctx, &pb.ValidateRequest{Items: make([]*pb.ValidationItem, 10)}); !errors.Is(err, context.Canceled) || left != -1 {
 		t.Errorf("got %v, with the context asked %d times", err, 3-left)
+	}
+	judged, id := 0, openWith(t, l.as(t, "alice"))
+	cancellable, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r, err := l.visibleRun(withCaller(cancellable, "alice"), id)
+	check(t, err)
+	judge, err := l.judgeOf(cancellable, r)
+	check(t, err)
+	_, err = l.ledger.Submit(cancellable, id, []*pb.Submission{plain("a", ""), plain("b", "")}, func(s *pb.Submission) submission.Judged {
+		judged++
+		cancel()
+		return judge(s)
+	})
+	if !errors.Is(err, context.Canceled) || judged != 1 {
+		t.Errorf("got %v, with %d submissions judged", err, judged)
 	}
 }
 

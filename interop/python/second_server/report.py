@@ -54,7 +54,7 @@ def split(report: pb.Report, limit: int) -> list[pb.Report]:
     parts[0].CopyFrom(report)
     maps = ("by_perturbation", "by_representation", "by_case")
     for name in maps:
-        parts[0].preservation.ClearField(name)
+        getattr(parts[0].preservation, name).clear()
     room = limit - parts[0].ByteSize()
     for name in maps:
         for key in sorted(getattr(whole, name)):
