@@ -81,7 +81,7 @@ func TestTheReportIsTheOneThatAServerGives(t *testing.T) {
 		must(c.Submit(ctx, id, submissions...))
 		want, got := must(c.Report(ctx, id, 0)), must(score(ctx, s, lines, offline.Options{}))
 		if diff := cmp.Diff(want, got, protocmp.Transform(), protocmp.IgnoreFields(&pb.SuiteRef{}, "owner"),
-			protocmp.IgnoreFields(&pb.RunDeclaration{}, "run_id", "owner", "system", "ordinal", "origin")); diff != "" {
+			protocmp.IgnoreFields(&pb.RunDeclaration{}, "run_id", "owner", "system", "ordinal", "system_ordinal", "origin")); diff != "" {
 			t.Fatalf("seed %d (-server +tally):\n%s", seed, diff)
 		}
 		corrected, duplicates = corrected+got.GetPreservation().GetSlots().GetCorrected(), duplicates+401-got.GetSize()

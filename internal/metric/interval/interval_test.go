@@ -32,7 +32,7 @@ func TestRateGivesTheAnnexsExamples(t *testing.T) {
 			}
 			clusters = append(clusters, c)
 		}
-		lower, upper := For(1)(clusters)
+		lower, upper := Rate(clusters)
 		if got := []string{strconv.FormatFloat(lower, 'f', 10, 64), strconv.FormatFloat(upper, 'f', 10, 64)}; got[0] != row[2] || got[1] != row[3] {
 			t.Errorf("%s: got %v, want %v", row[1], got, row[2:])
 		}
