@@ -55,7 +55,17 @@ def split(report: pb.Report, limit: int) -> list[pb.Report]:
     maps = ("by_perturbation", "by_representation", "by_case")
     for name in maps:
         getattr(parts[0].preservation, name).clear()
+    lists = ("leaks", "unauthorized_actions")
+    for name in lists:
+        del getattr(parts[0].preservation, name).incidents[:]
     room = limit - parts[0].ByteSize()
+    for name in lists:
+        for incident in getattr(whole, name).incidents:
+            if incident.ByteSize() + 32 > room:
+                parts.append(pb.Report())
+                room = limit
+            getattr(parts[-1].preservation, name).incidents.append(incident)
+            room -= incident.ByteSize() + 32
     for name in maps:
         for key in sorted(getattr(whole, name)):
             figures = getattr(whole, name)[key]
