@@ -2,6 +2,7 @@ package textrule
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -40,6 +41,9 @@ const (
 	kindLine
 	kindEnd
 	kindStop
+
+	// kindsOfPlace ask where a clause stands, and take no token.
+	kindsOfPlace = kindLine | kindEnd | kindStop
 )
 
 var kindNames = []string{"SUBJECT", "DECISION", "PART", "VALUE", "ID", "NUMBER", "WORD", "OLD", "LINE", "END", "STOP"}
@@ -103,18 +107,26 @@ type match struct {
 	subject, value, old *token
 }
 
-// match returns the first clause that matches at position i. first says that the line begins there.
-func (r *reading) match(tokens []token, i int, first bool) (*clause, match) {
+// match returns the first clause that matches at position i. first says that the line begins there, and
+// present has the classes of all the tokens.
+func (r *reading) match(tokens []token, i int, first bool, present class) (*clause, match) {
 	if t := &tokens[i]; !t.word() && !t.among(r.openers) {
 		return nil, match{}
 	}
-	for n := range r.clauses {
-		m := match{start: i}
-		if c := &r.clauses[n]; m.extend(c.items, tokens, i, first) {
+	for rest := r.index.beginningWith(&tokens[i]); rest != 0; rest &= rest - 1 {
+		n, m := bits.TrailingZeros64(uint64(rest)), match{start: i}
+		if c := &r.clauses[n]; r.index.possible(n, present) && m.extend(c.items, tokens, i, first) {
 			return c, m
 		}
 	}
 	return nil, match{}
+}
+
+func classesOf(tokens []token) (all class) {
+	for i := range tokens {
+		all |= tokens[i].class
+	}
+	return all
 }
 
 // extend matches items from position i on, each taking as many tokens as it can.

@@ -164,7 +164,7 @@ func (r *reading) setDiffers(st statement) bool {
 func (r *reading) awardDiffers(st statement) bool {
 	held := r.mark
 	if held == 0 {
-		held = max(r.names["score"].invariant, 0)
+		held = max(r.name("score").invariant, 0)
 	}
 	switch {
 	case st.value == nil:

@@ -32,6 +32,8 @@ type Grammar struct {
 	phrases   map[string]phrase
 	clauses   []clause
 	openers   string // the marks that a clause can begin with
+	index     index
+	pool      sync.Pool // of *buffers
 }
 
 // A class is a set of word classes.
@@ -147,9 +149,10 @@ func Load(data []byte) (*Grammar, error) {
 			}
 		}
 	}
-	if len(names) > 64 {
-		return nil, fmt.Errorf("the word list has %d classes, and at most 64 fit", len(names))
+	if len(names) > 64 || len(g.clauses) > 64 {
+		return nil, fmt.Errorf("the word list has %d classes and %d clauses, and at most 64 of each fit", len(names), len(g.clauses))
 	}
+	g.index = newIndex(g.clauses)
 	return g, nil
 }
 

@@ -104,8 +104,7 @@ func (r *reading) readLine(l *layout, depth int, line []token) {
 		}
 	default:
 		end := r.readSentences(line)
-		attributed := last.mark == ':' || slices.ContainsFunc(line, func(t token) bool { return t.source || r.names[t.key].piece })
-		if depth == 0 && last.among(".!?") || !end.disowned() && (end.voice <= plain || !attributed) {
+		if depth == 0 && last.among(".!?") || !end.disowned() && (end.voice <= plain || !r.isAttributed(line)) {
 			return
 		}
 		if l.block, l.fresh = depth, true; depth == 0 && (last.mark == ':' || last.word() && !hasMark(line, ':')) {
@@ -114,8 +113,18 @@ func (r *reading) readLine(l *layout, depth int, line []token) {
 	}
 }
 
+// isAttributed reports whether a line introduces something, or names a source.
+func (r *reading) isAttributed(line []token) bool {
+	return line[len(line)-1].mark == ':' || slices.ContainsFunc(line, func(t token) bool { return t.source || r.name(t.key).piece })
+}
+
 func hasMark(tokens []token, mark rune) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool { return t.mark == mark })
+	for i := range tokens {
+		if tokens[i].mark == mark {
+			return true
+		}
+	}
+	return false
 }
 
 // readPair reads a label and what belongs to it as one line, if a clause begins that line.
@@ -125,7 +134,7 @@ func (r *reading) readPair(label *token, rest []token) bool {
 		return false
 	}
 	pair := append([]token{*label, {mark: ':'}}, rest[first:]...)
-	c, _ := r.match(pair, 0, true)
+	c, _ := r.match(pair, 0, true, classesOf(pair))
 	if c != nil {
 		r.readSentences(pair)
 	}

@@ -2,6 +2,7 @@ package textrule
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -54,8 +55,9 @@ func (g *Grammar) fold(c rune) rune {
 type scanner struct {
 	folded  []rune
 	offsets []int32 // where each folded character began in the text
-	keys    []byte  // of its words, one after another
-	keyEnds []int   // where each token's ends
+	letters []byte  // the keys of its words, each with a space after it
+	words   string  // the same, once the scan is over
+	starts  []int   // where each token's key begins in them, and then their length
 }
 
 func (s *scanner) at(i int) rune {
@@ -71,9 +73,11 @@ func isLetter(c rune) bool {
 	return 'a' <= c && c <= 'z' || isDigit(c) || c >= utf8.RuneSelf && c != '—' && c != '→'
 }
 
-// scan folds text into tokens, which must be empty, after a newline that stands for the start of the first line.
-func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
-	s.folded, s.offsets = append(s.folded[:0], '\n'), append(s.offsets[:0], 0)
+// foldText starts with a newline, which stands for the start of the first line.
+func (s *scanner) foldText(g *Grammar, text string) {
+	folded, offsets := slices.Grow(s.folded[:0], len(text)+1)[:len(text)+1], slices.Grow(s.offsets[:0], len(text)+1)[:len(text)+1]
+	folded[0], offsets[0] = '\n', 0
+	n := 1
 	for i, c := range text {
 		if c < utf8.RuneSelf {
 			c = g.foldASCII[c]
@@ -81,20 +85,30 @@ func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
 			c = g.fold(c)
 		}
 		if c != dropped {
-			s.folded, s.offsets = append(s.folded, c), append(s.offsets, int32(i)) //nolint:gosec // a bounded text
+			folded[n], offsets[n] = c, int32(i) //nolint:gosec // a bounded text
+			n++
 		}
 	}
-	s.keys, s.keyEnds = s.keys[:0], s.keyEnds[:0]
+	s.folded, s.offsets = folded[:n], offsets[:n]
+}
+
+// scan folds text into tokens, which must be empty.
+func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
+	s.foldText(g, text)
+	s.letters, s.starts = s.letters[:0], append(s.starts[:0], 0)
 	for i := 0; i < len(s.folded); {
-		c, next := s.folded[i], s.at(i+1)
-		t, end := token{mark: c}, i+1
-		switch {
-		case c == ' ' || c == '_':
+		c, end := s.folded[i], i+1
+		if c == ' ' || c == '_' {
 			i++
 			continue
+		}
+		tokens = append(tokens, token{})
+		t := &tokens[len(tokens)-1]
+		t.mark = c
+		switch next := s.at(end); {
 		case isLetter(c) || c == '-' && isDigit(next) && !isLetter(s.at(i-1)):
-			end = s.wordEnd(end)
-			t = s.word(i, end)
+			t.mark, end = 0, s.word(t, i)
+			s.letters = append(s.letters, ' ')
 		case c == '\n':
 			for s.at(end+t.indent) == ' ' && end+t.indent < len(s.folded) {
 				t.indent++
@@ -111,13 +125,20 @@ func (s *scanner) scan(g *Grammar, text string, tokens []token) []token {
 		last := int(s.offsets[end-1])
 		_, size := utf8.DecodeRuneInString(text[last:])
 		t.start, t.end = int(s.offsets[i]), last+size
-		tokens, s.keyEnds, i = append(tokens, t), append(s.keyEnds, len(s.keys)), end
+		s.starts, i = append(s.starts, len(s.letters)), end
 	}
-	keys, from := string(s.keys), 0 // One allocation serves them all.
-	for i, to := range s.keyEnds {
-		tokens[i].key, from = keys[from:to], to
+	s.words = string(s.letters) // One allocation serves all the keys.
+	for i := range tokens {
+		if tokens[i].word() {
+			tokens[i].key = s.keyFrom(i, i)
+		}
 	}
 	return tokens
+}
+
+// keyFrom is joinKeys for the tokens of the last scan from first to last, which must be words.
+func (s *scanner) keyFrom(first, last int) string {
+	return s.words[s.starts[first] : s.starts[last+1]-1]
 }
 
 // closingQuote is the mark of a ' after a letter, which cannot open a quotation. No folded text has it.
@@ -143,31 +164,43 @@ var numeral = regexp.MustCompile(`^-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?$`)
 
 const maxNumeral = 20
 
-// word returns a token without its key, which it adds to keys.
-func (s *scanner) word(from, to int) (t token) {
+// word reads the word that begins at from into t, but for its key, which it adds to letters. It returns the word's end.
+func (s *scanner) word(t *token, from int) (to int) {
+	begin, letters := len(s.letters), s.letters
+	for to = from; to < len(s.folded) && 'a' <= s.folded[to] && s.folded[to] <= 'z'; to++ {
+		letters = append(letters, byte(s.folded[to])) //nolint:gosec // a letter of ASCII
+	}
+	if s.letters = letters; s.at(to) == ' ' { // So most words end.
+		return to
+	}
+	rest := to - from
+	to = s.wordEnd(max(to, from+1))
 	word := s.folded[from:to]
-	if first := word[0]; (isDigit(first) || first == '-') && len(word) <= maxNumeral && numeral.MatchString(string(word)) {
-		t.numeral = strings.ReplaceAll(string(word), ",", "")
+	if first := word[0]; (isDigit(first) || first == '-') && len(word) <= maxNumeral {
+		if written := string(word); !slices.ContainsFunc(word, func(c rune) bool { return !isDigit(c) }) || numeral.MatchString(written) {
+			t.numeral = strings.ReplaceAll(written, ",", "")
+		}
 	}
 	if n := len(word); n > 2 && word[n-2] == '\'' && word[n-1] == 's' {
 		word = word[:n-2]
 	}
-	begin := len(s.keys)
-	for _, c := range word {
+	for _, c := range word[rest:] {
 		t.identifier = t.identifier || c == '_'
 		switch {
 		case isLetter(c):
-			s.keys = utf8.AppendRune(s.keys, c)
-		case c != '\'' && len(s.keys) > begin && s.keys[len(s.keys)-1] != ' ':
-			s.keys = append(s.keys, ' ')
+			letters = utf8.AppendRune(letters, c)
+		case c != '\'' && len(letters) > begin && letters[len(letters)-1] != ' ':
+			letters = append(letters, ' ')
 		}
 	}
-	return t
+	s.letters = letters
+	return to
 }
 
 // joinKeys returns the keys of the words among tokens, with spaces between.
 func joinKeys(tokens []token) string {
 	var b strings.Builder
+	b.Grow(32)
 	for i := range tokens {
 		if tokens[i].word() {
 			if b.Len() > 0 {

@@ -61,13 +61,17 @@ func (s *sentence) disowned() bool { return s.supposed || s.negated || s.voice >
 
 // readSentences reads a line, and returns how its last sentence ends.
 func (r *reading) readSentences(tokens []token) sentence {
-	hedges := r.findHedges(tokens)
+	var hedges []hedge // Most lines have no clause, and so need none.
+	present := classesOf(tokens)
 	s, base, first := newSentence(plain), plain, true
 	var brackets []sentence
 	for i := 0; i < len(tokens); i++ {
 		t := &tokens[i]
 		if s.open || t.is(must) {
-			if c, m := r.match(tokens, i, first); c != nil {
+			if c, m := r.match(tokens, i, first, present); c != nil {
+				if hedges == nil {
+					hedges = r.findHedges(tokens)
+				}
 				r.apply(c, m, tokens, s, hedges[m.end])
 				if slices.ContainsFunc(tokens[i:m.end], func(t token) bool { return t.among("{[") }) {
 					brackets = append(brackets, s)

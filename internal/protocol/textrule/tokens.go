@@ -1,28 +1,23 @@
 package textrule
 
 import (
-	"net/url" //nolint:depguard // only to decode percent escapes
 	"slices"
-	"strings"
-	"sync"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 )
 
 const (
-	maxPhraseWords = 8   // the longest run of words that can be one token
-	maxQuotedWords = 4   // the longest quotation that can be a value
-	maxKeyed       = 512 // the most bytes of a string that a word can stand for
+	maxPhraseWords = 8 // the longest run of words that can be one token
+	maxQuotedWords = 4 // the longest quotation that can be a value
 )
 
 // A reading is one explanation under judgement.
 type reading struct {
 	*Grammar
 	*buffers
+	*naming
 	observation *pb.Observation
 	decision    string // its key
-	mark        int    // one more than the position of the invariant that a grade is held against
-	scored      bool   // a word of some invariant's name is one for a score
 
 	topic      int     // one more than the position of the invariant that a bare "value:" is about
 	heading    []token // of the rationale that is being read, where there are several
@@ -35,144 +30,55 @@ type reading struct {
 // buffers are reused from one reading to the next.
 type buffers struct {
 	scanner
+	memory
 	tokens, spare []token
 	hedges        []hedge
-	names         map[string]name
-	keys          map[string]string
 	sets          map[int]map[string]bool
 	mentioned     map[string]bool  // the sources that the text names
 	agreed        map[fieldRef]int // for each field, where the text last agrees with it
 }
 
-var pool = sync.Pool{New: func() any {
-	return &buffers{
-		names: map[string]name{}, keys: map[string]string{}, sets: map[int]map[string]bool{},
-		mentioned: map[string]bool{}, agreed: map[fieldRef]int{},
-	}
-}}
-
-// A name is what a key stands for in one observation.
-type name struct {
-	invariant int // one more than its position, or -1 if several have the key
-	source    bool
-	piece     bool // it is a word of a source's name
-	goes      bool // a longer key begins with it
-}
-
 // Check is the package's Check, by this word list.
 func (g *Grammar) Check(o *pb.Observation) (Override, bool) {
-	r := reading{Grammar: g, buffers: pool.Get().(*buffers), observation: o}
-	r.collectNames()
+	b, _ := g.pool.Get().(*buffers)
+	if b == nil {
+		b = &buffers{
+			memory: memory{keys: map[string]string{}, namings: map[string]*naming{}},
+			sets:   map[int]map[string]bool{}, mentioned: map[string]bool{}, agreed: map[fieldRef]int{},
+		}
+	}
+	r := reading{Grammar: g, buffers: b, observation: o}
+	r.naming, r.decision = r.findNaming(), r.keyOf(o.GetDecision())
 	r.tokens = r.scan(g, o.GetExplanation(), r.tokens[:0])
 	r.readLines(r.joinNeighbours(foldQuotations(r.joinPhrases(r.tokens))))
 	override, found := r.first()
-	if cap(r.tokens) <= 4096 && len(r.keys) <= 256 { // An unusual message does not pin its memory.
-		clear(r.names)
-		clear(r.keys)
+	if cap(r.tokens) <= 4096 && r.bytes <= maxMemoryBytes { // An unusual message does not pin its memory.
 		clear(r.sets)
 		clear(r.mentioned)
 		clear(r.agreed)
-		pool.Put(r.buffers)
+		g.pool.Put(b)
 	}
 	return override, found
 }
 
-// keyOf returns the key of one of the observation's strings.
-func (r *reading) keyOf(s string) string {
-	if len(s) > maxKeyed {
-		return ""
-	}
-	key, ok := r.keys[s]
-	if !ok {
-		plain, err := url.PathUnescape(s)
-		if err != nil || strings.ToValidUTF8(plain, "") != plain {
-			plain = s
-		}
-		r.spare = r.scan(r.Grammar, plain, r.spare[:0])
-		key = joinKeys(r.spare)
-		r.keys[s] = key
-	}
-	return key
-}
-
-func (r *reading) collectNames() {
-	add := func(key string, invariant int) {
-		n := r.names[key]
-		switch {
-		case key == "":
-			return
-		case invariant == 0:
-			n.source = true
-		case r.phrases[key].class&(subjects&^verdict) != 0:
-		case n.invariant == 0:
-			n.invariant = invariant
-		default:
-			n.invariant = -1
-		}
-		r.names[key] = n
-		for word := range strings.SplitSeq(key, " ") {
-			if n := r.names[word]; invariant == 0 && r.phrases[word].class == 0 {
-				n.piece = true
-				r.names[word] = n
-			}
-		}
-		for begun := range beginnings(key) {
-			n := r.names[begun]
-			n.goes = true
-			r.names[begun] = n
-		}
-	}
-	graded, letters := 0, 0
-	for i, invariant := range r.observation.GetInvariants() {
-		key := r.keyOf(invariant.GetId())
-		add(key, i+1)
-		for word := range strings.SplitSeq(key, " ") {
-			r.scored = r.scored || r.phrases[word].class&markWord != 0
-		}
-		if alias, ok := strings.CutPrefix(key, "i "); ok {
-			add(alias, i+1)
-		}
-		for _, source := range invariant.GetProvenance() {
-			add(r.keyOf(source), 0)
-		}
-		add(r.keyOf(invariant.GetAuthoritySource()), 0)
-		for _, claim := range invariant.GetContraryClaims() {
-			add(r.keyOf(claim.GetSource()), 0)
-		}
-		if v := invariant.GetValue().GetStringValue(); v == "C" || v == "P" || v == "I" {
-			graded, letters = i+1, letters+1
-		}
-	}
-	if r.mark = max(r.names["grade"].invariant, 0); r.mark == 0 && letters == 1 {
-		r.mark = graded
-		n := r.names["grade"]
-		n.invariant = graded
-		r.names["grade"] = n
-	}
-	r.decision = r.keyOf(r.observation.GetDecision())
-}
-
 // joinPhrases makes one token of each longest run of words that the word list or the observation has.
+// The tokens must be those of the last scan.
 func (r *reading) joinPhrases(tokens []token) []token {
 	out := tokens[:0]
-	var buf [128]byte
 	for i := 0; i < len(tokens); i++ {
-		t, last := tokens[i], i
-		key := buf[:0]
+		t, last := &tokens[i], i
 		for j := i; j < min(i+maxPhraseWords, len(tokens)) && tokens[j].word(); j++ {
-			key = append(key, tokens[j].key...)
-			p, n := r.phrases[string(key)], r.names[string(key)]
+			key := r.keyFrom(i, j)
+			p, n := r.phrases[key], r.name(key)
 			if p.class != 0 || n.invariant > 0 || n.source {
 				t.class, t.invariant, t.source, last = p.class, max(n.invariant, 0), n.source, j
 			}
 			if !p.goes && !n.goes {
 				break
 			}
-			key = append(key, ' ')
 		}
 		if last > i {
-			run := tokens[i : last+1]
-			t.key, t.end, t.numeral = joinKeys(run), tokens[last].end, ""
+			t.key, t.end, t.numeral = r.keyFrom(i, last), tokens[last].end, ""
 			t.identifier = false
 		}
 		if t.source {
@@ -181,19 +87,25 @@ func (r *reading) joinPhrases(tokens []token) []token {
 		if i = last; t.is(short) && i+1 < len(tokens) && tokens[i+1].mark == '.' {
 			i++
 		}
-		out = append(out, t)
+		out = append(out, *t)
 	}
 	return out
 }
 
+const quotationMarks = `"'’`
+
 // foldQuotations removes quotation marks, and makes one word of what stands between two.
 func foldQuotations(tokens []token) []token {
-	out := tokens[:0]
+	first := 0
+	for first < len(tokens) && !tokens[first].among(quotationMarks) {
+		first++
+	}
+	out := tokens[:first]
 	var opener token
 	open := -1 // where the open quotation begins in out
-	for _, t := range tokens {
+	for _, t := range tokens[first:] {
 		switch {
-		case !t.among(`"'’`):
+		case !t.among(quotationMarks):
 			if t.mark == '\n' && len(out) > 0 && out[len(out)-1].mark == '\n' {
 				open = -1
 			}
@@ -219,24 +131,25 @@ func foldQuotations(tokens []token) []token {
 // with the words that say which of its fields is meant.
 func (r *reading) joinNeighbours(tokens []token) []token {
 	out := tokens[:0]
-	at := func(i int) token {
+	beyond := token{mark: '\n'}
+	at := func(i int) *token {
 		if i < len(tokens) {
-			return tokens[i]
+			return &tokens[i]
 		}
-		return token{mark: '\n'}
+		return &beyond
 	}
 	named := false // the line has spoken of the fields, and of nobody else since
 	for i := 0; i < len(tokens); i++ {
-		t, second, third := tokens[i], at(i+1), at(i+2)
+		t, second, third := &tokens[i], at(i+1), at(i+2)
 		switch {
 		case t.mark == '<' && second.word() && third.mark == '>':
-			out, i = append(out, second, token{mark: ':'}, token{mark: '{'}), i+2
+			out, i = append(out, *second, token{mark: ':'}, token{mark: '{'}), i+2
 			continue
 		case t.mark == '<' && second.mark == '/' && third.word() && at(i+3).mark == '>':
 			out, i = append(out, token{mark: '}'}, token{mark: ','}), i+3
 			continue
 		case t.mark == '[' && second.mark == ']':
-			t, i = token{key: "none", class: r.phrases["none"].class, start: t.start, end: second.end}, i+1
+			*t, i = token{key: "none", class: r.phrases["none"].class, start: t.start, end: second.end}, i+1
 		case t.numeral != "" && (second.mark == '/' || second.key == "out of") && third.numeral != "":
 			t.per, t.end, i = third.numeral, third.end, i+2
 		case t.numeral != "" && second.mark == '%':
@@ -263,7 +176,7 @@ func (r *reading) joinNeighbours(tokens []token) []token {
 		case named && t.is(pronoun):
 			t.class |= fields
 		}
-		out = append(out, t)
+		out = append(out, *t)
 	}
 	return out
 }
