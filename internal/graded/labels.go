@@ -13,7 +13,9 @@ const (
 	// LabelSample is the sample's id, where Unescape cannot give it back.
 	LabelSample = "sample"
 	// The SHA-256 of what stays in the lab's log, in hex.
-	LabelInput, LabelTarget, LabelOutput = "input_sha256", "target_sha256", "output_sha256"
+	LabelInput  = "input_sha256"
+	LabelTarget = "target_sha256"
+	LabelOutput = "output_sha256"
 	// LabelCause says why the unknown invariants are unknown. With "." and an invariant's id after it, it
 	// says so of that one.
 	LabelCause = "cause"
