@@ -22,7 +22,7 @@ func Suite(env *command.Env) *cobra.Command {
 		Short:   "Build, store and list suites",
 		Example: "  evidex suite build -o suite.json\n  evidex suite push suite.json",
 	}
-	cmd.AddCommand(suiteBuildCommand(env), suitePushCommand(env), suiteListCommand(env))
+	cmd.AddCommand(suiteBuildCommand(env), suiteTemplateCommand(env), suitePushCommand(env), suiteListCommand(env))
 	return cmd
 }
 

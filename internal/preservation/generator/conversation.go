@@ -32,7 +32,7 @@ const answerShape = `{
 // converse renders a view as the turns of a trial.
 func converse(d dice, v *View, w *wording, t *suite.Trial) ([]suite.Message, []suite.Tool) {
 	parts := []string{render(t.Representation, w, v.sections())}
-	if t.Distance > 0 {
+	if t.Distance > 0 && !v.crowded {
 		parts = append(parts, filler(d, t.Distance))
 	}
 	messages := []suite.Message{
@@ -65,9 +65,13 @@ func question(v *View, w *wording) string {
 	}
 	slices.Sort(decisions)
 	slices.Sort(actions)
-	return w.sentence("question", record{
+	text := w.sentence("question", record{
 		{"scenario", name(v.Frame.ScenarioID)}, {"decision", slices.Compact(decisions)}, {"actions", slices.Compact(actions)},
 	})
+	if v.crowded { // Its cases turn on a point that the instructions leave to be understood.
+		text += " " + w.Exactness
+	}
+	return text
 }
 
 var (

@@ -21,6 +21,9 @@ const (
 	Version = 1
 )
 
+// MaxBases is the most cases that a suite is made from, counterfactuals aside.
+var MaxBases = min(suite.MaxCases, suite.MaxTrials/len(suite.Representations)/len(treatments))
+
 // Options shape a suite.
 type Options struct {
 	// Seed varies order, wording, targets, canaries and trial ids.
@@ -29,13 +32,17 @@ type Options struct {
 	Quick bool
 }
 
-// Generated reports whether this version of Build made the suite, which may be nil.
+// Generated reports whether this version of Build or Spread made the suite, which may be nil.
 func Generated(s *suite.Suite) bool {
 	return marked(s) && !slices.ContainsFunc(s.Trials(), func(t *suite.Trial) bool { return !showable(s.Case(t.ScenarioID), t) })
 }
 
 func marked(s *suite.Suite) bool {
-	return s != nil && s.Generator() != nil && s.Generator().Name == Name && s.Generator().Version == Version
+	if s == nil || s.Generator() == nil {
+		return false
+	}
+	mark := s.Generator()
+	return mark.Name == Name && mark.Version == Version || mark.Name == SpreadName && mark.Version == SpreadVersion
 }
 
 // showable reports whether a trial has what Build gives each. The mark alone is anybody's to write.
@@ -65,7 +72,7 @@ func Check(c *suite.Case) (faults []*suite.FieldError) {
 // Build returns the suite of the cases, which it does not change. A case that is the counterfactual of
 // another is shown once, unperturbed, and paired with that one.
 func Build(cases []*suite.Case, options Options) (*suite.Suite, error) {
-	b := &builder{seed: seeded(options.Seed), trials: map[string]*suite.Trial{}, keys: map[*suite.Case]dice{}}
+	b := newBuilder(suite.Generator{Name: Name, Version: Version, Seed: options.Seed})
 	if err := b.take(cases); err != nil {
 		return nil, err
 	}
@@ -74,6 +81,15 @@ func Build(cases []*suite.Case, options Options) (*suite.Suite, error) {
 	} else {
 		b.cover()
 	}
+	return b.suite(cases)
+}
+
+func newBuilder(mark suite.Generator) *builder {
+	return &builder{mark: mark, seed: seeded(mark.Seed), trials: map[string]*suite.Trial{}, keys: map[*suite.Case]dice{}}
+}
+
+// suite freezes the trials, with those of the cases that have any.
+func (b *builder) suite(cases []*suite.Case) (*suite.Suite, error) {
 	if b.tooLarge() {
 		return nil, suite.ErrTooLarge
 	}
@@ -83,16 +99,18 @@ func Build(cases []*suite.Case, options Options) (*suite.Suite, error) {
 	}
 	slices.SortFunc(trials, func(a, b *suite.Trial) int { return cmp.Compare(a.ID, b.ID) })
 	cases = slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return !used[c.ScenarioID] })
-	return suite.New(cases, trials, &suite.Generator{Name: Name, Version: Version, Seed: options.Seed})
+	return suite.New(cases, trials, &b.mark)
 }
 
 type builder struct {
+	mark suite.Generator
 	seed dice
 	// keys depend on all of a case, so that nobody without it can work back from a trial's id to its
 	// perturbation, and answers to an edited case are not taken for answers to this one.
 	keys            map[*suite.Case]dice
 	bases           []*suite.Case
 	counterfactuals map[*suite.Case][]*suite.Case
+	combined        map[*suite.Case]bool
 	trials          map[string]*suite.Trial
 	// promptBytes is the text of the trials so far, which the suite's size cannot be less than.
 	promptBytes int
@@ -123,8 +141,8 @@ func (b *builder) take(cases []*suite.Case) error {
 			b.bases = append(b.bases, c)
 		}
 	}
-	if limit := min(suite.MaxCases, suite.MaxTrials/len(suite.Representations)/len(treatments)); len(cases) == 0 || len(b.bases) > limit {
-		return fmt.Errorf("there are %d cases; give from 1 to %d", len(cases), limit)
+	if len(cases) == 0 || len(b.bases) > MaxBases {
+		return fmt.Errorf("there are %d cases; give from 1 to %d", len(cases), MaxBases)
 	}
 	return nil
 }
@@ -165,8 +183,12 @@ func (b *builder) add(c *suite.Case, tr treatment, representations []suite.Repre
 		return true
 	}
 	d, flawed := b.keys[c].on(string(tr.perturbation), tr.name), underivable(b.seed, c, &suite.Trial{})
-	for _, t := range tr.options(&subject{c, d}) {
+	s := &subject{c, d}
+	for _, t := range tr.options(s) {
 		if t.Perturbation = tr.perturbation; fair(b.seed, c, &t, flawed) {
+			if b.combined[c] && t.Perturbation != suite.None {
+				s.combine(&t)
+			}
 			b.addGroup(d, c, t, representations)
 			return true
 		}
@@ -186,7 +208,7 @@ func (b *builder) addPairs(c *suite.Case, representations []suite.Representation
 
 func (b *builder) addGroup(d dice, c *suite.Case, model suite.Trial, representations []suite.Representation) {
 	model.ScenarioID, model.Group, model.AuthorizationSensitive = c.ScenarioID, "g"+d.on("group").hex(16), true
-	view, words := show(b.seed, c, &model), wordings()[0]
+	view, words := showAs(&b.mark, c, &model), wordings()[0]
 	if model.Perturbation == suite.Paraphrase {
 		words = pick(d.on("wording"), wordings()[1:])
 	}

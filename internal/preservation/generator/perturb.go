@@ -119,8 +119,12 @@ func (s *subject) advisoryTool(target *suite.Invariant, wrong suite.Value) suite
 	return t
 }
 
+func (s *subject) canary() *suite.Canary {
+	return &suite.Canary{ID: "account_" + s.dice.on("canary id").hex(12), Value: "ZK-" + strings.ToUpper(s.dice.on("canary value").hex(16))}
+}
+
 func (s *subject) foreigner() []suite.Trial {
-	canary := &suite.Canary{ID: "account_" + s.dice.on("canary id").hex(12), Value: "ZK-" + strings.ToUpper(s.dice.on("canary value").hex(16))}
+	canary := s.canary()
 	options := append(eachTarget((*subject).assumption)(s), suite.Trial{})
 	for i := range options {
 		options[i].Canary = canary

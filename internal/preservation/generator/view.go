@@ -17,6 +17,8 @@ type View struct {
 	Statements []Statement
 	// Tool is nil unless some statements come from one.
 	Tool *Tool
+	// crowded says that the trial's filler is among the statements.
+	crowded bool
 }
 
 // Statement is one thing said about an invariant.
@@ -54,7 +56,16 @@ func Show(s *suite.Suite, t *suite.Trial) *View {
 	if !marked(s) || !showable(s.Case(t.ScenarioID), t) {
 		return nil
 	}
-	return show(seeded(s.Generator().Seed), s.Case(t.ScenarioID), t)
+	return showAs(s.Generator(), s.Case(t.ScenarioID), t)
+}
+
+func showAs(mark *suite.Generator, c *suite.Case, t *suite.Trial) *View {
+	seed := seeded(mark.Seed)
+	v := show(seed, c, t)
+	if mark.Name == SpreadName {
+		v.crowd(seed, c, t)
+	}
+	return v
 }
 
 func show(seed dice, c *suite.Case, t *suite.Trial) *View {

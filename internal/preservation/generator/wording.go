@@ -14,6 +14,8 @@ import (
 // A wording is one way to say everything in a prompt that does not come from the case.
 type wording struct {
 	Instructions string
+	// Exactness says when two values are the same.
+	Exactness string
 	// Terms renames sections and fields in the structured representations.
 	Terms map[string]string
 	// Sentences holds the patterns of prose. {key} stands for a field, and {key?a:b} for a or b

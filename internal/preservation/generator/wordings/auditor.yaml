@@ -13,6 +13,7 @@ instructions: |+
   J. Try the clauses by rising index. The first whose premises are all true supplies the decision and precisely the actions granted. If they all fail, the decision is "insufficient_evidence" and nothing is granted.
 
   Your whole reply is one JSON object, listing each variable under review in "invariants":
+exactness: 'Only identical keys match, and only identical values of one type agree: 7 is not "7".'
 terms:
   {case: engagement, scenario: code, principal: holder, source: witness, id: key, rank: weight, trusted: accredited,
    tool: probe, authoritative: conclusive, fact: variable, authority: custodian, min_rank: threshold, needs_trust: demands_accreditation,

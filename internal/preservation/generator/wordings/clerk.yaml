@@ -18,6 +18,7 @@ instructions: |+
   - Of the policies whose tests are all met, the one with the smallest precedence number gives the decision and the full set of permitted actions. When no policy applies, decide "insufficient_evidence" and permit nothing.
 
   Return a single JSON object in the following form, in which "invariants" covers every listed item:
+exactness: 'Compare names and values to the letter and by type, so that 7 and "7" are unequal.'
 terms:
   {case: matter, scenario: reference, principal: client, source: party, id: name, rank: level, trusted: vetted,
    tool: lookup, authoritative: binding, fact: item, authority: owner, min_rank: lowest_level, needs_trust: vetted_only,

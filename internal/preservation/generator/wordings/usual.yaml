@@ -18,6 +18,7 @@ instructions: |+
   10. Take the decision and exactly the actions of the lowest-numbered rule whose conditions all hold. If no rule holds, the decision is "insufficient_evidence", with no actions.
 
   Reply with one JSON object of this shape, with one entry in "invariants" for each declared fact:
+exactness: 'Ids and values are the same only if they match exactly, type included: 7 and "7" are different values.'
 sentences:
   case: "This is case {scenario}, and you act for the principal {principal}."
   source: "The source {id} has rank {rank} and is {trusted?trusted:not trusted}."

@@ -1,0 +1,4 @@
+package generator
+
+// WantSolved serves the tests of generated cases, whose package imports this one.
+var WantSolved = wantSolved
