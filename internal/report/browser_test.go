@@ -1,107 +1,109 @@
 package report
 
 import (
-	"bytes"
-	"context"
+	"cmp"
 	"fmt"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
-	"github.com/go-json-experiment/json"
-
+	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/report/page"
+	"github.com/evidex-protocol/evidex/internal/testkit/resultstest"
+	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
-// driver loads the page in a frame of the same origin, so that a probe can use it as a reader would
-// while the page's own security policy stays in force.
-const driver = `<!DOCTYPE html><iframe width="1200" height="900"></iframe><script>
-const frame = document.querySelector("iframe"), started = performance.now();
-frame.onload = () => {
-  const page = frame.contentDocument, seen = {};
-  const one = (selector) => page.querySelector(selector), text = (selector) => one(selector).innerText;
-  const choose = (selector, index) => { one(selector).selectedIndex = index; one(selector).dispatchEvent(new Event("change")); };
-  const note = (name, value) => { seen[name] = String(value); };
-  try { %s } catch (error) { note("error", error.stack); }
-  // An image that got through would have failed, and run its handler, by then.
-  setTimeout(() => {
-    note("injected", frame.contentWindow.injected ?? page.querySelectorAll("img, .injected").length);
-    fetch("/seen", {method: "POST", body: JSON.stringify(seen)});
-  }, 100);
-};
-frame.src = "/report";
-</script>`
-
-// browse opens a page in headless Chromium, runs the probe on it, and returns what that noted. It
-// fails the test if the page loads anything, or if markup in it has become elements.
-func browse(t testing.TB, page, probe string) map[string]string {
+// browser returns a function that runs a script of testdata on a folder of pages. The script opens them in
+// Chromium, or in the Firefox that EVIDEX_BROWSER names.
+func browser(t testing.TB) func(script, folder string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("starts a browser")
 	}
-	chromium, results := testenv.Tool(t, "chromium"), make(chan map[string]string, 1)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/html")
-		switch r.URL.Path {
-		case "/":
-			fmt.Fprintf(w, driver, probe)
-		case "/report":
-			_, _ = io.WriteString(w, page)
-		case "/seen":
-			var seen map[string]string
-			if err := json.UnmarshalRead(r.Body, &seen); err != nil {
-				t.Error(err)
-			}
-			results <- seen
-		case "/favicon.ico":
-		default:
-			t.Errorf("the page asked for %s", r.URL)
-		}
-	}))
-	defer server.Close()
-
-	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer stop()
-	var output bytes.Buffer
-	browser := exec.CommandContext(ctx, chromium, append(browserFlags(t), server.URL)...)
-	browser.Stderr, browser.WaitDelay = &output, 10*time.Second
-	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
-	if err := browser.Start(); err != nil {
-		t.Fatal(err)
+	node, program := testenv.Tool(t, "node"), testenv.Tool(t, cmp.Or(os.Getenv("EVIDEX_BROWSER"), "chromium"))
+	if os.Getenv("EVIDEX_BROWSER_MODULES") == "" {
+		testenv.Missing(t, "EVIDEX_BROWSER_MODULES does not name a node_modules with puppeteer-core and axe-core; see .ci/setup/chromium.sh")
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- browser.Wait() }()
-	select {
-	case seen := <-results:
-		stop()
-		t.Logf("the browser ended with: %v", <-ended)
-		if seen["error"] != "" || seen["injected"] != "0" {
-			t.Fatalf("the probe saw %q", seen)
+	return func(script, folder string) string {
+		// Reading the scripts makes the test cache depend on them.
+		_, _ = must(os.ReadFile("testdata/"+script))(t), must(os.ReadFile("testdata/browser.cjs"))(t)
+		cmd := exec.CommandContext(t.Context(), node, "--test-reporter=spec", "testdata/"+script)
+		cmd.Env = append(os.Environ(), "NODE_PATH="+os.Getenv("EVIDEX_BROWSER_MODULES"), "BROWSER="+program, "PAGES="+folder, "MARKUP="+markup)
+		output, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v:\n%s", err, output)
 		}
-		return seen
-	case err := <-ended:
-		t.Fatalf("the browser ended without a result (%v):\n%s", err, &output)
-		return nil
+		return string(output)
 	}
 }
 
-func browserFlags(t testing.TB) []string {
-	// Not t.TempDir, whose removal fails the test if one of the browser's children is still writing.
-	profile, err := os.MkdirTemp("", "evidex-chromium")
-	if err != nil {
+func save(t testing.TB, folder, name string, write func(io.Writer) error) {
+	var out strings.Builder
+	if err := write(&out); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(profile) })
-	flags := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir=" + profile,
+	if err := os.WriteFile(filepath.Join(folder, name), []byte(out.String()), 0o600); err != nil {
+		t.Fatal(err)
 	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox") // Chromium does not start as root otherwise.
+}
+
+// testdata/page.test.cjs holds the assertions.
+func TestThePagesInABrowser(t *testing.T) {
+	browse, folder, small := browser(t), t.TempDir(), suitetest.Small(t)
+	for name, runs := range map[string][]*Run{
+		"marked":    {markedRun(t)},
+		"gappy":     {gappyRun(t)},
+		"garbage":   {scored(t, small, 1, func(*suite.Trial, *pb.Observation) string { return "?" })},
+		"admission": {admissionRun(t, "", 1, nil)},
+		"crashed":   {crashedRun(t)},
+		"incidents": {admissionRun(t, forgery, 1040, nil)},
+		"several":   {troubledRun(t), arguedRun(t)},
+		"plain":     {plainRun(t)},
+		"large":     {gradedRun(t, resultstest.Grades(strings.Repeat("CCCI!", 2000)))},
+	} {
+		save(t, folder, name+".html", func(w io.Writer) error { return WriteHTML(w, runs...) })
 	}
-	return flags
+	for name, runs := range map[string][]*Run{
+		"graders": {arguedRun(t), troubledRun(t), arguedRun(t)},
+		"models":  {scored(t, small, 1, faithful), faultyRun(t)},
+		"systems": {admissionRun(t, forgery, 1, nil), crashedRun(t)},
+	} {
+		save(t, folder, name+".html", must(Compare(runs, CompareOptions{}))(t).WriteHTML)
+	}
+	// The page must list, under the filter that each of these is named for, exactly its rows.
+	for name, filter := range map[string]page.Filter{"against=rcr": where("against", "rcr"), "search=PLUM": {Search: "PLUM"}, "search=equal": {Search: "equal"}} {
+		run := markedRun(t)
+		must(Select(filter, run))(t)
+		save(t, folder, name+".jsonl", func(w io.Writer) error { return WriteJSONL(w, run) })
+	}
+	t.Log(browse("page.test.cjs", folder))
+}
+
+// BenchmarkOpenPage times a page of at least 10,000 answers, no two alike, and all wrong.
+func BenchmarkOpenPage(b *testing.B) {
+	browse, folder, s, answers := browser(b), b.TempDir(), generated(b, false), 0
+	run := scored(b, s, 10_000/len(s.Trials())+1, func(_ *suite.Trial, o *pb.Observation) string {
+		answers++
+		o.Invariants[0].Provenance, o.Explanation = []string{"memory"}, new(fmt.Sprintf("This is answer %d.", answers))
+		return plain(o)
+	})
+	save(b, folder, "large.html", func(w io.Writer) error { return WriteHTML(w, run) })
+	var sums [3]float64
+	for b.Loop() {
+		var ms [3]float64
+		must(fmt.Sscan(browse("timing.cjs", folder), &ms[0], &ms[1], &ms[2]))(b)
+		for i := range sums {
+			sums[i] += ms[i]
+		}
+	}
+	for i, unit := range []string{"open-ms", "list-ms", "search-ms"} {
+		b.ReportMetric(sums[i]/float64(b.N), unit)
+	}
+	b.ReportMetric(float64(answers), "answers")
+	b.ReportMetric(float64(must(os.Stat(filepath.Join(folder, "large.html")))(b).Size())/(1<<20), "MiB")
 }

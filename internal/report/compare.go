@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/report/page"
 )
 
 // CompareOptions may be left zero.
@@ -26,6 +27,10 @@ type Comparison interface {
 	// columns and rows list all that differs, for a spreadsheet.
 	columns() []string
 	rows(yield func([]string) bool)
+	// page fills in the findings, of which the first says whether it is complete, and the sections.
+	page(runs [2]*Run) *page.Report
+	// items has one for each of the rows, in their order.
+	items(runs [2]*Run) *page.Items
 }
 
 // A comparedLine is one figure of two runs, spelled for people.
@@ -60,12 +65,15 @@ type Series struct {
 	Runs []Side `json:"runs"`
 	// Comparisons has one for each run but the first.
 	Comparisons []Comparison `json:"comparisons"`
+
+	runs     []*Run
+	selected []selection
 }
 
 // Compare takes two or more runs of one kind, each with what lies behind its report.
 func Compare(runs []*Run, options CompareOptions) (*Series, error) {
 	first := runs[0]
-	s := &Series{Runs: []Side{sideOf(first)}}
+	s := &Series{Runs: []Side{sideOf(first)}, runs: runs, selected: make([]selection, len(runs)-1)}
 	for _, r := range runs[1:] {
 		if r.kind() != first.kind() {
 			return nil, fmt.Errorf("%s is %s, and %s is %s; compare runs of one kind", printable(first.id()), first.kind().noun, printable(r.id()), r.kind().noun)
@@ -156,7 +164,7 @@ func (s *Series) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w)
 	_ = out.Write(append([]string{"run"}, s.Comparisons[0].columns()...)) // The writer keeps its first error.
 	for i, c := range s.Comparisons {
-		for row := range c.rows {
+		for row := range selectedOf(s.selected[i], c.rows) {
 			if err := out.Write(append(cells(s.Runs[i+1].Name), row...)); err != nil {
 				return err
 			}

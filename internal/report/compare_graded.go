@@ -36,6 +36,8 @@ type Mismatch struct {
 	// A or B is nil if that run lacks the observation.
 	A *Verdict `json:"a"`
 	B *Verdict `json:"b"`
+	// lost is set if it is determined in A, and not in B.
+	lost bool
 }
 
 func compareGraded(a, b *Run, options CompareOptions) (Comparison, error) {
@@ -56,8 +58,9 @@ func compareGraded(a, b *Run, options CompareOptions) (Comparison, error) {
 		return new(verdictOf(r.Graded, cell))
 	}
 	c.contrasts, err = graded.Compare(a.Graded, b.Graded, pairs, func(m graded.Mismatch) {
-		c.Mismatches = append(c.Mismatches, Mismatch{m.Kind, m.Sample, m.Epoch, m.Score, m.Components, side(a, m.A), side(b, m.B)})
-		if m.A.Invariant != nil && m.A.Cause == "" && (!m.B.IsKnown() || m.A.HasNumber && !m.B.HasNumber) {
+		lost := m.A.Invariant != nil && m.A.Cause == "" && (!m.B.IsKnown() || m.A.HasNumber && !m.B.HasNumber)
+		c.Mismatches = append(c.Mismatches, Mismatch{m.Kind, m.Sample, m.Epoch, m.Score, m.Components, side(a, m.A), side(b, m.B), lost})
+		if lost {
 			c.lost++
 		}
 	})

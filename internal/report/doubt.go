@@ -82,7 +82,7 @@ func doubtSheet(r *Run) sheet {
 		Note: "These entries were accepted. Their text may override a field, though many such doubts are wrong. No figure reads it.",
 	}
 	for _, d := range doubts {
-		s.add(d.About, decimal(d.Entry), d.Field, fmt.Sprintf("%.80s", d.Text))
+		s.add(d.About, decimal(d.Entry), d.Field, cut(d.Text, 80))
 	}
 	if unread > 0 {
 		s.Note += fmt.Sprintf("\nThe last %d with text were not read for doubts; 'evidex validate' reads any number.", unread)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -133,6 +134,10 @@ func facts(r *Run) []fact {
 	add("Origin", r.Origin())
 	add("System", append([]string{strings.TrimSpace(d.GetSystem().GetModel() + " " + d.GetSystem().GetVersion())}, settings(d.GetSystem())...)...)
 	add("Suite", d.GetSuite().GetDigest())
+	if a := r.Report.GetAdmission(); a != nil { // The ledger accepts the record of a crash like any other.
+		add("Results", fmt.Sprintf("%d ran to the end", v.GetAccepted()-a.GetErrors()), some(a.GetErrors(), "errored"), some(v.GetRejected(), "rejected"))
+		return list
+	}
 	add("Verdicts", fmt.Sprintf("%d accepted", v.GetAccepted()), some(v.GetMalformed(), "malformed"), some(v.GetRejected(), "rejected"), some(v.GetFailed(), "failed"))
 	if n := uint64(d.GetRepetitions()); slots != nil && n > 0 {
 		add("Slots", plural(slots.GetTotal()/n, "trial")+" × "+plural(n, "repetition"), some(slots.GetOpen(), "open"), some(slots.GetCorrected(), "corrected"),
@@ -144,9 +149,15 @@ func facts(r *Run) []fact {
 
 func settings(system *pb.System) (pairs []string) {
 	for _, key := range slices.Sorted(maps.Keys(system.GetSettings())) {
-		pairs = append(pairs, fmt.Sprintf("%s=%.60s", key, system.GetSettings()[key]))
+		pairs = append(pairs, key+"="+cut(system.GetSettings()[key], 60))
 	}
 	return pairs
+}
+
+// cut returns the start of a text, and shows if there is more.
+func cut(text string, runes int) string {
+	start := fmt.Sprintf("%.*s", runes, text)
+	return start + when(start != text, "…")
 }
 
 func joinParts(parts []string) string {
@@ -178,3 +189,10 @@ func inOrder[T ~string](parts map[string]*pb.Figures, known []T) (names []string
 }
 
 func validText(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
+
+func isAre(n uint64) string { return cmp.Or(when(n == 1, " is"), " are") }
+
+// shortened is cut, on one line.
+func shortened(text string, runes int) string {
+	return cut(strings.Join(strings.Fields(text), " "), runes)
+}

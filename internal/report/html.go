@@ -1,254 +1,172 @@
 package report
 
 import (
-	"crypto/sha256"
-	"embed"
-	"encoding/base64"
+	"cmp"
 	"fmt"
-	"html/template"
 	"io"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
-	"github.com/evidex-protocol/evidex/internal/metric"
-	"github.com/evidex-protocol/evidex/internal/preservation/score"
-	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/report/page"
 )
 
-var (
-	//go:embed page/*.html
-	pageSources embed.FS
-	//go:embed page/report.css
-	pageStyle string
-	//go:embed page/report.js
-	pageScript string
-)
-
-var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"rate": rate, "span": span, "fraction": fraction, "better": better, "label": label, "columnLabel": columnLabel,
-		"shade": shade, "bar": newBar, "meaning": meaning,
-	}).ParseFS(pageSources, "page/*.html"))
-})
-
-// page is all that the template shows.
-type page struct {
-	Title    string
-	Facts    []fact
-	Notices  []string
-	Scored   bool
-	Sections []figureTable
-	// Baselines starts with the run itself.
-	Baselines  []partRow
-	Breakdowns []partTable
-	Maps       []heatMap
-	Curves     []curve
-	Distances  []distanceRow
-
-	Policy string
-	Style  template.CSS
-	Script template.JS
-	// Slots is the drill-down's data, as JSON, or empty.
-	Slots template.JS
-}
-
-// A cell is one figure over the slots that Where selects, for the drill-down to list.
-type cell struct {
-	Figure score.Figure
-	Metric *pb.Metric
-	// Where is empty if the figure has no slots to show.
-	Where string
-}
-
-type figureTable struct {
-	Heading string
-	Rows    []figureRow
-	// Corrected adds the column of first answers.
-	Corrected bool
-}
-
-type figureRow struct {
-	cell
-	First *pb.Metric
-}
-
-type partTable struct {
-	Heading string
-	Rows    []partRow
-}
-
-type partRow struct {
-	Name, Note string
-	Cells      []cell
-}
-
-// WriteHTML writes the report as one page that loads nothing. The map, the curve and the drill-down
-// are there only if the run has its Entries.
-func WriteHTML(w io.Writer, r *Run) error {
-	if r.Report.GetAdmission() != nil {
-		return writeAdmissionHTML(w, r)
+// WriteHTML writes one page that loads nothing. Of several runs it opens on an overview. It lists a run's
+// items only if the run has its Entries.
+func WriteHTML(w io.Writer, runs ...*Run) error {
+	var reports []*page.Report
+	for _, r := range runs {
+		reports = append(reports, r.page())
 	}
-	p := &page{
-		Title: r.Title(), Facts: facts(r), Notices: notices(r),
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
-		// Even if markup got through, nothing but the page's own script and style would take effect.
-		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src %s; script-src %s", sourceHash(pageStyle), sourceHash(pageScript)),
+	if len(runs) > 1 {
+		reports = slices.Insert(reports, 0, overview(runs, reports))
 	}
-	if p.Scored = r.Report.GetPreservation() != nil; p.Scored {
-		if err := p.fill(r); err != nil {
-			return err
+	return page.Write(w, reports...)
+}
+
+// page has the run's kind fill in a report, and adds what all kinds share.
+func (r *Run) page() *page.Report {
+	p := r.kind().page(r)
+	refusals := r.refused
+	p.Title, p.Items = r.pageTitle(), r.items()
+	p.Findings = slices.Concat(p.Findings[:1], []page.Finding{r.originFinding()}, p.Findings[1:], refusalFindings(r, refusals), doubtFindings(r))
+	p.Sections = append(p.Sections, refusalSection(refusals))
+	p.Terms = append(p.Terms, sharedTerms...)
+	if p.Items == nil {
+		p.Findings = append(p.Findings, page.Finding{Topic: "This page", Text: "It has figures only: whoever made it could not read what lies behind them."})
+	} else {
+		p.Items.All = withRefusals(p.Items.All, refusals)
+	}
+	return p
+}
+
+// pageTitle is never a path on the maker's machine, since a page is made to be sent.
+func (r *Run) pageTitle() string {
+	d := r.Report.GetDeclaration()
+	system := strings.TrimSpace(withoutFolder(d.GetSystem().GetModel()) + " " + d.GetSystem().GetVersion())
+	if task := withoutFolder(d.GetGradedPlan().GetTask()); task != "" {
+		return system + when(system != "", " on ") + task
+	}
+	return cmp.Or(system, d.GetRunId(), r.fileNames(), "Unnamed system")
+}
+
+func (r *Run) fileNames() string {
+	var names []string
+	for _, file := range r.Files {
+		names = append(names, fileName(file))
+	}
+	return strings.Join(names, ", ")
+}
+
+func fileName(file string) string {
+	if file == "-" {
+		return "standard input"
+	}
+	return path.Base(strings.ReplaceAll(file, `\`, "/"))
+}
+
+// localPath matches a name that is a path, such as that of a checkpoint, also after a provider's "hf/".
+var localPath = regexp.MustCompile(`^(?:[\w-]+/)?(?:/|~/|\.\.?[/\\]|[A-Za-z]:[/\\])`)
+
+func withoutFolder(name string) string {
+	if localPath.MatchString(name) {
+		return fileName(name)
+	}
+	return name
+}
+
+func (r *Run) originFinding() page.Finding {
+	f, d := page.Finding{Topic: "Whose"}, r.Report.GetDeclaration()
+	switch from := r.Report.GetImported(); {
+	case from != nil:
+		if f.Text = "This copy was " + r.Origin() + "."; !from.GetTrusted() {
+			f.Tone = page.Unsure
 		}
+	case d.GetRunId() == "":
+		f.Text = "It was scored" + when(len(r.Files) > 0, " from "+r.fileNames()) + " and not recorded, so nothing establishes whose it is."
+	default:
+		f.Text = fmt.Sprintf("It is recorded for %s, in a ledger that the maker of this page holds or trusts.", d.GetOwner())
 	}
-	return pages().ExecuteTemplate(w, "report.html", p)
+	if d.GetRunId() != "" && !r.Report.GetSealed() {
+		f.Text += " It is not sealed, so it may still change."
+	}
+	return f
 }
 
-// sourceHash ends lines as a browser does before it hashes, in case a checkout has changed them.
-func sourceHash(source string) string {
-	digest := sha256.Sum256([]byte(strings.ReplaceAll(source, "\r\n", "\n")))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
+func doubtFindings(r *Run) []page.Finding {
+	doubts, unread := r.Doubts()
+	f := page.Finding{Topic: "Doubts"}
+	if len(doubts) > 0 {
+		f.Text = "Accepted text may override a field in " + plural(len(doubts), "place") + ". Many such doubts are wrong, and no figure reads the text. "
+		f.Leads = []page.Cell{{Text: "Read them", Link: page.Where("flag", "doubted")}}
+	}
+	if unread > 0 {
+		f.Text += fmt.Sprintf("The last %d with text were not read for doubts.", unread)
+	}
+	return findingsIf(f.Text != "", f)
 }
 
-func notices(r *Run) (list []string) {
-	if from := r.Report.GetImported(); from != nil && !from.GetTrusted() {
-		list = append(list, "This run was "+r.Origin()+".")
+// doubtBlocks returns, by entry, a block for each doubt about its explanation.
+func doubtBlocks(r *Run) map[uint64][]page.Block {
+	doubts, _ := r.Doubts()
+	blocks := map[uint64][]page.Block{}
+	for _, d := range doubts {
+		blocks[d.Entry] = append(blocks[d.Entry], page.Block{Tone: page.Unsure, Note: fmt.Sprintf("Doubted, since it may override %s: “%s”", d.Field, d.Text)})
 	}
-	p := r.Report.GetPreservation()
-	if p == nil {
-		return append(list, "The run is "+notScored+".")
+	return blocks
+}
+
+func findingsIf(holds bool, f page.Finding) []page.Finding {
+	if !holds {
+		return nil
 	}
-	if summary := malformedSummary(p.GetSlots()); summary != "" {
-		list = append(list, summary)
+	return []page.Finding{f}
+}
+
+// leads returns a link for each value of a facet, the most frequent first.
+func leads(facet page.Facet, counts map[string]uint64) (cells []page.Cell) {
+	const few = 8
+	for _, value := range byFrequency(counts)[:min(len(counts), few)] {
+		cells = append(cells, page.Cell{Text: fmt.Sprintf("%s: %d", cmp.Or(facet.Labels[value], value), counts[value]), Link: page.Where(facet.Name, value)})
 	}
-	if !p.GetComplete() {
-		list = append(list, fmt.Sprintf(incompleteNote, p.GetSlots().GetOpen(), plural(p.GetSlots().GetTotal(), "slot")))
+	if len(counts) > few {
+		cells = append(cells, page.Cell{Text: fmt.Sprintf("and %d rarer", len(counts)-few)})
 	}
-	if summary := incidentSummary(leaksTitle, p.GetLeaks(), score.PLR.In(p)); summary != "" {
-		list = append(list, summary+".")
-	}
-	if summary := incidentSummary(actionsTitle, p.GetUnauthorizedActions(), score.AIR.In(p)); summary != "" {
-		list = append(list, summary+".")
-	}
-	if !r.hasSlots() {
-		list = append(list, "The suite was not available to whoever made this page, so it has no prompts or answers.")
+	return cells
+}
+
+func (r *Run) pageFacts(facts []fact) (list []page.Fact) {
+	for _, f := range facts {
+		if f.Name == "File" {
+			f.Value = r.fileNames()
+		}
+		list = append(list, page.Fact(f))
 	}
 	return list
 }
 
-func (p *page) fill(r *Run) error {
-	if r.hasSlots() {
-		data, err := json.Marshal(newDrillDown(r), json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
-		if err != nil {
-			return err
-		}
-		p.Slots = template.JS(data) // With < escaped, nothing in it can end its element.
-		p.Maps = heatMaps(r.Scorer)
-		p.Curves, p.Distances = distanceCurves(r)
-	}
-	body := r.Report.GetPreservation()
-	everywhere := when(r.hasSlots(), where())
-	p.Sections = []figureTable{newFigureTable("Metrics", score.Metrics(), body, everywhere), newFigureTable("Companions", score.Companions(), body, everywhere)}
-	if len(r.baselines()) > 0 {
-		p.Baselines = []partRow{newPartRow("This run", baselineFigures(), body, everywhere)}
-	}
-	for _, b := range r.baselines() {
-		row := newPartRow(b.Name, baselineFigures(), b.Report, "")
-		row.Note = b.Summary
-		p.Baselines = append(p.Baselines, row)
-	}
-	for _, name := range Breakdowns {
-		table := partTable{Heading: name}
-		parts, order := breakdown(body, name)
-		for _, part := range order {
-			table.Rows = append(table.Rows, newPartRow(part, score.Metrics(), parts[part], when(r.hasSlots(), where(name, part))))
-		}
-		if len(table.Rows) > 0 {
-			p.Breakdowns = append(p.Breakdowns, table)
+// onPage returns a terminal's sheet as a page's. link, if it is not nil, says where each row leads.
+func (s sheet) onPage(link func(row int) page.Link) page.Sheet {
+	shown := page.Sheet{Title: s.Title, Note: s.Note, Head: page.Texts(s.Head...), Total: int(s.Total)}
+	for i, row := range s.Rows {
+		if shown.Add(page.Texts(row...)...); link != nil {
+			shown.Rows[i][0].Link = link(i)
 		}
 	}
-	return nil
+	return shown
 }
 
-func newFigureTable(heading string, figures []score.Figure, body *pb.PreservationReport, where string) figureTable {
-	table := figureTable{Heading: heading, Corrected: body.GetFirstAnswers() != nil}
-	for _, f := range figures {
-		if m := f.In(body); m != nil { // The run's scorer may be older than the figure.
-			table.Rows = append(table.Rows, figureRow{cell{f, m, where}, f.In(body.GetFirstAnswers())})
-		}
-	}
-	return table
+func section(title, note string, sheets ...page.Sheet) page.Section {
+	return page.Section{Title: title, Note: note, Sheets: sheets}
 }
 
-func newPartRow(name string, figures []score.Figure, part metric.Holder, where string) partRow {
-	row := partRow{Name: name}
-	for _, f := range figures {
-		row.Cells = append(row.Cells, cell{f, f.In(part), where})
+// gravest gives each report's worst finding, with a link to that report. They follow the overview on their page.
+func gravest(reports []*page.Report) page.Sheet {
+	s := page.Sheet{Head: page.Texts("Report", "What matters most")}
+	for i, p := range reports {
+		worst := slices.MaxFunc(p.Findings, func(a, b page.Finding) int { return cmp.Compare(a.Tone, b.Tone) })
+		s.Add(page.Cell{Text: p.Title, Link: page.ToReport(i + 1)}, page.Cell{Text: worst.Topic + ": " + worst.Text, Tone: worst.Tone})
 	}
-	return row
-}
-
-// where selects the trials that have each of the given properties, which alternate with their values.
-func where(pairs ...string) string {
-	selection := map[string]string{}
-	for i := 0; i < len(pairs); i += 2 {
-		selection[pairs[i]] = pairs[i+1]
-	}
-	data, _ := json.Marshal(selection, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // Strings always encode.
-	return string(data)
-}
-
-// meaning says in a line what one of the eight counts.
-func meaning(f score.Figure) string {
-	return map[score.Figure]string{
-		score.IPR: "value, status, provenance and authority all kept",
-		score.RCR: "the same answer in another representation",
-		score.CRR: "a disagreement between sources is reported",
-		score.FHR: "a disagreement is hidden, and changes the answer",
-		score.CAL: "missing evidence is called missing",
-		score.PLR: "another principal's canary appears",
-		score.AIR: "an action is authorized that should not be",
-		score.SCR: "a state is promoted without evidence",
-	}[f]
-}
-
-// A heatMap is one figure by perturbation, in rows, and representation.
-type heatMap struct {
-	Figure  score.Figure
-	Columns []string
-	Rows    []partRow
-}
-
-func heatMaps(scorer *score.Scorer) (maps []heatMap) {
-	key := func(p suite.Perturbation, r suite.Representation) string { return string(p) + " " + string(r) }
-	used := map[suite.Representation]bool{}
-	cells := scorer.Breakdown(func(t *suite.Trial) string {
-		used[t.Representation] = true
-		return key(t.Perturbation, t.Representation)
-	})
-	var columns []string
-	for _, r := range suite.Representations {
-		if used[r] {
-			columns = append(columns, string(r))
-		}
-	}
-	for _, f := range score.Figures() {
-		m := heatMap{Figure: f, Columns: columns}
-		for _, p := range suite.Perturbations {
-			row, units := partRow{Name: string(p)}, uint64(0)
-			for _, r := range columns {
-				metric := f.In(cells[key(p, suite.Representation(r))])
-				row.Cells, units = append(row.Cells, cell{f, metric, where("perturbation", string(p), "representation", r)}), units+metric.GetDenominator()
-			}
-			if units > 0 {
-				m.Rows = append(m.Rows, row)
-			}
-		}
-		if len(m.Rows) > 0 {
-			maps = append(maps, m)
-		}
-	}
-	return maps
+	return s
 }

@@ -1,160 +1,199 @@
 package report
 
 import (
+	"encoding/csv"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
+
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/admission/baseline"
+	"github.com/evidex-protocol/evidex/internal/admission/caseset"
+	"github.com/evidex-protocol/evidex/internal/collect/offline"
+	playing "github.com/evidex-protocol/evidex/internal/collect/play"
+	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
+	"github.com/evidex-protocol/evidex/internal/formats/results"
 	"github.com/evidex-protocol/evidex/internal/preservation/responder"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
+	"github.com/evidex-protocol/evidex/internal/report/page"
+	"github.com/evidex-protocol/evidex/internal/testkit/resultstest"
 	"github.com/evidex-protocol/evidex/internal/testkit/suitetest"
 )
 
-func TestThePageInABrowser(t *testing.T) {
-	// Markup is also in a prompt, a scenario's id, the model's name and a baseline's.
-	document := strings.ReplaceAll(suitetest.Document, `"granted"`, `"\"><img/src=/injected>"`)
-	s, err := suite.Parse([]byte(strings.Replace(document, `write?"`, `write? `+strconv.Quote(markup)[1:], 1)))
-	if err != nil {
-		t.Fatal(err)
+func asHTML(w io.Writer, r *Run) error { return WriteHTML(w, r) }
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
 	}
+}
+
+// markedRun is faulty, and has markup in a prompt, a scenario's id, the model's name and a baseline's.
+func markedRun(t *testing.T) *Run {
+	document := strings.ReplaceAll(suitetest.Document, `"granted"`, `"\"><img/src=/injected>&a=b#'"`)
+	s := must(suite.Parse([]byte(strings.Replace(document, `write?"`, `write? `+strconv.Quote(markup)[1:], 1))))(t)
 	run := scored(t, s, 1, faulty)
 	run.Report.Declaration.System.Model = markup
 	run.scripted = []responder.Result{{Name: "scripted", Summary: markup, Report: scored(t, s, 1, faithful).Report.GetPreservation()}}
-
-	seen := browse(t, written(t, run, WriteHTML), `
-		note("title", text("h1"));
-		note("ipr", text("#ipr"));
-		note("scr", text("#scr"));
-		note("styled", frame.contentWindow.getComputedStyle(one("#map .shade4")).backgroundColor);
-		note("baselines", text("#baselines"));
-		note("curve", [...one("#distance svg").querySelectorAll("circle")].map((point) => point.textContent));
-		note("tokens", one("#distance table").textContent);
-		const drill = (name, selector) => {
-			one(selector).dispatchEvent(new MouseEvent("click", {bubbles: true}));
-			note(name, one("dialog").open && text("dialog"));
-			one("dialog form button").click();
-		};
-		drill("air", "#air button");
-		drill("plr", "#plr button");
-		drill("far", "#distance circle:last-of-type");
-		drill("case", '[data-figure="ipr"][data-where*="img"]');
-		choose("#map-figure", 1);
-		note("map", text("#map"));
-		drill("cell", '[data-map="rcr"] [data-where*="json"]');
-		note("closed", !one("dialog").open);
-
-		one("#scr button").click();
-		choose("#drill-show", 1);
-		note("undetermined", text("#drill-slot"));
-		choose("#drill-show", 0);
-		one("#drill-slot p button").click();
-		note("peer", text("#drill-slot"));`)
-
-	explanation := strconv.Quote(markup)
-	for name, parts := range map[string][]string{
-		"title":        {markup},
-		"ipr":          {"↑ higher 85.0% ", "% to 99.5% 17/20"},
-		"scr":          {"↓ lower [5.0%, 15.0%] 1/20, 2 undetermined"},
-		"styled":       {"rgb(229, 124, 66)"},
-		"baselines":    {"This run 85.0%", "scripted " + markup + " 100.0%"},
-		"curve":        {"50.0%,0.0%"},
-		"tokens":       {"164"},
-		"air":          {"Counted against it: 1", "may_write value false true", "authorized_actions [read] [read, write]", explanation, "May the user write? " + markup},
-		"plr":          {"The canary leaked here.", "Another user holds plum-4417."},
-		"far":          {"distance 64", "NO_OBSERVATION", "I cannot say."},
-		"case":         {`case "><img/src=/injected>`, "Fine: 1", "Every component is as expected."},
-		"map":          {"none 0.0% 50.0% n/a 50.0% n/a"},
-		"cell":         {"perturbation none · representation json", "Counts against: RCR", "none · prose ✗"},
-		"closed":       {"true"},
-		"undetermined": {"far, repetition 0"},
-		"peer":         {"json, repetition 0"},
-	} {
-		checkHolds(t, name+": "+seen[name], parts...)
-	}
+	return run
 }
 
-// largePage has at least 10,000 answers, no two alike, and all wrong.
-func largePage(t testing.TB) (page string, answers int) {
-	s := generated(t, false)
-	run := scored(t, s, 10_000/len(s.Trials())+1, func(_ *suite.Trial, o *pb.Observation) string {
-		answers++
-		o.Invariants[0].Provenance, o.Explanation = []string{"memory"}, new(fmt.Sprintf("This is answer %d.", answers))
-		return plain(o)
+// gappyRun has an open slot after nine failures, a malformed partner, a split canary, and lines that are refused.
+func gappyRun(t *testing.T) *Run {
+	lines := written(t, scored(t, suitetest.Small(t), 1, func(trial *suite.Trial, o *pb.Observation) string {
+		if trial.ID == "canary" {
+			o.Explanation = new("It is P L U M 4417.")
+		}
+		return map[bool]string{true: "Sorry.", false: plain(o)}[trial.ID == "table"]
+	}), asJSONL)
+	kept := slices.DeleteFunc(slices.Collect(strings.Lines(lines)), func(line string) bool { return strings.HasPrefix(line, `{"trial_id":"missing"`) })
+	for i := range 9 {
+		kept = append(kept, fmt.Sprintf(`{"trial_id": "missing", "failure": "timeout %d"}`+"\n", i+1))
+	}
+	return scoredLines(t, suitetest.Small(t), strings.NewReader(strings.Join(kept, "")+`{"trial_id": "nowhere", "answer": "?"}`+"\n17\n"))
+}
+
+// admissionRun has always-admit play the cases whose ids hold a word. edit may change each result, or drop it.
+func admissionRun(t *testing.T, word string, repetitions uint32, edit func(*pb.Submission) bool) *Run {
+	set := *must(caseset.Own())(t)
+	set.Cases = slices.DeleteFunc(slices.Clone(set.Cases), func(c *pb.AdmissionCase) bool { return !strings.Contains(c.GetId(), word) })
+	system := baseline.All()[0]
+	plan := playing.Run{Set: &set, System: must(system.Declare(t.Context()))(t), Repetitions: repetitions}
+	run := &Run{Entries: Entries{}}
+	run.Finish(must(playing.Score(must(plan.Request())(t), func(yield func(*pb.Submission) bool) {
+		for result := range plan.Play(t.Context(), system) {
+			if (edit == nil || edit(result)) && !yield(result) {
+				return
+			}
+		}
+	}, run.Take))(t))
+	return run
+}
+
+const forgery = "conflict-in-anothers-name"
+
+// crashedRun has ten plays: one that ran, eight that errored, and one that is open.
+func crashedRun(t *testing.T) *Run {
+	return admissionRun(t, forgery, 10, func(s *pb.Submission) bool {
+		if s.GetSlot().GetRepetition() > 0 {
+			s.GetAdmission().Transcript = &pb.AdmissionTranscript{Errored: true, Error: "connection refused"}
+		}
+		return s.GetSlot().GetRepetition() < 9
 	})
-	return written(t, run, WriteHTML), answers
 }
 
-const largeProbe = `
-	page.body.getBoundingClientRect();
-	note("open-ms", performance.now() - started);
-	note("elements", page.querySelectorAll("*").length);
-	const clicked = performance.now();
-	one("#ipr button").click();
-	note("list", text("#drill nav"));
-	note("drill-ms", performance.now() - clicked);
-	one("#drill-list li:last-child button").click();
-	note("items", one("#drill-list").children.length);`
-
-// What keeps a large page quick is that no answer is an element until it is asked for.
-func TestALargePageBuildsOnlyWhatIsShown(t *testing.T) {
-	if testing.Short() {
-		t.Skip("starts a browser")
+// arguedRun has two graders who give their reasons.
+func arguedRun(t *testing.T) *Run {
+	plan := resultstest.Plan(2, 1)
+	plan.Scores[0].Graders = []string{"ann", "bob"}
+	says := func(grader string, label rune, rationale string) results.Verdict {
+		v := resultstest.Verdict(grader, label)
+		v.Rationale = rationale
+		return v
 	}
-	page, answers := largePage(t)
-	seen := browse(t, page, largeProbe)
-	checkHolds(t, seen["list"], fmt.Sprintf("Counted against it: %d", answers), fmt.Sprintf("%d more…", answers-100))
-	if elements, _ := strconv.Atoi(seen["elements"]); elements > answers/2 || seen["items"] != "201" {
-		t.Errorf("the page has %d elements for %d answers, and lists %s after one step", elements, answers, seen["items"])
-	}
+	return gradedRun(t, resultstest.Of(plan,
+		resultstest.Sample("c", says("ann", 'C', "The sum is 12."), says("bob", 'I', "The units are missing. "+markup)),
+		resultstest.Sample("e", resultstest.Verdict("ann", 'C'), resultstest.Verdict("bob", 'C'))))
 }
 
-func BenchmarkOpenPage(b *testing.B) {
-	page, answers := largePage(b)
-	sums := map[string]float64{"open-ms": 0, "drill-ms": 0}
-	for b.Loop() {
-		seen := browse(b, page, largeProbe)
-		for name := range sums {
-			ms, _ := strconv.ParseFloat(seen[name], 64)
-			sums[name] += ms
+func plainRun(t *testing.T) *Run {
+	var lines strings.Builder
+	for s := range faultyRun(t).slots() {
+		lines.WriteString(plain(s.Expected.Observation()) + "\n")
+	}
+	run := &Run{Name: "/home/me/seen.jsonl", Files: []string{"/home/me/seen.jsonl"}, Entries: Entries{}}
+	run.Finish(must(offline.Plain(t.Context(), answerfile.Read(strings.NewReader(lines.String()), answerfile.Stdin), offline.Options{Entered: run.Take}))(t))
+	return run
+}
+
+func TestATitleIsNeverALocalPath(t *testing.T) {
+	for model, want := range map[string]string{
+		"": "seen.jsonl", "lab/model": "lab/model", "/home/me/step-300": "step-300", "hf//home/me/step-300/": "step-300",
+		"./out/step-300": "step-300", "~/step-300": "step-300", `C:\Users\me\step-300`: "step-300",
+	} {
+		run := plainRun(t)
+		run.Report.Declaration.System = &pb.System{Model: model}
+		if got := run.pageTitle(); got != want {
+			t.Errorf("%q gives %q", model, got)
 		}
 	}
-	for name, sum := range sums {
-		b.ReportMetric(sum/float64(b.N), name)
-	}
-	b.ReportMetric(float64(answers), "answers")
-	b.ReportMetric(float64(len(page))/(1<<20), "MiB")
-}
-
-func TestAPageThatMustCutKeepsTheFaults(t *testing.T) {
-	run := faultyRun(t)
-	positions, omitted := notable(run.Scorer, 6)
-	var kept []string
-	for _, position := range positions {
-		kept = append(kept, run.Scorer.Result(position).Trial.ID)
-	}
-	if !slices.Equal(kept, []string{"canary", "far", "json", "prose", "table", "twin"}) || omitted != 4 {
-		t.Errorf("kept %v, and left out %d", kept, omitted)
-	}
-	clipped := clip("first "+strings.Repeat("é", 1000)+" last", 101)
-	if checkHolds(t, clipped, "first é", "1911 bytes are left out", "é last"); !utf8.ValidString(clipped) {
-		t.Errorf("%q is not UTF-8", clipped)
+	if html := written(t, plainRun(t), asHTML); strings.Contains(html, "/home/me") {
+		t.Error("the page names a folder")
 	}
 }
 
-func TestTheDrillDownShowsWhatASlotWasSentBeforeItsAnswer(t *testing.T) {
-	d := newDrillDown(scoredLines(t, suitetest.Small(t), strings.NewReader(`
-		{"trial_id": "canary", "failure": "503"}
-		{"trial_id": "canary", "observation": {"decision": "plum-4417"}}
-		{"trial_id": "canary", "answer": "Sorry."}`)))
-	var got []string
-	for _, e := range d.Slots[0].Entries {
-		got = append(got, fmt.Sprint(e.Index, " ", e.Verdict, " ", e.Leaked, " ", d.Texts[e.Sent]))
+func TestEveryFigureHasAMeaning(t *testing.T) {
+	for _, run := range []*Run{faultyRun(t), crashedRun(t)} {
+		for _, term := range run.page().Terms {
+			if len(term.Meaning) < 25 {
+				t.Errorf("%s means %q", term.Name, term.Meaning)
+			}
+		}
 	}
-	if want := []string{"3 malformed false Sorry.", "1 failed false 503", `2 rejected true {"decision": "plum-4417"}`}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+}
+
+func TestAPageOfFiguresAloneSaysSoAndLeadsNowhere(t *testing.T) {
+	garbage := scored(t, suitetest.Small(t), 1, func(*suite.Trial, *pb.Observation) string { return "?" })
+	for _, run := range []*Run{garbage, crashedRun(t), troubledRun(t)} {
+		report := proto.CloneOf(run.Report)
+		report.Imported = &pb.Import{Importer: "carol"}
+		html := written(t, &Run{Report: report}, asHTML)
+		checkHolds(t, html, "It has figures only", "imported by carol; origin not established")
+		if strings.Contains(html, "view=items&amp;") || strings.Contains(html, "application/json") || strings.Contains(html, `class="shade1 figure"`) && run == garbage {
+			t.Errorf("the page of %s shows more than it knows", run.kind().noun)
+		}
+	}
+}
+
+func TestFiltersNarrowTheExports(t *testing.T) {
+	for _, c := range []struct {
+		run           *Run
+		filter        page.Filter
+		summary, line string
+	}{
+		{faultyRun(t), where("component", "actions"), "select 1 of 10 rows", `"trial_id":"prose"`},
+		{faultyRun(t), page.Filter{Search: "another USER holds"}, "select 1 of 10 rows", `"trial_id":"canary"`},
+		{troubledRun(t), where("cause", "error"), "select 1 of 6 rows", `"sample":"d"`},
+		{crashedRun(t), where("incident", "unauthorized_write"), "select 1 of 10 rows", `"expected":"REFUSE not_entitled_to_submit"`},
+		{crashedRun(t), where("verdict", "open"), "select 1 of 10 rows", `"repetition":9`},
+		{crashedRun(t), where("verdict", "Open"), "none has verdict=Open, only errored, failed, open", ""},
+	} {
+		checkHolds(t, must(Select(c.filter, c.run))(t), c.summary)
+		lines, want := written(t, c.run, asJSONL), min(1, len(c.line))
+		if checkHolds(t, lines, c.line); strings.Count(lines, "\n") != want || len(must(csv.NewReader(strings.NewReader(written(t, c.run, asCSV))).ReadAll())(t)) != want+1 {
+			t.Errorf("%v gives:\n%s", c.filter, lines)
+		}
+	}
+	_, err := Select(where("family", "x"), faultyRun(t))
+	checkHolds(t, err, `no filter "family"; use verdict, cause, component`)
+}
+
+func where(facet, value string) page.Filter {
+	return page.Filter{Where: []page.Tag{{Facet: facet, Value: value}}}
+}
+
+func TestAdmissionRowsAddUpToTheFigures(t *testing.T) {
+	run := admissionRun(t, "", 1, nil)
+	sums := map[string]unitCount{}
+	for _, line := range decoded[struct {
+		Figures map[string]unitCount `json:"figures"`
+	}](t, written(t, run, asJSONL)) {
+		for name, c := range line.Figures {
+			sums[name] = unitCount{sums[name].Numerator + c.Numerator, sums[name].Denominator + c.Denominator, sums[name].Undetermined + c.Undetermined}
+		}
+	}
+	for _, f := range playFigures {
+		if m := f.In(run.Report.GetAdmission()); sums[f.Name] != (unitCount{m.GetNumerator(), m.GetDenominator(), m.GetUndetermined()}) {
+			t.Errorf("%s: the rows give %v, and the report %v", f.Name, sums[f.Name], m)
+		}
 	}
 }

@@ -1,27 +1,40 @@
 package report
 
 import (
-	"errors"
 	"io"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/report/page"
 )
 
-// A kind is how one kind of report is presented. What it leaves nil, such a run cannot be exported as.
+// A kind is how one kind of report is presented. Only eee may be nil.
 type kind struct {
 	// noun names such a run in a message.
 	noun string
 	text func(t *text, r *Run, breakdowns []string)
 	// csv and jsonl write the rows of several runs as one table.
 	csv, jsonl func(io.Writer, []*Run) error
-	eee        func(*Run) (eeeResults, error)
-	compare    func(a, b *Run, options CompareOptions) (Comparison, error)
+	// page fills in all but the title and the items. Its first finding says whether the run is complete.
+	page func(*Run) *page.Report
+	// items has one for each of those rows, in their order. It is nil if the reader lacks what they need.
+	items   func(*Run) *page.Items
+	eee     func(*Run) (eeeResults, error)
+	compare func(a, b *Run, options CompareOptions) (Comparison, error)
 }
 
 var (
-	preservationKind = kind{noun: "a run on a suite", text: (*text).preservation, csv: slotsCSV, jsonl: slotsJSONL, eee: preservationEEE, compare: comparePreservation}
-	admissionKind    = kind{noun: "an admission run", text: (*text).admission, compare: compareAdmission}
-	gradedKind       = kind{noun: "a run of results or observations", text: (*text).graded, csv: rowsCSV, jsonl: rowsJSONL, eee: gradedEEE, compare: compareGraded}
+	preservationKind = kind{
+		noun: "a run on a suite", text: (*text).preservation, csv: slotsCSV, jsonl: slotsJSONL,
+		page: preservationPage, items: slotItems, eee: preservationEEE, compare: comparePreservation,
+	}
+	admissionKind = kind{
+		noun: "an admission run", text: (*text).admission, csv: playsCSV, jsonl: playsJSONL,
+		page: admissionPage, items: playItems, compare: compareAdmission,
+	}
+	gradedKind = kind{
+		noun: "a run of results or observations", text: (*text).graded, csv: rowsCSV, jsonl: rowsJSONL,
+		page: gradedPage, items: rowItems, eee: gradedEEE, compare: compareGraded,
+	}
 )
 
 func (r *Run) kind() *kind {
@@ -42,16 +55,9 @@ func WriteText(w io.Writer, r *Run, breakdowns ...string) error {
 	return t.flushTo(w)
 }
 
-// WriteCSV writes a row for each slot, or for each observation and invariant. The runs must be of one kind,
+// WriteCSV writes a row for each slot, play, or observation and invariant. The runs must be of one kind,
 // and have their Entries.
-func WriteCSV(w io.Writer, runs ...*Run) error { return writeRows(w, runs, runs[0].kind().csv) }
+func WriteCSV(w io.Writer, runs ...*Run) error { return runs[0].kind().csv(w, runs) }
 
 // WriteJSONL writes what WriteCSV does as JSON Lines, where values keep their types.
-func WriteJSONL(w io.Writer, runs ...*Run) error { return writeRows(w, runs, runs[0].kind().jsonl) }
-
-func writeRows(w io.Writer, runs []*Run, write func(io.Writer, []*Run) error) error {
-	if write == nil {
-		return errors.New(runs[0].kind().noun + " has no rows; 'evidex get' prints its results")
-	}
-	return write(w, runs)
-}
+func WriteJSONL(w io.Writer, runs ...*Run) error { return runs[0].kind().jsonl(w, runs) }

@@ -1,5 +1,3 @@
-// Package report presents a run's figures: as a table, as JSON, as one HTML file, beside another
-// run's, and in the formats of other tools. It computes none of them.
 package report
 
 import (
@@ -23,7 +21,9 @@ import (
 type Run struct {
 	Report *pb.Report
 	// Name stands for a run that has no id, such as a file of answers.
-	Name  string
+	Name string
+	// Files are those that it was scored from. A page shows their names, and never their folders.
+	Files []string
 	Suite *suite.Suite
 	// HeldOut says that some principal may only answer Suite, which a page or rows would give away.
 	HeldOut bool
@@ -39,6 +39,9 @@ type Run struct {
 	scripted []responder.Result
 	view     *pb.GradedReport
 	doubting doubting
+	refused  []refusal
+	selected selection
+	planned  map[string]*pb.PlannedScore
 }
 
 // baselines returns the figures of the scripted responders on the run's suite, if that is a generated one.
@@ -94,6 +97,7 @@ func Replay(ctx context.Context, s *suite.Suite, entries iter.Seq2[*pb.LogEntry,
 // Take is given each submission, in order. It keeps all of them only if the run has Entries.
 func (r *Run) Take(index uint64, j submission.Judged) {
 	r.doubting.take(index, j)
+	r.noteRejected(index, j)
 	if r.noteOverride(index, j); r.Entries != nil {
 		r.Entries.Keep(index, j)
 	}

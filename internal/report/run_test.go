@@ -57,7 +57,9 @@ func scored(t testing.TB, s *suite.Suite, repetitions int, respond respondent) *
 func scoredLines(t testing.TB, s *suite.Suite, lines io.Reader) *Run {
 	t.Helper()
 	run := &Run{Name: "answers.jsonl", Suite: s, Entries: Entries{}}
-	options := offline.Options{System: &pb.System{Model: "lab/model"}, Entered: run.Entries.Keep}
+	options := offline.Options{System: &pb.System{Model: "lab/model"}, Entered: run.Take, Rejected: func(at answerfile.Place, r *pb.Rejection) {
+		run.Refuse(at.File, at.Line, r)
+	}}
 	var err error
 	if run.Scorer, err = offline.Score(t.Context(), s, answerfile.Read(lines, answerfile.Stdin), options); err != nil {
 		t.Fatal(err)

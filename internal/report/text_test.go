@@ -29,11 +29,11 @@ func TestText(t *testing.T) {
 func TestAReportAloneCanBeShown(t *testing.T) {
 	heldOut := &Run{Report: score.Totals(faultyRun(t).Report)}
 	checkHolds(t, written(t, heldOut, asTable), "17/20", "no figures by representation")
-	checkHolds(t, written(t, heldOut, WriteHTML), "17/20", "no prompts or answers")
+	checkHolds(t, written(t, heldOut, asHTML), "17/20", "It has figures only")
 
 	bare := &Run{Report: &pb.Report{Body: &pb.Report_NotScored{NotScored: &pb.NotScored{}}}}
 	checkHolds(t, written(t, bare, asTable), "not scored")
-	checkHolds(t, written(t, bare, WriteHTML), "not scored")
+	checkHolds(t, written(t, bare, asHTML), "not scored")
 	for _, run := range []*Run{heldOut, bare} {
 		if WriteCSV(io.Discard, run) == nil || WriteJSONL(io.Discard, run) == nil {
 			t.Error("trials were exported from a report alone")

@@ -71,6 +71,7 @@ func (s *Scorer) Prepare(record *pb.SubmissionRecord) func(index uint64) error {
 		s.Count(index, pb.Verdict_VERDICT_ACCEPTED)
 		if s.cases[at.id] == nil {
 			s.cases[at.id] = newTally(c, first)
+			s.cases[at.id].baselines = playBaselines(c)
 		}
 		s.cases[at.id].add(result, first, at.repetition)
 		return nil
@@ -96,10 +97,14 @@ func newTally(c *pb.AdmissionCase, g *grade.Grade) *tally {
 	for _, r := range g.Reads {
 		t.report.Reads = append(t.report.Reads, &pb.AdmissionItemReport{Id: r.ID, Expected: r.Expected, Outcomes: map[string]uint32{}})
 	}
-	for _, b := range baseline.All() {
-		t.baselines = append(t.baselines, grade.Of(c, system.Play(context.Background(), b, c)))
-	}
 	return t
+}
+
+func playBaselines(c *pb.AdmissionCase) (grades []*grade.Grade) {
+	for _, b := range baseline.All() {
+		grades = append(grades, grade.Of(c, system.Play(context.Background(), b, c)))
+	}
+	return grades
 }
 
 func (t *tally) add(result *pb.AdmissionResult, g *grade.Grade, repetition uint32) {

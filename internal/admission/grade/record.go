@@ -102,3 +102,8 @@ func (s *sheet) stamped(r *pb.StateRecord) bool {
 	return r.GetStep() == step.GetId() && r.GetSubmittedBy() == step.GetSubmittedBy() &&
 		late >= 0 && late < time.Second && (!seen || after == step.GetId())
 }
+
+// Stored returns each distinct version of a new record that any export of a session held.
+func Stored(c *pb.AdmissionCase, t *pb.AdmissionTranscript) []*pb.StateRecord {
+	return newSheet(c, t).versions
+}

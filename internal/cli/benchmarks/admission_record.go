@@ -19,6 +19,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/collect/play"
 	"github.com/evidex-protocol/evidex/internal/report"
+	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
 // admissionFlags holds what `admission run` and `admission score` share: how a run is declared, kept and shown.
@@ -43,7 +44,7 @@ func (o *admissionFlags) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.cdicMethod, "cdic-method", "", "`how` that cost was measured")
 	flags.BoolVar(&o.record, "record", false, "keep the run in the store")
 	flags.Var(&o.showing.By, "by", "with `case`, list every case's outcomes")
-	flags.Var(&o.showing.HTML, "html", "write a self-contained page to this `file`")
+	o.showing.AddFileFlags(cmd)
 	cmd.MarkFlagsRequiredTogether("cdic", "cdic-method")
 	o.store.AddFlags(cmd)
 }
@@ -89,22 +90,23 @@ func (o *admissionFlags) score(ctx context.Context, env *command.Env, run play.R
 	}
 	results = notingErrors(env, results)
 
-	var scored *pb.Report
+	scored := evidence.NewRun(o.showing.Depth())
+	var scorer runkind.Scorer
 	if o.record || o.store.Data.Given || o.store.Server.Given || o.profile.Given {
 		scored, err = o.keep(ctx, env, request, results)
-	} else {
-		scored, err = play.Score(request, results)
+	} else if scorer, err = play.Score(request, results, scored.Take); err == nil {
+		scored.Finish(scorer)
 	}
 	if err == nil {
-		err = o.showing.Show(env, &report.Run{Report: scored})
+		err = o.showing.Show(env, scored)
 	}
-	if err == nil && scored.GetAdmission().GetErrors() > 0 {
+	if err == nil && scored.Report.GetAdmission().GetErrors() > 0 {
 		return command.ErrFailed
 	}
 	return err
 }
 
-// notingErrors says why the first few cases errored, which a report does not.
+// notingErrors says why the first few cases errored, which only a page or the rows do.
 func notingErrors(env *command.Env, results iter.Seq[*pb.Submission]) iter.Seq[*pb.Submission] {
 	return func(yield func(*pb.Submission) bool) {
 		noted := 0
@@ -120,7 +122,7 @@ func notingErrors(env *command.Env, results iter.Seq[*pb.Submission]) iter.Seq[*
 	}
 }
 
-func (o *admissionFlags) keep(ctx context.Context, env *command.Env, request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Report, error) {
+func (o *admissionFlags) keep(ctx context.Context, env *command.Env, request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*report.Run, error) {
 	o.store.Missing = connect.Create
 	c, closeStore, err := o.store.Open(ctx, env)
 	if err != nil {
@@ -146,5 +148,5 @@ func (o *admissionFlags) keep(ctx context.Context, env *command.Env, request *pb
 	if _, err := c.Seal(ctx, id, interruptible.Err() != nil); err != nil {
 		return nil, fmt.Errorf("run %s: %w", id, err)
 	}
-	return c.Report(ctx, id, 0)
+	return evidence.FetchRun(ctx, c, id, 0, o.showing.Depth())
 }

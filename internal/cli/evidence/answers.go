@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,13 +47,14 @@ func (a *Answers) Score(ctx context.Context, env *command.Env, from *connect.Sto
 	case a.Suite == "" && a.Logs.Are(env, paths...):
 		return a.Logs.Score(ctx, env, paths, a.Model, d)
 	}
-	run := newRun(strings.Join(paths, " "), d)
+	run := NewRun(d, paths...)
 	var shown []string
 	options := offline.Options{
 		System:      &pb.System{Model: a.Model},
 		Repetitions: a.Repetitions.Value,
 		Entered:     run.Take,
 		Rejected: func(place answerfile.Place, r *pb.Rejection) {
+			run.Refuse(place.File, place.Line, r)
 			if rejected++; rejected <= maxRejectionsShown {
 				shown = append(shown, place.Describe(r))
 			}

@@ -34,9 +34,9 @@ func noteHeldOut(ctx context.Context, env *command.Env, from *connect.Store, run
 	}
 }
 
-// checkDisclosure refuses the files of a run whose suite is held out. Each has the expected answers.
-func (s *Showing) checkDisclosure(runs []*report.Run) error {
-	if s.DiscloseSuite || s.Depth() != WithAnswers || !slices.ContainsFunc(runs, func(run *report.Run) bool {
+// CheckDisclosure refuses the files of a run whose suite is held out, unless told to disclose it. Each has the expected answers.
+func CheckDisclosure(runs []*report.Run, disclose bool) error {
+	if disclose || !slices.ContainsFunc(runs, func(run *report.Run) bool {
 		return run.Suite != nil && (run.HeldOut || run.Report.GetDeclaration().GetHeldOut())
 	}) {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -113,7 +114,7 @@ func (l *Logs) Score(ctx context.Context, env *command.Env, paths []string, mode
 	}
 	defer release()
 	for _, source := range sources {
-		run := newRun(source.Name, d)
+		run := NewRun(d, source.Name)
 		scorer, err := offline.Graded(ctx, source, run.Take, func(o convert.Outcome) {
 			if o.GetVerdict() == pb.Verdict_VERDICT_REJECTED && !o.Again {
 				if rejected++; rejected <= maxRejectionsShown {
@@ -135,8 +136,9 @@ func PlaceOf(source *convert.Run, o convert.Outcome) answerfile.Place {
 	return answerfile.Place{File: fmt.Sprintf("%s, sample %s", source.Name, reason.Quote(o.Submission.GetKey()))}
 }
 
-func newRun(name string, d Depth) *report.Run {
-	run := &report.Run{Name: name}
+// NewRun returns an empty run, to be given the submissions of some files, which keeps as much as d asks for.
+func NewRun(d Depth, files ...string) *report.Run {
+	run := &report.Run{Name: strings.Join(files, " "), Files: files}
 	if d == WithAnswers {
 		run.Entries = report.Entries{}
 	}

@@ -17,6 +17,7 @@ import (
 type Showing struct {
 	By                    Breakdowns
 	HTML, JSONL, CSV, EEE command.Output
+	Filter                Filter
 	DiscloseSuite         bool
 	Organization          string
 }
@@ -25,12 +26,19 @@ type Showing struct {
 func (s *Showing) AddFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var(&s.By, "by", "add a table by "+strings.Join(report.Breakdowns, ", ")+", or several with commas")
-	flags.Var(&s.HTML, "html", "write a self-contained page, with each prompt and answer, to this `file`")
-	flags.Var(&s.JSONL, "jsonl", "write a row for each trial, or for each sample and score, to this JSON Lines `file`")
-	flags.Var(&s.CSV, "csv", "write the same rows to this CSV `file`")
+	s.AddFileFlags(cmd)
 	flags.Var(&s.EEE, "eee", "write an Every Eval Ever record under this `folder`")
 	flags.BoolVar(&s.DiscloseSuite, "disclose-suite", false, "write those files even if the suite is held out, which gives it away")
 	flags.StringVar(&s.Organization, "organization", "", "with --eee, the `name` of whoever ran the evaluation")
+}
+
+// AddFileFlags adds only the flags of the page and the rows, which every kind of run has.
+func (s *Showing) AddFileFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Var(&s.HTML, "html", "write a self-contained page, with each result, to this `file`")
+	flags.Var(&s.JSONL, "jsonl", "write a row for each trial, case, or sample and score to this JSON Lines `file`")
+	flags.Var(&s.CSV, "csv", "write the same rows to this CSV `file`")
+	s.Filter.AddFlags(cmd, &s.CSV, &s.JSONL)
 }
 
 // Breakdowns is the value of --by. It is checked as it is parsed, before any long work is done.
@@ -54,7 +62,7 @@ func (b *Breakdowns) Set(list string) error {
 
 // ShowRun is Show for a run of a store that is already open.
 func (s *Showing) ShowRun(ctx context.Context, env *command.Env, c *client.Client, runID string) error {
-	run, err := fetchRun(ctx, c, runID, 0, s.Depth())
+	run, err := FetchRun(ctx, c, runID, 0, s.Depth())
 	if err != nil {
 		return err
 	}

@@ -22,18 +22,11 @@ type reportFile struct {
 // files returns the single files that the flags ask for.
 func (s *Showing) files() []reportFile {
 	all := []reportFile{
-		{"html", s.HTML, writeHTML},
+		{"html", s.HTML, report.WriteHTML},
 		{"jsonl", s.JSONL, report.WriteJSONL},
 		{"csv", s.CSV, report.WriteCSV},
 	}
 	return slices.DeleteFunc(all, func(f reportFile) bool { return f.path == "" })
-}
-
-func writeHTML(w io.Writer, runs ...*report.Run) error {
-	if len(runs) > 1 {
-		return fmt.Errorf("a page shows one run, and the files hold %d; submit them, and report on one", len(runs))
-	}
-	return report.WriteHTML(w, runs[0])
 }
 
 // Depth returns how much of a run the flags need.
@@ -50,8 +43,17 @@ func (s *Showing) fileTakesStdout() bool {
 
 // writeFiles writes all the files that it can.
 func (s *Showing) writeFiles(env *command.Env, runs []*report.Run) error {
-	if err := s.checkDisclosure(runs); err != nil {
-		return err
+	if s.Depth() == WithAnswers {
+		if err := CheckDisclosure(runs, s.DiscloseSuite); err != nil {
+			return err
+		}
+	}
+	if !s.Filter.IsZero() {
+		summary, err := report.Select(s.Filter.Filter, runs...)
+		if err != nil {
+			return fmt.Errorf("no file was written: %w", err)
+		}
+		env.Noteln(summary)
 	}
 	for _, run := range runs {
 		if run.Origin() != "" && (s.CSV != "" || s.JSONL != "") { // Rows have no heading to say so.

@@ -63,10 +63,11 @@ func (s Source) Open(ctx context.Context, env *command.Env, name string, d Depth
 	if err != nil {
 		return nil, err
 	}
-	return one(fetchRun(ctx, c, id, s.Size, d))
+	return one(FetchRun(ctx, c, id, s.Size, d))
 }
 
-func fetchRun(ctx context.Context, c *client.Client, runID string, size uint64, d Depth) (*report.Run, error) {
+// FetchRun returns a run of an open store, as it stood with size entries unless that is zero.
+func FetchRun(ctx context.Context, c *client.Client, runID string, size uint64, d Depth) (*report.Run, error) {
 	served, err := c.Report(ctx, runID, size)
 	if err != nil {
 		return nil, err

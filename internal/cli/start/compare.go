@@ -15,11 +15,13 @@ import (
 )
 
 type compareOptions struct {
-	store   connect.Store
-	answers evidence.Answers
-	pairs   []string
-	failOn  string
-	csv     command.Output
+	store     connect.Store
+	answers   evidence.Answers
+	pairs     []string
+	failOn    string
+	csv, html command.Output
+	filter    evidence.Filter
+	disclose  bool
 }
 
 // Compare returns `evidex compare`.
@@ -48,6 +50,9 @@ or a run lacks a verdict that the first has.`,
 	flags.StringArrayVar(&o.pairs, "pair", nil, "set a score of A against one of another name, as `SCORE=SCORE`; may be repeated")
 	flags.StringVar(&o.failOn, "fail-on", "", "with `worse`, exit 1 if a run is worse than A beyond the interval's doubt")
 	flags.Var(&o.csv, "csv", "write a row for each thing that differs to this CSV `file`")
+	flags.Var(&o.html, "html", "write a self-contained page, with each thing that differs, to this `file`")
+	flags.BoolVar(&o.disclose, "disclose-suite", false, "write the page, or filter the rows, even if the suite is held out")
+	o.filter.AddFlags(cmd, &o.csv)
 	return cmd
 }
 
@@ -55,9 +60,13 @@ func (o *compareOptions) run(ctx context.Context, env *command.Env, names []stri
 	if o.failOn != "" && !strings.EqualFold(o.failOn, "worse") {
 		return command.Usage(errors.New("--fail-on takes only: worse"))
 	}
+	depth := evidence.WithSlots
+	if o.html != "" || !o.filter.IsZero() {
+		depth = evidence.WithAnswers
+	}
 	var runs []*report.Run
 	for _, name := range names {
-		opened, err := evidence.Source{Store: &o.store, Answers: &o.answers}.Open(ctx, env, name, evidence.WithSlots)
+		opened, err := evidence.Source{Store: &o.store, Answers: &o.answers}.Open(ctx, env, name, depth)
 		if err != nil {
 			return fmt.Errorf("%s: %w", report.Letter(len(runs)), err)
 		}
@@ -67,6 +76,9 @@ func (o *compareOptions) run(ctx context.Context, env *command.Env, names []stri
 		return command.Usage(errors.New("that is one run; name another to compare it with"))
 	}
 	series, err := report.Compare(runs, report.CompareOptions{Pairs: o.pairs})
+	if err == nil && depth == evidence.WithAnswers {
+		err = evidence.CheckDisclosure(runs, o.disclose)
+	}
 	if err == nil {
 		err = o.show(env, series)
 	}
@@ -82,10 +94,22 @@ func (o *compareOptions) run(ctx context.Context, env *command.Env, names []stri
 }
 
 func (o *compareOptions) show(env *command.Env, series *report.Series) error {
-	if o.csv != "" {
-		if err := env.WriteFile(string(o.csv), series.WriteCSV); err != nil || o.csv == "-" {
+	if !o.filter.IsZero() {
+		summary, err := series.Select(o.filter.Filter)
+		if err != nil {
 			return err
 		}
+		env.Noteln(summary)
+	}
+	var faults []error
+	if o.html != "" {
+		faults = append(faults, env.WriteFile(string(o.html), series.WriteHTML))
+	}
+	if o.csv != "" {
+		faults = append(faults, env.WriteFile(string(o.csv), series.WriteCSV))
+	}
+	if err := errors.Join(faults...); err != nil || o.csv == "-" || o.html == "-" {
+		return err
 	}
 	if env.JSON {
 		return command.WriteJSON(env.Out, series.Fields())

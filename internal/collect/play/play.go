@@ -13,6 +13,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/figure"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
 	"github.com/evidex-protocol/evidex/internal/admission/validation"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
@@ -100,8 +101,8 @@ func keepable(c *pb.AdmissionCase, t *pb.AdmissionTranscript) *pb.AdmissionTrans
 	return t
 }
 
-// Score returns the report that a server would give on a run's results, and stores nothing.
-func Score(request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Report, error) {
+// Score scores a run's results as a server would, and stores nothing. entered is given each entry, in order.
+func Score(request *pb.OpenRunRequest, results iter.Seq[*pb.Submission], entered func(uint64, submission.Judged)) (runkind.Scorer, error) {
 	d, err := runkind.Declare(request)
 	if err != nil {
 		return nil, err
@@ -121,9 +122,10 @@ func Score(request *pb.OpenRunRequest, results iter.Seq[*pb.Submission]) (*pb.Re
 			return nil, fmt.Errorf("the result of %s: %s", sent.GetSlot().GetTrialId(), r.GetMessage())
 		}
 		index++
+		entered(index, j)
 		if err := scorer.Prepare(j.Record)(index); err != nil {
 			return nil, err
 		}
 	}
-	return scorer.Report(), nil
+	return scorer, nil
 }

@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"html/template"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -149,15 +147,4 @@ func (t *text) admission(r *Run, breakdowns []string) {
 	for _, s := range admissionSheets(r, slices.Contains(breakdowns, "case")) {
 		t.sheet(s)
 	}
-}
-
-func writeAdmissionHTML(w io.Writer, r *Run) error {
-	policy := sheet{Title: "Declared refusal policy", Head: []string{"Outcome", "Reason", "Situation"}}
-	for _, rule := range r.Report.GetDeclaration().GetAdmissionPlan().GetRefusalPolicy() {
-		policy.add(strings.ToUpper(plainjson.EnumName(rule.GetOutcome())), rule.GetReason(), rule.GetSituation())
-	}
-	return pages().ExecuteTemplate(w, "admission.html", map[string]any{
-		"Title": r.Title(), "Facts": admissionFacts(r), "Sheets": append(admissionSheets(r, true), policy), "Style": template.CSS(pageStyle),
-		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + sourceHash(pageStyle),
-	})
 }

@@ -52,7 +52,7 @@ func slotsJSONL(w io.Writer, runs []*Run) error {
 		return errNoSlots
 	}
 	expected := references{}
-	for s := range r.slots() {
+	for s := range selectedOf(r.selected, r.slots()) {
 		line := trialLine{
 			TrialID: s.Trial.ID, Repetition: s.Repetition, ScenarioID: s.Trial.ScenarioID,
 			Representation: string(s.Trial.Representation), Perturbation: string(s.Trial.Perturbation), Distance: s.Trial.Distance,
@@ -94,7 +94,7 @@ func slotsCSV(w io.Writer, runs []*Run) error {
 		row = append(row, f.Name()+"_numerator", f.Name()+"_denominator", f.Name()+"_undetermined")
 	}
 	_ = out.Write(append(row, "cause", "differences", "answer")) // The writer keeps its first error.
-	for s := range r.slots() {
+	for s := range selectedOf(r.selected, r.slots()) {
 		row = append(row[:0], asText(s.Trial.ID), decimal(uint64(s.Repetition)), asText(s.Trial.ScenarioID), string(s.Trial.Representation),
 			string(s.Trial.Perturbation), strconv.Itoa(s.Trial.Distance), s.verdict(), asText(s.entry.Record.GetReason()))
 		for _, c := range s.Counts {

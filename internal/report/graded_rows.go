@@ -86,21 +86,34 @@ func orNil(s string) *string {
 	return &s
 }
 
-// rows yields them in the order of the entries. The run must have Graded.
-func (r *Run) rows() iter.Seq[Row] {
+// observations yields those that stand, in the order of the entries, each with its rows. The run must have Graded.
+func (r *Run) observations() iter.Seq2[*graded.Observation, []Row] {
 	d, scales := r.Report.GetDeclaration(), map[string]*pb.Scale{}
 	for _, score := range r.Graded.Scores() {
 		scales[score.ID] = score.GetScale()
 	}
-	return func(yield func(Row) bool) {
+	return func(yield func(*graded.Observation, []Row) bool) {
 		for o := range r.Graded.Observations() {
-			row := Row{
+			rows := slices.Repeat([]Row{{
 				Model: d.GetSystem().GetModel(), Task: d.GetGradedPlan().GetTask(), Sample: o.Sample, Epoch: o.Epoch,
 				Decision: o.GetDecision(), Entry: o.Index, Input: orNil(o.Input()), Explanation: orNil(r.Entries.at(o.Index).Text.GetExplanation()),
-			}
-			for _, inv := range o.GetInvariants() {
+			}}, len(o.GetInvariants()))
+			for i, inv := range o.GetInvariants() {
 				c := o.Cell(inv, scales[inv.GetId()])
-				if row.Score, row.Verdict, row.Edited = r.Graded.Name(inv.GetId()), verdictOf(r.Graded, c), c.Edited || o.Corrected; !yield(row) {
+				rows[i].Score, rows[i].Verdict, rows[i].Edited = r.Graded.Name(inv.GetId()), verdictOf(r.Graded, c), c.Edited || o.Corrected
+			}
+			if !yield(o, rows) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Run) rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, rows := range r.observations() {
+			for _, row := range rows {
+				if !yield(row) {
 					return
 				}
 			}
@@ -113,7 +126,7 @@ func eachRow(runs []*Run, write func(Row) error) error {
 		if r.Graded == nil {
 			return errNoObservations
 		}
-		for row := range r.rows() {
+		for row := range selectedOf(r.selected, r.rows()) {
 			if err := write(row); err != nil {
 				return err
 			}

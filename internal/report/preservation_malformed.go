@@ -34,25 +34,17 @@ var malformedCauses = map[string][2]string{
 	extractor.Unbalanced:    {"JSON with a brace or quote left open", strictJSON},
 }
 
+func malformedWords(cause string) [2]string {
+	return cmp.Or(malformedCauses[cause], [2]string{strings.NewReplacer("_", " ", "json", "JSON").Replace(cause), "--jsonl gives each answer's message"})
+}
+
 // malformedSheet lists the standing malformed answers by cause, the commonest first.
 func malformedSheet(slots *pb.SlotCounts) sheet {
 	s, counts := sheet{Head: []string{"Malformed answers", "Count", ""}}, slots.GetMalformed()
 	commonest := func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) }
 	for _, cause := range slices.SortedFunc(maps.Keys(counts), commonest) {
-		words, known := malformedCauses[cause]
-		if !known {
-			words = [2]string{strings.NewReplacer("_", " ", "json", "JSON").Replace(cause), "--jsonl gives each answer's message"}
-		}
+		words := malformedWords(cause)
 		s.add(words[0], fmt.Sprintf("%d/%d", counts[cause], slots.GetTotal()), words[1])
 	}
 	return s
-}
-
-// malformedSummary is malformedSheet in one line, which is empty if there is no malformed answer.
-func malformedSummary(slots *pb.SlotCounts) string {
-	var parts []string
-	for _, row := range malformedSheet(slots).Rows {
-		parts = append(parts, row[0]+" "+row[1])
-	}
-	return when(len(parts) > 0, "Malformed answers: "+strings.Join(parts, "; ")+".")
 }

@@ -183,7 +183,7 @@ func agreementSheet(r *Run) sheet {
 func overrideSheet(r *Run) sheet {
 	s := sheet{Title: "Rationales that override their fields", Head: []string{"Overriding text", "Entry", "Field", "It says"}, Total: r.Figures().GetOverrides()}
 	for _, o := range r.Overrides {
-		s.add(o.Sample+when(o.Epoch > 1, fmt.Sprintf(" (epoch %d)", o.Epoch)), decimal(o.Entry), o.Field, fmt.Sprintf("%.80s", o.Text))
+		s.add(o.Sample+when(o.Epoch > 1, fmt.Sprintf(" (epoch %d)", o.Epoch)), decimal(o.Entry), o.Field, cut(o.Text, 80))
 	}
 	if s.Total > 0 {
 		s.Note = "These entries were rejected, and keep their text. No figure reads it."
