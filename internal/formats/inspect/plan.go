@@ -84,7 +84,7 @@ func (l *log) scale(seen *results.Survey) *pb.Scale {
 	averaged, share := false, slices.Contains(functions, seen.Name) || strings.HasPrefix(seen.Name, "model_graded_")
 	for _, s := range l.results.Scores {
 		for name, m := range s.Metrics {
-			if name = cmp.Or(m.Name, name); s.score() == seen.Name && l.isMean(name, m) {
+			if name = cmp.Or(m.Name, name); s.score() == seen.Name && l.isMean(s, name, m) {
 				averaged, share = true, share || name == "accuracy"
 			}
 		}
@@ -110,26 +110,10 @@ func (l *log) scale(seen *results.Survey) *pb.Scale {
 	return scale
 }
 
-// isMean reports whether a metric is Inspect's own accuracy or mean, with its own numbers for labels. A task
-// may bring another of the same name.
-func (l *log) isMean(name string, m metric) bool {
-	if l.vitals {
-		return name == "accuracy"
-	}
-	if name != "accuracy" && name != "mean" || m.Group != "" || len(m.Params)+len(m.Options) > 0 {
-		return false
-	}
-	declared := string(l.eval.Metrics)
-	for _, s := range l.eval.Scorers {
-		declared += string(s.Metrics)
-	}
-	return !strings.Contains(declared, `"name"`) || strings.Contains(declared, `"inspect_ai/`+name+`"`) && !strings.Contains(declared, `"`+name+`",`)
-}
-
 // rule returns how Inspect arrives at a figure, or nil.
 func (l *log) rule(s stated, name string, m metric, scale *pb.Scale, plan *pb.GradedPlan) *pb.CountingRule {
 	seen := l.Seen(s.score())
-	if !l.isMean(name, m) {
+	if !l.isMean(s, name, m) {
 		return nil
 	} else if l.vitals {
 		return vitalsRule(seen, scale)
