@@ -15,6 +15,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/formats/logs"
 )
 
 type gateOptions struct {
@@ -95,6 +96,9 @@ func (o *gateOptions) run(ctx context.Context, env *command.Env, j journalClient
 
 // citeRun cites a run of the store's, or a bundle's once it is imported.
 func citeRun(ctx context.Context, env *command.Env, j journalClient, journalID, name string) (*pb.JournalEntry, error) {
+	if logs.IsLog(name) {
+		return nil, fmt.Errorf("%s is a tool's log, and a receipt rests on a run; make one with 'evidex submit --seal', and gate that", name)
+	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, "./") {
 		imported, err := evidence.ImportBundle(ctx, env, j.Client, name)
 		if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
 	"github.com/evidex-protocol/evidex/internal/promotion/rules"
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/runkind"
 )
 
@@ -116,6 +117,9 @@ func (j journalClient) id(ctx context.Context) (string, error) {
 		open = j.OpenJournal
 	}
 	opened, err := open(ctx, j.flags.name)
+	if client.ReasonOf(err) == reason.RunNotFound {
+		err = fmt.Errorf("%w\nfor another principal's journal, give --journal-id, or --as in a data folder", err)
+	}
 	return opened.GetRun().GetDeclaration().GetRunId(), err
 }
 

@@ -30,6 +30,8 @@ type Logs struct {
 	Task  string
 	// TakesOnlyFiles says that the command needs no other argument, so advice can show it whole.
 	TakesOnlyFiles bool
+	// Lacking is set once a folder has had a log without verdicts, so that its runs are not all that it records.
+	Lacking bool
 	// command is how advice on a table's flags begins.
 	command string
 }
@@ -69,7 +71,10 @@ var plainPath = regexp.MustCompile(`^[\w./-]+$`)
 // Read returns the runs in files and folders, which can be sent until release is called. What system
 // says of the system is declared in place of what the files say. It may be nil.
 func (l *Logs) Read(env *command.Env, paths []string, system *pb.System) (runs []*convert.Run, release func(), err error) {
-	read, release, err := logs.Read(paths, logs.Options{Table: l.Table, Stdin: env.In})
+	read, release, err := logs.Read(paths, logs.Options{Table: l.Table, Stdin: env.In, PassOver: func(why error) {
+		l.Lacking = l.Lacking || !errors.Is(why, logs.ErrRetried)
+		env.Noteln("warning: no run is made of " + why.Error())
+	}})
 	if advice, ok := errors.AsType[*table.FlagsError](err); ok {
 		if advice.Command = l.command + " ..."; len(paths) == 1 && l.TakesOnlyFiles && plainPath.MatchString(paths[0]) {
 			advice.Command = l.command + " " + paths[0]
@@ -83,10 +88,10 @@ func (l *Logs) Read(env *command.Env, paths []string, system *pb.System) (runs [
 		return nil, nil, fmt.Errorf("the files hold results of %s and of %s, which one name cannot stand for; leave --model out",
 			reason.Quote(read[0].System.GetModel()), reason.Quote(read[i].System.GetModel()))
 	}
+	for _, warning := range l.warnings(read) {
+		env.Noteln("warning: " + warning)
+	}
 	for _, r := range read {
-		for _, warning := range r.Warnings {
-			env.Noteln("warning: " + warning)
-		}
 		r.System, r.Plan.Task = overlay(r.System, system), cmp.Or(r.Plan.GetTask(), l.Task)
 		run, err := convert.New(r)
 		if err != nil {
@@ -96,6 +101,35 @@ func (l *Logs) Read(env *command.Env, paths []string, system *pb.System) (runs [
 		runs = append(runs, run)
 	}
 	return runs, release, nil
+}
+
+// warnings has each of the runs' own once, and those about the flags.
+func (l *Logs) warnings(runs []*results.Run) (all []string) {
+	tables := false
+	add := func(warning string) {
+		if !slices.Contains(all, warning) {
+			all = append(all, warning)
+		}
+	}
+	for _, r := range runs {
+		for _, warning := range r.Warnings {
+			add(warning)
+		}
+		if r.Plan.GetSource().GetTool() != "table" {
+			continue
+		}
+		tables = true
+		for _, score := range r.Plan.GetScores() {
+			// Several graders' labels need no numbers for their agreement, and nor does a side of a comparison.
+			if l.TakesOnlyFiles && score.GetScale() == nil && score.GetGraders() == nil {
+				add(fmt.Sprintf("%s: the labels of %s have no numbers, so it has no mean; give them with --scale, as in good=1,bad=0", r.Files[0], reason.Quote(score.GetName())))
+			}
+		}
+	}
+	if l.TakesOnlyFiles && l.Table.Given() && !tables {
+		add("--score, --scale and the other flags of tables change nothing in a tool's log, which is read as it is")
+	}
+	return all
 }
 
 func overlay(read, given *pb.System) *pb.System {

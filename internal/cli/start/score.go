@@ -2,6 +2,8 @@ package start
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,12 +47,20 @@ only if the suite is a digest. Exits 3 if a slot is left open, and otherwise 1 i
 }
 
 func (o *scoreOptions) run(ctx context.Context, env *command.Env, paths []string) error {
+	if i := slices.IndexFunc(paths, evidence.IsBundle); i >= 0 {
+		return fmt.Errorf("%s is a bundle; check it with 'evidex verify', or see its figures with 'evidex report'", paths[i])
+	}
 	runs, rejected, err := o.answers.Score(ctx, env, &o.store, paths, o.showing.Depth())
 	if err != nil {
 		return err
 	}
-	if err := o.showing.Show(env, runs...); err != nil || rejected == 0 {
+	switch err := o.showing.Show(env, runs...); {
+	case err != nil:
 		return err
+	case rejected > 0:
+		return command.ErrFailed
+	case o.answers.Logs.Lacking:
+		return command.ErrIncomplete
 	}
-	return command.ErrFailed
+	return nil
 }

@@ -17,6 +17,7 @@ type header struct {
 	status string
 	eval   struct {
 		Task    string `json:"task"`
+		TaskID  string `json:"task_id"`
 		Model   string `json:"model"`
 		Dataset struct {
 			Samples uint32           `json:"samples"`

@@ -17,25 +17,36 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 )
 
-// ReadResults reads a .json or .eval log, of Inspect or of vitals.
-func ReadResults(file *logfile.File, spool *results.Spool) (*results.Run, error) {
+// ErrUnscored reports a log whose samples no scorer has seen.
+var ErrUnscored = errors.New("no sample has a score; run 'inspect score' on the log, or give the suite if these are answers to one")
+
+// A Try is what a log says of the attempt at a task that it records. Retries, as in an eval set, share an ID.
+type Try struct {
+	ID       string
+	Finished bool
+}
+
+// ReadResults reads a .json or .eval log, of Inspect or of vitals. It gives the Try with results.ErrNoSamples
+// and ErrUnscored too.
+func ReadResults(file *logfile.File, spool *results.Spool) (*results.Run, Try, error) {
 	l := &log{Builder: spool.NewBuilder(), scorerOf: map[string]string{}, numbered: map[string]bool{}}
 	read := l.document
 	if file.Format == logfile.InspectArchive {
 		read = l.archive
 	}
 	sum, err := read(file)
+	try := Try{ID: l.eval.TaskID, Finished: l.status == "success"}
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, Try{}, err
 	case l.Observations() == 0:
-		return nil, results.ErrNoSamples
+		return nil, try, results.ErrNoSamples
 	}
 	plan := l.plan(sum)
 	if len(plan.GetScores()) == 0 {
-		return nil, errors.New("no sample has a score; run 'inspect score' on the log, or give the suite if these are answers to one")
+		return nil, try, ErrUnscored
 	}
-	return &results.Run{Files: []string{file.Name}, System: l.system(), Plan: plan, Samples: results.Adjusted(l.Samples(), l.complete)}, nil
+	return &results.Run{Files: []string{file.Name}, System: l.system(), Plan: plan, Samples: results.Adjusted(l.Samples(), l.complete)}, try, nil
 }
 
 // log is the state of reading one log.

@@ -31,8 +31,10 @@ type totals struct {
 			Name string `json:"name"`
 		} `json:"filter_list"`
 	} `json:"configs"`
-	Shots          map[string]jsontext.Value   `json:"n-shot"`
-	HigherIsBetter map[string]map[string]*bool `json:"higher_is_better"`
+	// Groups has those of the results that are over several tasks.
+	Groups         map[string]map[string]jsontext.Value `json:"groups"`
+	Shots          map[string]jsontext.Value            `json:"n-shot"`
+	HigherIsBetter map[string]map[string]*bool          `json:"higher_is_better"`
 	Counts         map[string]struct {
 		Effective float64 `json:"effective"`
 	} `json:"n-samples"`
@@ -100,7 +102,23 @@ func ReadTotals(file *logfile.File, spool *results.Spool) (runs []*results.Run, 
 			runs[0].Warnings = append(runs[0].Warnings, fmt.Sprintf("%s: the task %s has no file of samples beside it, and gets no run", file.Name, reason.Quote(task)))
 		}
 	}
+	runs[0].Warnings = append(runs[0].Warnings, t.groupWarnings()...)
 	return runs, nil
+}
+
+// groupWarnings tell of the figures over several tasks, which are in no run.
+func (t *totals) groupWarnings() []string {
+	var names []string
+	for _, group := range slices.Sorted(maps.Keys(t.Groups)) {
+		// A figure's name is METRIC,FILTER. A group that only gathers tasks has none.
+		if slices.ContainsFunc(slices.Collect(maps.Keys(t.Groups[group])), func(name string) bool { return strings.Contains(name, ",") }) {
+			names = append(names, reason.Quote(group))
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s: each task is a run of its own, so a figure over a group of them is neither checked nor kept: %s", t.path, strings.Join(names, ", "))}
 }
 
 // ReadSamples returns the run of a file of samples, with the model and the claims of the results file beside it.
@@ -113,6 +131,8 @@ func ReadSamples(file *logfile.File, spool *results.Spool) ([]*results.Run, erro
 	run, err := readTask(file, t, t.taskOf(name), spool)
 	if err == nil && t.path == "" {
 		run.Warnings = []string{file.Name + ": no results_TIME.json of lm-eval's lies beside it, so the model, the planned samples and the stated figures are not known"}
+	} else if err == nil {
+		run.Warnings = t.groupWarnings()
 	}
 	return []*results.Run{run}, err
 }

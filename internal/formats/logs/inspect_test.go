@@ -76,6 +76,8 @@ func TestInspectClaims(t *testing.T) {
 		return edited(t, log, `"inspect_ai/accuracy"`, `"mean"`, `"config"`, `"packages":{"inspect_ai":"0.3.63"},"config"`)
 	}
 	plain := inspectLog("C I", "", 0.5)
+	const own = `{"name":"inspect_ai/accuracy"}`
+	stale := func(pairs ...string) string { return edited(t, inspectLog("C C", "", 0.5), pairs...) }
 	for name, test := range map[string]struct{ log, want string }{
 		"max":                  {inspectLog("CII PII", "max", 0.75), "claim s accuracy/max 0.75 matches"},
 		"median":               {inspectLog("CPI CCI", "median", 0.75), "claim s accuracy/median 0.75 matches"},
@@ -87,6 +89,11 @@ func TestInspectClaims(t *testing.T) {
 		"a task's reducer":     {inspectLog("CI", "mine", 0.1), "claim s accuracy/mine 0.1 unchecked"},
 		"a task's accuracy":    {edited(t, inspectLog("C I", "", 0.1), "inspect_ai/accuracy", "accuracy"), "claim s accuracy 0.1 unchecked"},
 		"a task's numbers":     {edited(t, inspectLog("C I", "", 0.1), `"value":0.1`, `"value":0.1,"params":{"to_float":"f"}`), "claim s accuracy 0.1 unchecked"},
+		"beside groups":        {stale(own, own+`,{"name":"inspect_ai/grouped","options":{"metric":{"name":"accuracy","params":{}}}}`), "claim s accuracy 0.5 differs"},
+		"another scorer's own": {stale(`"scorers":[`, `"scorers":[{"name":"t","metrics":[{"name":"accuracy","options":{}}]},`), "claim s accuracy 0.5 differs"},
+		"by key":               {stale("["+own+"]", `{"name":[`+own+`]}`), "claim s accuracy 0.5 differs"},
+		"a package's accuracy": {stale(own, own+`,{"name":"lab/accuracy"}`), "claim s accuracy 0.5 unchecked"},
+		"the task's metrics":   {stale(`"scorers":`, `"metrics":[{"name":"accuracy"}],"scorers":`), "claim s accuracy 0.5 unchecked"},
 		"a stale header":       {inspectLog("C C", "", 0.5), "claim s accuracy 0.5 differs"},
 		"cut samples":          {edited(t, plain, `"total_samples":2`, `"total_samples":9`), "claim s accuracy 0.5 unchecked"},
 		"added samples":        {edited(t, plain, `"total_samples":2`, `"total_samples":1`), "claim s accuracy 0.5 differs"},

@@ -181,6 +181,6 @@ func TestLogsOfTheInstalledPromptfoo(t *testing.T) {
 		claim namedScores.letter mean 1 matches
 		claim namedScores.manner mean 0.6667 matches without error=2 as written grader_error=2
 		claim namedScores.tone mean 0.6667 matches without error=2 as written grader_error=2`)
-	wantLines(t, figures(t, read(t, logs.Options{}, filepath.Join(dir, "out.jsonl"))), edited(t, scores, " echoes", ""))
+	wantLines(t, figures(t, read(t, logs.Options{}, filepath.Join(dir, "out.jsonl"))), edited(t, scores, " echoes", "")+"\n warning promptfoo's JSON Lines state no totals,")
 	exchange(t, filepath.Join(dir, "out.json"))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,6 +29,9 @@ type Options struct {
 	Table table.Options
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
+	// PassOver, unless it is nil, hears of each log in a folder that makes no run, and why. The error wraps
+	// ErrRetried if nothing is lost by that.
+	PassOver func(error)
 }
 
 // Read returns the runs in the given files and folders, each once. It reads them to their ends, so that
@@ -41,7 +43,7 @@ func Read(paths []string, o Options) (runs []*results.Run, cleanup func(), err e
 		if info, statErr := os.Stat(path); path != "-" && statErr == nil && info.IsDir() {
 			err = r.folder(path)
 		} else {
-			err = r.file(path, false)
+			err = r.file(path)
 		}
 		if err != nil {
 			r.spool.Close()
@@ -66,6 +68,23 @@ func Are(path string, o Options) bool {
 	defer file.Close()
 	are, _ := Peek(file, o)
 	return are
+}
+
+// IsLog reports whether a path is a regular file that one of the tools wrote.
+func IsLog(path string) bool {
+	if !logfile.IsRegular(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	format, _ := logfile.Tell(file)
+	return slices.Contains([]logfile.Format{
+		logfile.InspectArchive, logfile.InspectDocument, logfile.PromptfooDocument, logfile.PromptfooLines,
+		logfile.LMEvalSamples, logfile.LMEvalResults, logfile.EEEAggregate, logfile.EEESamples,
+	}, format)
 }
 
 // Peek is Are for a stream. It also returns a reader of all that r held, with gzip or zstd undone.
@@ -99,44 +118,39 @@ type reader struct {
 	done map[[2]string]bool
 }
 
-// errNoLog reports a file of a folder that is not results.
-var errNoLog = errors.New("no log")
-
-// folder reads the logs at any depth, and the tables if there are options for them. It passes over other files.
-func (r *reader) folder(root string) error {
-	found := false
-	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		hidden := strings.HasPrefix(filepath.Base(path), ".") && filepath.Clean(path) != filepath.Clean(root)
-		switch {
-		case err != nil:
-			return err
-		case hidden && entry.IsDir():
-			return filepath.SkipDir
-		case hidden || !logfile.IsRegular(path):
-			return nil
-		}
-		if err = r.file(path, true); errors.Is(err, errNoLog) {
-			return nil
-		}
-		found = true
-		return err
-	})
-	if err == nil && !found {
-		err = fmt.Errorf("%s: the folder holds no log of Inspect, lm-eval, promptfoo or Every Eval Ever with samples; for tables, give --score or --graders", root)
+func (r *reader) file(path string) error {
+	log, err := r.load(path, false)
+	if err == nil {
+		r.keep(log.runs)
 	}
 	return err
 }
 
-func (r *reader) file(path string, inFolder bool) error {
+// A loaded file has the runs of one log or table.
+type loaded struct {
+	runs []*results.Run
+	try  inspect.Try
+}
+
+func (r *reader) load(path string, inFolder bool) (log loaded, err error) {
 	file, err := r.open(path)
 	if err != nil {
-		return err
+		return log, err
 	}
 	defer file.Close()
-	runs, err := r.read(file, inFolder)
-	if err != nil {
-		return fmt.Errorf("%s: %w", file.Name, err)
+	if file.Format == logfile.InspectArchive || file.Format == logfile.InspectDocument {
+		log.runs = make([]*results.Run, 1)
+		log.runs[0], log.try, err = inspect.ReadResults(file, r.spool)
+	} else {
+		log.runs, err = r.read(file, inFolder)
 	}
+	if err != nil {
+		return log, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return log, nil
+}
+
+func (r *reader) keep(runs []*results.Run) {
 	for _, run := range runs {
 		// A copy of a log, packed or not, is the same run, and so is one that is found again from its companion.
 		system, _ := proto.MarshalOptions{Deterministic: true}.Marshal(run.System)
@@ -145,7 +159,6 @@ func (r *reader) file(path string, inFolder bool) error {
 			r.done[same], r.runs = true, append(r.runs, run)
 		}
 	}
-	return nil
 }
 
 func (r *reader) open(path string) (*logfile.File, error) {
@@ -160,12 +173,6 @@ var tableEndings = []string{".csv", ".tsv", ".tab", ".jsonl", ".ndjson"}
 
 func (r *reader) read(file *logfile.File, inFolder bool) ([]*results.Run, error) {
 	switch file.Format {
-	case logfile.InspectArchive, logfile.InspectDocument:
-		run, err := inspect.ReadResults(file, r.spool)
-		if inFolder && (errors.Is(err, inspect.ErrOtherArchive) || errors.Is(err, inspect.ErrWorkbook)) {
-			return nil, errNoLog
-		}
-		return []*results.Run{run}, err
 	case logfile.PromptfooDocument, logfile.PromptfooLines:
 		return promptfoo.ReadResults(file, r.spool)
 	case logfile.LMEvalResults, logfile.EEEAggregate:

@@ -2,6 +2,7 @@ package logs_test
 
 import (
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -68,6 +69,28 @@ func TestFolders(t *testing.T) {
 	wantLines(t, tools(logs.Options{}, filepath.Dir(save(t, append(others, "a/b/log", log, "copy.gz", gzipped(t, log))...))), "inspect")
 	wantError(t, logs.Options{}, filepath.Dir(save(t, others...)), "the folder holds no log")
 	wantError(t, logs.Options{}, filepath.Dir(save(t, "good", log, "cut", log[:len(log)-5])), "cut: the log is broken")
+}
+
+func TestFolderWithRetriesAndEmptyLogs(t *testing.T) {
+	try := func(id, status, grades string) string {
+		return edited(t, inspectLog(grades, "", 1), `"success","eval":{`, fmt.Sprintf(`%q,"eval":{"task":%q,"task_id":%[2]q,`, status, id))
+	}
+	const crashed, unscored = `{"status":"error","eval":{"task_id":"a"}}`, `{"status":"success","eval":{},"samples":[{"id":1}]}`
+	folder := filepath.Dir(save(t, "1", crashed, "2", try("a", "error", "I"), "3", try("a", "success", "C C"), "4", try("a", "success", "C C C"),
+		"5", try("b", "cancelled", "C"), "6", unscored, "7", edited(t, crashed, `"a"`, `"c"`)))
+	var got []string
+	passOver := func(why error) {
+		path, _, _ := strings.Cut(why.Error(), ": ")
+		got = append(got, fmt.Sprint(filepath.Base(path), " retried: ", errors.Is(why, logs.ErrRetried)))
+	}
+	for _, run := range read(t, logs.Options{PassOver: passOver}, folder) {
+		got = append(got, filepath.Base(run.Files[0]))
+	}
+	wantLines(t, got, "1 retried: true\n 2 retried: true\n 6 retried: false\n 7 retried: false\n 3\n 4\n 5")
+	if runs := read(t, logs.Options{}, filepath.Join(folder, "2"), filepath.Join(folder, "3")); len(runs) != 2 {
+		t.Errorf("a try that is named makes no run: got %d", len(runs))
+	}
+	wantError(t, logs.Options{}, filepath.Dir(save(t, "1", crashed, "2", unscored)), "1: it holds no sample")
 }
 
 func TestAre(t *testing.T) {

@@ -147,6 +147,8 @@ func TestTableWithoutFlagsGetsAdvice(t *testing.T) {
 		"May, final\n\nid;text;Is correct?\n1;a;yes\n2;b;no\n": `columns "id", "text", "Is correct?"; say which hold the verdicts, as in` + "\n  --id id --score 'Is correct?'\n",
 		"idx\tjudge1\tjudge2\n1\ta\tb\n":                       "--id idx --graders judge1,judge2\n",
 		`{"item":1,"grader":"ann","label":"a"}`:                "--id item --grader-column grader --score label\n",
+		"id,Model,repeat,score\n1,a,1,1\n":                     "--id id --epoch-column repeat --model-column Model --score score\n",
+		"id,judge_reason,judge_score\n1,a,1\n":                 "--id id --score judge_score\n",
 		"a,\x1b[2J\n1,2\n":                                     "--score COLUMN\n",
 	} {
 		wantError(t, logs.Options{}, save(t, "table", content), want)

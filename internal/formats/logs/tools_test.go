@@ -2,6 +2,7 @@ package logs_test
 
 import (
 	"encoding/hex"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -133,7 +134,7 @@ func TestPromptfooOfVersion2AndAsLines(t *testing.T) {
 		index++
 		return "\n" + `{"promptIdx":0,"testIdx":` + strings.Repeat("1", index) + `,"provider"`
 	})
-	wantLines(t, figures(t, read(t, logs.Options{}, save(t, "log", lines))), scores)
+	wantLines(t, figures(t, read(t, logs.Options{}, save(t, "log", lines))), scores+"warning promptfoo's JSON Lines state no totals,")
 }
 
 func TestEveryEvalEver(t *testing.T) {
@@ -166,4 +167,15 @@ func TestEveryEvalEver(t *testing.T) {
 		}
 	}
 	wantError(t, logs.Options{}, save(t, "eee.json", aggregate), "no file of samples beside it")
+}
+
+func TestLMEvalGroupIsNotDroppedSilently(t *testing.T) {
+	for groups, want := range map[string]int{`{"all":{"alias":"all","acc,none":0.5}}`: 1, `{"all":{"alias":"all"," ":" "}}`: 0} {
+		samples := save(t, lmSamples, sample(t, lmSamples), lmTotals, edited(t, sample(t, lmTotals), `"n-samples"`, `"groups":`+groups+`,"n-samples"`))
+		for _, path := range []string{samples, filepath.Join(filepath.Dir(samples), lmTotals)} {
+			if got := strings.Join(read(t, logs.Options{}, path)[0].Warnings, "\n"); strings.Count(got, `neither checked nor kept: "all"`) != want {
+				t.Errorf("%s with the groups %s: got the warnings %q", path, groups, got)
+			}
+		}
+	}
 }

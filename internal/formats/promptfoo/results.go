@@ -41,6 +41,9 @@ func ReadResults(file *logfile.File, spool *results.Spool) ([]*results.Run, erro
 		runs = append(runs, run)
 	}
 	runs[0].Warnings = e.warnings(file.Name)
+	if file.Format == logfile.PromptfooLines {
+		runs[0].Warnings = append(runs[0].Warnings, file.Name+": promptfoo's JSON Lines state no totals, so a test that an interrupted run never reached does not show as missing; give its JSON output if you have it")
+	}
 	return runs, nil
 }
 

@@ -27,13 +27,18 @@ var (
 	idName      = regexp.MustCompile(`^(id|idx|item|sample|(sample|item|doc|question|example|task|case)[_ ]?id)$`)
 	graderName  = regexp.MustCompile(`^(grader|judge|annotator|rater|reviewer)([_ ]?(id|name))?$`)
 	gradersName = regexp.MustCompile(`^(grader|judge|annotator|rater|reviewer)`)
+	remarkName  = regexp.MustCompile(`reason|rationale|explanation|comment|note`)
+	modelName   = regexp.MustCompile(`^(model|system)([_ ]?(id|name))?$`)
+	epochName   = regexp.MustCompile(`^(epoch|repeat|repetition|attempt)$`)
 	scoreName   = regexp.MustCompile(`score|verdict|label|grade$|correct|pass|result|rating|value|success`)
 	plainWord   = regexp.MustCompile(`^[\w./,:@+-]+$`)
 )
 
 func advice(columns []string) error {
 	like := func(pattern *regexp.Regexp) []string {
-		return slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return !pattern.MatchString(fold(name)) })
+		return slices.DeleteFunc(slices.Clone(columns), func(name string) bool {
+			return !pattern.MatchString(fold(name)) || remarkName.MatchString(fold(name))
+		})
 	}
 	var flags []string
 	add := func(flag string, names ...string) {
@@ -51,6 +56,12 @@ func advice(columns []string) error {
 	}
 	if len(ids) > 0 && len(long) > 0 {
 		add("--grader-column", long[0])
+	}
+	if epochs := like(epochName); len(ids) > 0 && len(epochs) > 0 {
+		add("--epoch-column", epochs[0])
+	}
+	if models := like(modelName); len(models) > 0 {
+		add("--model-column", models[0])
 	}
 	switch {
 	case len(long) == 0 && len(wide) > 1:

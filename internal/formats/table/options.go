@@ -73,7 +73,7 @@ func parseScale(flag string) (map[string]float64, error) {
 		label := strings.TrimSpace(item[:max(at, 0)])
 		number, ok := plainNumber(strings.TrimSpace(item[at+1:]))
 		if label == "" || !ok {
-			return nil, fmt.Errorf("--scale: %s is not LABEL=NUMBER; write it as in pass=1,partial=0.5,fail=0", reason.Quote(item))
+			return nil, fmt.Errorf("--scale: %s is not LABEL=NUMBER; write it as in pass=1,partial=0.5,fail=0, or as in 1=1,10=10 for numbers from 1 to 10", reason.Quote(item))
 		}
 		if before, twice := scale[label]; twice && before != number {
 			return nil, fmt.Errorf("--scale: %s has two numbers; give it one", reason.Quote(label))
