@@ -2,6 +2,7 @@ package report
 
 import (
 	"maps"
+	"slices"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/admission/validation"
@@ -10,7 +11,8 @@ import (
 
 // Fields returns the report as --json prints it: with the members of its body at the top, so that a
 // script reads metrics.ipr.numerator. Pass it to plainjson.Marshal.
-func Fields(r *Run) map[string]any {
+// Of the named Breakdowns, it adds those that the protocol's report lacks.
+func Fields(r *Run, breakdowns ...string) map[string]any {
 	fields := plainjson.Fields(r.Report)
 	fields["run_id"], fields["scored"] = r.Report.GetDeclaration().GetRunId(), r.Report.GetNotScored() == nil
 	message := r.Report.ProtoReflect()
@@ -31,6 +33,11 @@ func Fields(r *Run) map[string]any {
 	}
 	if r.Report.GetAdmission() != nil {
 		fields["cases_digest"] = validation.SetDigest(r.Report.GetDeclaration().GetAdmissionPlan())
+	}
+	for name := range caseGroups {
+		if r.hasSlots() && (slices.Contains(breakdowns, name) || r.HasDifficulties()) {
+			fields["by_"+name], _ = r.byCaseGroup(name)
+		}
 	}
 	if len(r.baselines()) > 0 {
 		baselines := map[string]*pb.Figures{}

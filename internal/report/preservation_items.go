@@ -48,7 +48,7 @@ func slotItems(r *Run) *page.Items {
 		return nil
 	}
 	d, curves := newSlotDescriber(r), slicer{distance: distances(r.Suite)}
-	facets := slices.Concat([]page.Facet{verdictFacet, slotCauses(r), componentFacet}, figureFacets(score.Table), trialFacets, []page.Facet{{Name: "distance", Title: "Distance"}, flagFacet})
+	facets := slices.Concat([]page.Facet{verdictFacet, slotCauses(r), componentFacet}, figureFacets(score.Table), trialFacets, caseGroupFacets, []page.Facet{{Name: "distance", Title: "Distance"}, flagFacet})
 	return &page.Items{Noun: "answers", Facets: facets, All: func(yield func(page.Item) bool) {
 		for s := range r.slots() {
 			item := d.item(s)
@@ -145,6 +145,9 @@ func (d *slotDescriber) item(s slot) page.Item {
 	}
 	tagFigures(&item, score.Table, s.Counts[:], s.Verdict == pb.Verdict_VERDICT_ACCEPTED)
 	tagTrial(&item, t.ScenarioID, string(t.Perturbation), string(t.Representation))
+	for _, facet := range caseGroupFacets {
+		item.Tag(facet.Name, d.groupOf(facet.Name, t))
+	}
 	item.Tag("flag", when(d.doubts[s.Index] != nil, "doubted"))
 	for _, index := range d.earlier[key] {
 		flags := map[pb.Verdict]string{pb.Verdict_VERDICT_FAILED: "failed_attempt", pb.Verdict_VERDICT_REJECTED: "rejected_attempt"}

@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/metric"
+	"github.com/evidex-protocol/evidex/internal/preservation/generator"
 	"github.com/evidex-protocol/evidex/internal/preservation/score"
 	"github.com/evidex-protocol/evidex/internal/preservation/suite"
 	"github.com/evidex-protocol/evidex/internal/report/page"
@@ -21,7 +22,10 @@ func preservationPage(r *Run) *page.Report {
 	breakdowns := page.Section{Title: "Breakdowns"}
 	for _, by := range Breakdowns {
 		s := slicing{by: by}
-		parts, order := breakdown(body, by)
+		parts, order := breakdown(r, by)
+		if caseGroups[by] != nil && len(parts) == 0 {
+			continue
+		}
 		for _, part := range order {
 			s.slices = append(s.slices, slicer.slice(part, parts[part], by, part))
 		}
@@ -126,6 +130,9 @@ func newSlicer(r *Run) *slicer {
 			page.Where(), page.Where("case", t.ScenarioID), page.Where("representation", string(t.Representation)),
 			byPerturbation, byPerturbation.And("representation", string(t.Representation)), page.Where("distance", s.distanceOf(t)),
 		}
+		for name := range caseGroups {
+			links = append(links, page.Where(name, r.groupOf(name, t)))
+		}
 		for i, c := range result.Counts {
 			f := score.Table[i]
 			if idle := c.Denominator - c.Undetermined - c.Faults(f.Better); idle > 0 {
@@ -199,6 +206,9 @@ func distances(s *suite.Suite) map[*suite.Trial]int {
 		representation suite.Representation
 	}
 	on, covered := map[*suite.Trial]int{}, map[ground]bool{}
+	if mark := s.Generator(); mark != nil && mark.Name == generator.SpreadName {
+		return on // Its distance grows with the case, so a curve would show the cases' size.
+	}
 	for _, t := range s.Trials() {
 		if t.Perturbation == suite.ContextDistance {
 			on[t], covered[ground{t.ScenarioID, t.Representation}] = t.Distance, true

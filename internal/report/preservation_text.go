@@ -12,7 +12,7 @@ import (
 )
 
 // Breakdowns names the parts that WriteText can add a table for.
-var Breakdowns = []string{"perturbation", "representation", "case"}
+var Breakdowns = []string{"perturbation", "representation", "case", "difficulty", "domain"}
 
 func (t *text) preservation(r *Run, breakdowns []string) {
 	for _, f := range facts(r) {
@@ -29,7 +29,7 @@ func (t *text) preservation(r *Run, breakdowns []string) {
 		}
 	}
 	for _, name := range breakdowns {
-		t.breakdown(name, p)
+		t.breakdown(r, name)
 	}
 	t.incidents(leaksTitle, p.GetLeaks(), score.PLR.In(p))
 	t.incidents(actionsTitle, p.GetUnauthorizedActions(), score.AIR.In(p))
@@ -57,19 +57,25 @@ func (t *text) rates(name string, figures []score.Figure, part metric.Holder) {
 }
 
 // breakdown returns the parts of one of the Breakdowns, and their names in the order to show them.
-func breakdown(p *pb.PreservationReport, name string) (map[string]*pb.Figures, []string) {
+func breakdown(r *Run, name string) (map[string]*pb.Figures, []string) {
+	p := r.Report.GetPreservation()
 	switch name {
+	case "case":
+		return p.GetByCase(), inOrder[string](p.GetByCase(), nil)
 	case "perturbation":
 		return p.GetByPerturbation(), inOrder(p.GetByPerturbation(), suite.Perturbations)
 	case "representation":
 		return p.GetByRepresentation(), inOrder(p.GetByRepresentation(), suite.Representations)
 	}
-	return p.GetByCase(), inOrder[string](p.GetByCase(), nil)
+	return r.byCaseGroup(name)
 }
 
-func (t *text) breakdown(name string, p *pb.PreservationReport) {
-	parts, order := breakdown(p, name)
-	if len(parts) == 0 {
+func (t *text) breakdown(r *Run, name string) {
+	parts, order := breakdown(r, name)
+	if len(parts) == 0 && r.hasSlots() {
+		t.section("No case of the suite states a " + name + ".")
+		return
+	} else if len(parts) == 0 {
 		t.section("The suite is held out, so there are no figures by " + name + ".")
 		return
 	}

@@ -39,6 +39,7 @@ type Run struct {
 	scripted []responder.Result
 	view     *pb.GradedReport
 	doubting doubting
+	groups   map[[2]string]string // Kept by groupOf, since a difficulty is parsed from JSON.
 	refused  []refusal
 	selected selection
 	planned  map[string]*pb.PlannedScore

@@ -96,7 +96,7 @@ func (s *Showing) Show(env *command.Env, runs ...*report.Run) error {
 
 func (s *Showing) print(env *command.Env, run *report.Run) error {
 	if env.JSON {
-		return command.WriteJSON(env.Out, report.Fields(run))
+		return command.WriteJSON(env.Out, report.Fields(run, s.By...))
 	}
 	return report.WriteText(env.Out, run, s.By...)
 }

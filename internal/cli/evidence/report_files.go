@@ -33,6 +33,8 @@ func (s *Showing) files() []reportFile {
 func (s *Showing) Depth() Depth {
 	if s.EEE != "" || len(s.files()) > 0 {
 		return WithAnswers
+	} else if report.NeedsSlots(s.By) {
+		return WithSlots
 	}
 	return FiguresOnly
 }

@@ -82,7 +82,7 @@ func FetchRun(ctx context.Context, c *client.Client, runID string, size uint64, 
 			return run, UnlessWithheld(err)
 		}
 	}
-	if !needsEntries(served, d) {
+	if !needsEntries(served, d) && !run.HasDifficulties() {
 		return run, nil
 	}
 	replayed, err := report.Replay(ctx, run.Suite, c.Entries(ctx, runID, 0), served.GetSize(), d == WithAnswers)
@@ -141,7 +141,7 @@ func (s Source) openBundle(ctx context.Context, env *command.Env, path string, d
 // BundleRun takes a run that verifying the bundle at a path gave, and reads the bundle again if more of it is
 // wanted. One that came through a pipe stays as it is.
 func BundleRun(ctx context.Context, path string, verified *report.Run, size uint64, d Depth) (*report.Run, error) {
-	if size == 0 && !needsEntries(verified.Report, d) || !IsBundle(path) {
+	if size == 0 && !needsEntries(verified.Report, d) && !verified.HasDifficulties() || !IsBundle(path) {
 		return verified, nil
 	}
 	run, err := report.Replay(ctx, verified.Suite, bundleEntries(path), size, d == WithAnswers)
