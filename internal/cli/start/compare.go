@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
+	"github.com/evidex-protocol/evidex/internal/protocol/reason"
 	"github.com/evidex-protocol/evidex/internal/report"
 )
 
@@ -22,6 +24,7 @@ type compareOptions struct {
 	store     connect.Store
 	answers   evidence.Answers
 	pairs     []string
+	lower     []string
 	failOn    string
 	csv, html command.Output
 	filter    evidence.Filter
@@ -54,6 +57,7 @@ or a later argument lacks a verdict or a run that the first has.`,
 	o.answers.AddFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.pairs, "pair", nil, "set a score of A against one of another name, as `SCORE=SCORE`; may be repeated")
+	flags.StringArrayVar(&o.lower, "lower-is-better", nil, "a `score` of A, such as a rate of harm, in which a rise is worse; may be repeated")
 	flags.StringVar(&o.failOn, "fail-on", "", "with `worse`, exit 1 if a run is worse than A beyond the interval's doubt")
 	flags.Var(&o.csv, "csv", "write a row for each thing that differs to this CSV `file`")
 	flags.Var(&o.html, "html", "write a self-contained page, with each thing that differs, to this `file`")
@@ -82,6 +86,11 @@ func (o *compareOptions) run(ctx context.Context, env *command.Env, names []stri
 	if len(runs) < 2 {
 		return command.Usage(errors.New("that is one run; name another to compare it with"))
 	}
+	for _, name := range o.lower {
+		if !preferLower(sides[0], name) {
+			return fmt.Errorf("--lower-is-better: A has no score %s; spell it as A's report does", reason.Quote(name))
+		}
+	}
 	all, lacking, err := o.compare(env, matchUp(sides))
 	if err == nil && depth == evidence.WithAnswers {
 		err = evidence.CheckDisclosure(runs, o.disclose)
@@ -105,6 +114,25 @@ func (o *compareOptions) run(ctx context.Context, env *command.Env, names []stri
 		return command.ErrIncomplete
 	}
 	return nil
+}
+
+// preferLower turns a score's direction in these copies of the runs, and reports whether any has it.
+func preferLower(runs []*report.Run, name string) (found bool) {
+	for _, run := range runs {
+		if run.Graded == nil {
+			continue
+		}
+		scores := slices.Clone(run.Report.GetDeclaration().GetGradedPlan().GetScores()) // A page reads these.
+		for _, score := range run.Graded.Scores() {
+			scores = append(scores, score.PlannedScore)
+		}
+		for _, score := range scores {
+			if score.GetName() == name {
+				score.LowerIsBetter, found = true, true
+			}
+		}
+	}
+	return found
 }
 
 // compared is the outcome of one match.
