@@ -1,5 +1,5 @@
 // Package bench measures the reference server against the limit of its transport, both in one run,
-// and the verification of a large bundle. Each server is a second process on loopback, with a
+// and the commands on a large run. Each server is a second process on loopback, with a
 // temporary store. docs/performance.md has the figures.
 package bench
 
@@ -8,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
 	"github.com/evidex-protocol/evidex/internal/storage/store"
@@ -74,60 +72,6 @@ func Ingest(ctx context.Context, options Options) (*IngestResult, error) {
 		result.Latency, result.Growth, result.PeakMiB = times.latencies(), times.growth(), peakMiB(server.cmd.Process.Pid)
 		return nil
 	})
-}
-
-// VerifyResult describes one run of `evidex verify`.
-type VerifyResult struct {
-	Answers     int     `json:"answers"`
-	MeanBytes   int     `json:"mean_bytes"`
-	BundleBytes int64   `json:"bundle_bytes"`
-	Seconds     float64 `json:"seconds"`
-	PeakMiB     float64 `json:"peak_mib,omitzero"`
-}
-
-// Verify records raw answers, exports them, and times the verification of that bundle alone.
-func Verify(ctx context.Context, options Options) (*VerifyResult, error) {
-	w, err := NewWorkload(options.Observations, true)
-	if err != nil {
-		return nil, err
-	}
-	result := &VerifyResult{Answers: w.Len(), MeanBytes: w.MeanBytes}
-	return result, withServer(ctx, w, options, func(server target, dir string) error {
-		if _, err := server.load(ctx, w, options); err != nil {
-			return err
-		}
-		file := filepath.Join(dir, "run.evidex")
-		export := options.command(ctx, "export", "--server", server.address, server.runID, "-o", file)
-		export.Env = append(export.Env, "EVIDEX_TOKEN="+server.token)
-		if output, err := export.CombinedOutput(); err != nil {
-			return fmt.Errorf("exporting: %w: %s", err, output)
-		}
-		server.stop()
-		info, err := os.Stat(file)
-		if err != nil {
-			return err
-		}
-		result.BundleBytes = info.Size()
-		return result.measure(ctx, options, "verify", "--data", dir, file)
-	})
-}
-
-func (r *VerifyResult) measure(ctx context.Context, options Options, args ...string) error {
-	cmd, began := options.command(ctx, args...), time.Now()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
-	for {
-		select {
-		case err := <-done:
-			r.Seconds = time.Since(began).Seconds()
-			return err
-		case <-time.After(20 * time.Millisecond):
-			r.PeakMiB = max(r.PeakMiB, peakMiB(cmd.Process.Pid))
-		}
-	}
 }
 
 // withServer calls use with a new server, its data folder, and an open run for the workload.

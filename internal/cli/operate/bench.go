@@ -3,6 +3,7 @@ package operate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 
@@ -22,7 +23,8 @@ func Bench(env *command.Env) *cobra.Command {
 	cmd.AddCommand(ceilingCommand(env),
 		benchmark(env, "ingest", "Compare the rate of batches with that of a server which only decodes them", bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, benchIngest),
 		benchmark(env, "single", "Compare the rate of single submissions with that of such a server", bench.Options{Observations: 1e5, Batch: 1, Clients: 32}, benchIngest),
-		benchmark(env, "verify", "Time the verification of a bundle of raw answers", bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, benchVerify),
+		comparison(env, "verify", "Time the verification of a bundle of raw answers", benchVerify),
+		comparison(env, "run", "Time submit, report, get, a watch, export and verify on one run", benchRun),
 	)
 	return cmd
 }
@@ -89,10 +91,59 @@ func benchIngest(ctx context.Context, env *command.Env, options bench.Options) e
 		r.Observations, r.MeanBytes, r.Store, r.Batch, r.Clients, r.Rate, r.Ceiling, r.Ratio, r.Latency["p50"], r.Latency["p99"], r.Growth, r.PeakMiB)
 }
 
-func benchVerify(ctx context.Context, env *command.Env, options bench.Options) error {
+// A timing is what a benchmark of commands found for one program.
+type timing struct {
+	result any
+	text   string
+	steps  map[string]bench.Step
+}
+
+// comparison returns a benchmark that can also be run on another build, and then gives the ratios.
+func comparison(env *command.Env, name, short string, run func(context.Context, bench.Options) (timing, error)) *cobra.Command {
+	var against string
+	cmd := benchmark(env, name, short, bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, func(ctx context.Context, env *command.Env, options bench.Options) error {
+		this, err := run(ctx, options)
+		if err != nil {
+			return err
+		} else if against == "" {
+			return env.Print(this.result, "%s", this.text)
+		}
+		options.Program = against
+		other, err := run(ctx, options)
+		if err != nil {
+			return fmt.Errorf("%s: %w", against, err)
+		}
+		speed, text := map[string]float64{}, fmt.Sprintf("%s\n\n%s:\n%s\n", this.text, against, other.text)
+		for _, step := range bench.RunSteps {
+			if ours, ok := this.steps[step]; ok {
+				speed[step] = other.steps[step].Seconds / ours.Seconds
+				text += fmt.Sprintf("\n%-8s %.2f times as fast", step, speed[step])
+			}
+		}
+		return env.Print(map[string]any{"this": this.result, "against": other.result, "times_as_fast": speed}, "%s", text)
+	})
+	cmd.Flags().StringVar(&against, "against", "", "do the same with the evidex at this `path`, as server and client, and compare")
+	return cmd
+}
+
+func benchVerify(ctx context.Context, options bench.Options) (timing, error) {
 	r, err := bench.Verify(ctx, options)
 	if err != nil {
-		return err
+		return timing{}, err
 	}
-	return env.Print(r, "verified %d answers of %d bytes, a bundle of %d MiB, in %.1f s and %.0f MiB", r.Answers, r.MeanBytes, r.BundleBytes>>20, r.Seconds, r.PeakMiB)
+	text := fmt.Sprintf("verified %d answers of %d bytes, a bundle of %d MiB, in %.1f s and %.0f MiB", r.Answers, r.MeanBytes, r.BundleBytes>>20, r.Seconds, r.PeakMiB)
+	return timing{r, text, map[string]bench.Step{"verify": r.Step}}, nil
+}
+
+func benchRun(ctx context.Context, options bench.Options) (timing, error) {
+	r, err := bench.Run(ctx, options)
+	if err != nil {
+		return timing{}, err
+	}
+	text := fmt.Sprintf("%d observations, a bundle of %d MiB, and %.0f MiB at most in the server", r.Observations, r.BundleBytes>>20, r.ServerPeakMiB)
+	for _, name := range bench.RunSteps {
+		step := r.Steps[name]
+		text += fmt.Sprintf("\n%-8s %.1f s, %.1f s of processor time, %.0f MiB", name, step.Seconds, step.CPUSeconds, step.PeakMiB)
+	}
+	return timing{r, text, r.Steps}, nil
 }
