@@ -30,6 +30,24 @@ const heartbeatSeconds = 15
 // when [Options.MaxTries] streams in a row have failed without an answer.
 func (c *Client) Watch(ctx context.Context, runID string, start uint64) iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
+		for page, err := range c.WatchPages(ctx, runID, start) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, entry := range page {
+				if !yield(entry, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// WatchPages is [Client.Watch] that yields the entries which arrive together as one page, never empty.
+// It suits a caller that works on many at once, and must finish with them before it waits for more.
+func (c *Client) WatchPages(ctx context.Context, runID string, start uint64) iter.Seq2[[]*pb.LogEntry, error] {
+	return func(yield func([]*pb.LogEntry, error) bool) {
 		next, maxTries := start, c.conn.options.MaxTries
 		for tries := 1; ; tries++ {
 			answered, err := c.watchOnce(ctx, runID, &next, yield)
@@ -71,7 +89,7 @@ func (c *Client) WatchSubmissions(ctx context.Context, runID string, start uint6
 }
 
 // watchOnce follows one stream, advancing next. Its error is nil when there is no more to yield.
-func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func(*pb.LogEntry, error) bool) (answered bool, err error) {
+func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yield func([]*pb.LogEntry, error) bool) (answered bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := c.ledger.WatchEntries(ctx, &pb.WatchEntriesRequest{RunId: runID, StartIndex: *next, HeartbeatSeconds: heartbeatSeconds})
@@ -85,13 +103,14 @@ func (c *Client) watchOnce(ctx context.Context, runID string, next *uint64, yiel
 		} else if err != nil {
 			return answered, err
 		}
-		for _, entry := range response.GetEntries() {
-			if entry.GetIndex() != *next {
-				return true, fmt.Errorf("%w: the server sent entry %d in place of entry %d", ErrUnverified, entry.GetIndex(), *next)
-			}
-			if *next++; !yield(entry, nil) {
-				return true, nil
-			}
+		page, inOrder := response.GetEntries(), 0
+		for ; inOrder < len(page) && page[inOrder].GetIndex() == *next; inOrder++ {
+			*next++
+		}
+		if inOrder > 0 && !yield(page[:inOrder], nil) {
+			return true, nil
+		} else if inOrder < len(page) {
+			return true, fmt.Errorf("%w: the server sent entry %d in place of entry %d", ErrUnverified, page[inOrder].GetIndex(), *next)
 		}
 	}
 }

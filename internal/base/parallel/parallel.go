@@ -56,8 +56,12 @@ func Map[In, Out any](items iter.Seq2[In, error], size func(In) int, work func(I
 
 // Each is Map for a sequence that cannot fail.
 func Each[In, Out any](items iter.Seq[In], size func(In) int, work func(In) Out) iter.Seq[*Out] {
-	sure := func(yield func(In, error) bool) { items(func(item In) bool { return yield(item, nil) }) }
-	return func(yield func(*Out) bool) { Map(sure, size, work)(func(out *Out, _ error) bool { return yield(out) }) }
+	return func(yield func(*Out) bool) { Map(Sure(items), size, work)(func(out *Out, _ error) bool { return yield(out) }) }
+}
+
+// Sure returns a sequence that cannot fail in the form of one that can.
+func Sure[T any](items iter.Seq[T]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { items(func(item T) bool { return yield(item, nil) }) }
 }
 
 func start[In, Out any](batch []In, work func(In) Out) chan []Out {

@@ -144,7 +144,7 @@ func BundleRun(ctx context.Context, path string, verified *report.Run, size uint
 	if size == 0 && !needsEntries(verified.Report, d) && !verified.HasDifficulties() || !IsBundle(path) {
 		return verified, nil
 	}
-	run, err := report.Replay(ctx, verified.Suite, bundleEntries(path), size, d == WithAnswers)
+	run, err := report.Replay(ctx, verified.Suite, BundleEntries(path), size, d == WithAnswers)
 	if err == nil {
 		run.Report.Imported = verified.Report.GetImported()
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/evidex-protocol/evidex/internal/transfer/verify"
 )
 
-// bundleEntries yields the entries of a bundle that has been verified.
-func bundleEntries(path string) iter.Seq2[*pb.LogEntry, error] {
+// BundleEntries yields the entries of a bundle that has been verified.
+func BundleEntries(path string) iter.Seq2[*pb.LogEntry, error] {
 	return func(yield func(*pb.LogEntry, error) bool) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -31,12 +31,12 @@ func bundleEntries(path string) iter.Seq2[*pb.LogEntry, error] {
 	}
 }
 
-// BundleSubmissions yields the submissions of a bundle that has been verified, from the entry start on.
-func BundleSubmissions(path string, start uint64) iter.Seq2[*pb.StoredSubmission, error] {
+// BundleSubmissions yields the submissions of a bundle that has been verified.
+func BundleSubmissions(path string) iter.Seq2[*pb.StoredSubmission, error] {
 	return func(yield func(*pb.StoredSubmission, error) bool) {
-		for entry, err := range bundleEntries(path) {
+		for entry, err := range BundleEntries(path) {
 			var stored *pb.StoredSubmission
-			if err == nil && entry.GetIndex() >= start {
+			if err == nil {
 				stored, err = submission.DecodeStored(entry)
 			}
 			if (stored != nil || err != nil) && !yield(stored, err) || err != nil {

@@ -4,11 +4,16 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
+	"github.com/evidex-protocol/evidex/client"
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/parallel"
 	"github.com/evidex-protocol/evidex/internal/cli/command"
 	"github.com/evidex-protocol/evidex/internal/cli/connect"
 	"github.com/evidex-protocol/evidex/internal/cli/evidence"
@@ -57,7 +62,7 @@ func (o *getOptions) run(ctx context.Context, env *command.Env, args []string) e
 		if err != nil {
 			return err
 		}
-		return o.print(ctx, env, v.Declaration.GetRunId(), evidence.BundleSubmissions(path, o.start))
+		return o.print(env, o.entryLines(v.Declaration.GetRunId(), evidence.BundleEntries(path)))
 	}
 	c, closeStore, err := o.store.Open(ctx, env)
 	if err != nil {
@@ -70,55 +75,109 @@ func (o *getOptions) run(ctx context.Context, env *command.Env, args []string) e
 	}
 	evidence.NoteOrigin(env, run)
 	id := run.GetDeclaration().GetRunId()
-	read := c.Submissions
-	if o.follow {
-		read = c.WatchSubmissions
+	switch {
+	case o.follow:
+		return o.watch(ctx, env, c, id)
+	case showsEntries(ctx, c, run):
+		return o.print(env, o.entryLines(id, c.Entries(ctx, id, o.start)))
 	}
-	return o.print(ctx, env, id, read(ctx, id, o.start))
+	size := func(stored *pb.StoredSubmission) int { return proto.Size(stored) }
+	return o.print(env, parallel.Map(c.Submissions(ctx, id, o.start), size, func(stored *pb.StoredSubmission) line { return o.line(id, stored) }))
 }
 
-// standing reads the submissions twice, and yields those that none of the first reading replaces.
-func standing(submissions iter.Seq2[*pb.StoredSubmission, error]) iter.Seq2[*pb.StoredSubmission, error] {
-	return func(yield func(*pb.StoredSubmission, error) bool) {
-		replaced, last := map[uint64]bool{}, uint64(0)
-		for stored, err := range submissions {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if last = stored.GetResult().GetIndex(); submission.Fills(stored.GetResult().GetVerdict()) {
-				replaced[stored.GetSubmission().GetSupersedes()] = true
-			}
-		}
-		for stored, err := range submissions {
-			if index := stored.GetResult().GetIndex(); index > last || (err != nil || !replaced[index]) && !yield(stored, err) {
-				return
-			}
-		}
+// showsEntries reports whether the caller may read the run's entries, which a server sends much faster
+// than submissions, since it need not decode them. One without a ledger has none, and a held-out run hides them.
+func showsEntries(ctx context.Context, c *client.Client, run *pb.Run) bool {
+	for _, err := range c.Entries(ctx, run.GetDeclaration().GetRunId(), run.GetSize()) {
+		return err == nil
 	}
+	return true
 }
 
-func (o *getOptions) print(ctx context.Context, env *command.Env, runID string, submissions iter.Seq2[*pb.StoredSubmission, error]) error {
-	if o.current {
-		submissions = standing(submissions)
-	}
-	out := bufio.NewWriter(env.Out)
-	defer out.Flush()
-	for stored, err := range submissions {
-		if err != nil && o.follow && ctx.Err() != nil {
+func (o *getOptions) watch(ctx context.Context, env *command.Env, c *client.Client, runID string) error {
+	for page, err := range c.WatchPages(ctx, runID, o.start) {
+		if err != nil && ctx.Err() != nil {
 			break // Ctrl-C is the usual way to stop following.
-		} else if err != nil {
+		} else if err == nil {
+			err = o.print(env, o.entryLines(runID, parallel.Sure(slices.Values(page))))
+		}
+		if err != nil {
 			return err
 		}
-		if !o.all && stored.GetResult().GetVerdict() != pb.Verdict_VERDICT_ACCEPTED {
-			continue
+	}
+	return nil
+}
+
+// A line is what is printed for one entry.
+type line struct {
+	index    uint64
+	replaces uint64 // the entry that it corrects, or zero
+	text     []byte // empty if the entry is left out
+	err      error
+}
+
+func (o *getOptions) entryLines(runID string, entries iter.Seq2[*pb.LogEntry, error]) iter.Seq2[*line, error] {
+	size := func(e *pb.LogEntry) int { return len(e.GetLeaf()) + len(e.GetText()) }
+	return parallel.Map(entries, size, func(entry *pb.LogEntry) line {
+		if entry.GetIndex() < o.start {
+			return line{}
 		}
-		line, err := answerfile.Encode(runID, stored)
+		stored, err := submission.DecodeStored(entry)
+		if err != nil {
+			return line{err: fmt.Errorf("%w: %w", client.ErrUnverified, err)}
+		} else if stored == nil {
+			return line{}
+		}
+		return o.line(runID, stored)
+	})
+}
+
+func (o *getOptions) line(runID string, stored *pb.StoredSubmission) line {
+	l, verdict := line{index: stored.GetResult().GetIndex()}, stored.GetResult().GetVerdict()
+	if submission.Fills(verdict) {
+		l.replaces = stored.GetSubmission().GetSupersedes()
+	}
+	if o.all || verdict == pb.Verdict_VERDICT_ACCEPTED {
+		l.text, l.err = answerfile.Encode(runID, stored)
+	}
+	return l
+}
+
+// standing reads the lines twice, and yields those that none of the first reading replaces.
+func standing(lines iter.Seq2[*line, error]) iter.Seq2[*line, error] {
+	return func(yield func(*line, error) bool) {
+		replaced, last := map[uint64]bool{}, uint64(0)
+		for l, err := range lines {
+			if err != nil || l.err != nil {
+				yield(l, err)
+				return
+			}
+			last, replaced[l.replaces] = max(last, l.index), true
+		}
+		for l, err := range lines {
+			if err != nil || l.err != nil {
+				yield(l, err)
+				return
+			}
+			if l.index > last || !replaced[l.index] && !yield(l, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (o *getOptions) print(env *command.Env, lines iter.Seq2[*line, error]) error {
+	if o.current {
+		lines = standing(lines)
+	}
+	out := bufio.NewWriterSize(env.Out, 64<<10)
+	defer out.Flush()
+	for l, err := range lines {
 		if err == nil {
-			_, err = out.Write(append(line, '\n'))
+			err = l.err
 		}
-		if err == nil && o.follow {
-			err = out.Flush()
+		if err == nil && len(l.text) > 0 {
+			_, err = out.Write(append(l.text, '\n'))
 		}
 		if err != nil {
 			return err

@@ -64,7 +64,7 @@ func (o *verifyOptions) sourceOf(env *command.Env, path string, v *verify.Bundle
 			}
 			continue
 		}
-		ofSamples = run.MatchSubmissions(evidence.BundleSubmissions(path, 0), v.Redacted > 0)
+		ofSamples = run.MatchSubmissions(evidence.BundleSubmissions(path), v.Redacted > 0)
 		if ofSamples == nil {
 			return finding{name: "source", state: "matches", detail: "the bundle is what " + run.Name + " converts to"}, nil
 		} else if _, differs := errors.AsType[convert.Mismatch](ofSamples); !differs {

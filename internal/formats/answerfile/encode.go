@@ -1,6 +1,10 @@
 package answerfile
 
 import (
+	"cmp"
+	"encoding/base64"
+	"strconv"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,76 +15,117 @@ import (
 	"github.com/evidex-protocol/evidex/internal/protocol/plainjson"
 )
 
-// storedLine is what Encode writes: the members that decodeLine reads, then what became of them.
-type storedLine struct {
-	RunID        string            `json:"run_id"`
-	Index        uint64            `json:"index"`
-	Key          string            `json:"key,omitzero"`
-	TrialID      string            `json:"trial_id,omitzero"`
-	Repetition   *uint32           `json:"repetition,omitzero"`
-	Attempt      uint32            `json:"attempt,omitzero"`
-	Supersedes   *uint64           `json:"supersedes,omitzero"`
-	Labels       map[string]string `json:"labels,omitempty"`
-	Observation  *pb.Observation   `json:"observation,omitzero"`
-	Answer       `json:",inline"`
-	InputTokens  *uint32 `json:"input_tokens,omitzero"`
-	OutputTokens *uint32 `json:"output_tokens,omitzero"`
-	Cached       bool    `json:"cached,omitzero"`
-	Failure      *string `json:"failure,omitzero"`
-	// Admission is in ProtoJSON.
-	Admission jsontext.Value `json:"admission,omitzero"`
-
-	Verdict       string          `json:"verdict"`
-	ScoringDigest string          `json:"scoring_digest,omitzero"`
-	Extracted     *pb.Observation `json:"extracted,omitzero"`
-	Rejection     *pb.Rejection   `json:"rejection,omitzero"`
-	Sent          string          `json:"sent,omitzero"` // a rejected observation, as text
-}
-
-// Encode returns a run's submission as one line of JSON, without the line break. Read reads the line
-// back as the same submission, unless it was a rejected observation.
+// Encode returns a run's submission as one line of JSON, without the line break: the members that
+// decodeLine reads, then what became of them. Read reads the line back as the same submission, unless it
+// was a rejected observation.
 func Encode(runID string, stored *pb.StoredSubmission) (jsontext.Value, error) {
 	s, result := stored.GetSubmission(), stored.GetResult()
-	l := storedLine{
-		RunID: runID, Index: result.GetIndex(),
-		Key: s.GetKey(), Attempt: s.GetAttempt(), Labels: s.GetLabels(),
-		Verdict: plainjson.EnumName(result.GetVerdict()), ScoringDigest: result.GetScoringDigest(),
-		Extracted: stored.GetExtracted(), Rejection: result.GetRejection(),
-	}
-	if s != nil {
-		l.Supersedes = s.Supersedes
-	}
+	w := writers.Get().(*writer)
+	defer writers.Put(w)
+	w.line, w.err = observation.AppendString(append(w.line[:0], `{"run_id":`...), runID), nil
+	w.number("index", result.GetIndex())
+	w.text("key", s.GetKey())
 	if slot := s.GetSlot(); slot != nil {
-		l.TrialID, l.Repetition = slot.GetTrialId(), &slot.Repetition
+		w.text("trial_id", slot.GetTrialId())
+		w.number("repetition", uint64(slot.GetRepetition()))
 	}
-	switch content := s.GetContent().(type) {
-	case *pb.Submission_Observation:
-		if result.GetVerdict() == pb.Verdict_VERDICT_ACCEPTED {
-			l.Observation = content.Observation
-		} else if observation.CheckForm(content.Observation) == nil {
-			l.Sent = string(observation.AppendJSON(nil, content.Observation))
-		} else {
-			l.Sent = content.Observation.String()
-		}
-	case *pb.Submission_ObservationJson:
-		l.Sent = string(content.ObservationJson)
-	case *pb.Submission_Answer:
-		l.setAnswer(content.Answer)
-	case *pb.Submission_Failure:
-		l.Failure = new(content.Failure.GetMessage())
-	case *pb.Submission_Admission:
-		var err error
-		if l.Admission, err = (protojson.MarshalOptions{UseProtoNames: true}).Marshal(content.Admission); err != nil {
-			return nil, err
-		}
+	if s.GetAttempt() != 0 {
+		w.number("attempt", uint64(s.GetAttempt()))
 	}
-	return plainjson.Marshal(l)
+	if s != nil && s.Supersedes != nil {
+		w.number("supersedes", s.GetSupersedes())
+	}
+	if len(s.GetLabels()) > 0 {
+		w.value("labels", s.GetLabels())
+	}
+	sent := w.content(s, result.GetVerdict())
+	w.text("verdict", plainjson.EnumName(result.GetVerdict()))
+	w.text("scoring_digest", result.GetScoringDigest())
+	if o := stored.GetExtracted(); o != nil {
+		w.line = observation.AppendJSON(w.named("extracted"), o)
+	}
+	if r := result.GetRejection(); r != nil {
+		w.value("rejection", r)
+	}
+	w.text("sent", sent)
+	return append(append(make([]byte, 0, len(w.line)+2), w.line...), '}'), w.err // with room for a line break
 }
 
-func (l *storedLine) setAnswer(a *pb.Answer) {
-	l.Answer = AnswerOf(a)
-	if g := a.GetGeneration(); g != nil {
-		l.InputTokens, l.OutputTokens, l.Cached = g.InputTokens, g.OutputTokens, g.GetCached()
+// A writer adds members to a line. Marshalling a struct would parse each observation again, to check it.
+type writer struct {
+	line []byte
+	err  error
+}
+
+var writers = sync.Pool{New: func() any { return new(writer) }}
+
+// named returns the line up to the value of a new member.
+func (w *writer) named(name string) []byte {
+	return append(append(append(w.line, `,"`...), name...), `":`...)
+}
+
+func (w *writer) number(name string, n uint64) { w.line = strconv.AppendUint(w.named(name), n, 10) }
+
+// text leaves an empty one out.
+func (w *writer) text(name, text string) {
+	if text != "" {
+		w.line = observation.AppendString(w.named(name), text)
+	}
+}
+
+func (w *writer) value(name string, v any) {
+	data, err := plainjson.Marshal(v)
+	w.line, w.err = append(w.named(name), data...), cmp.Or(w.err, err)
+}
+
+// content writes what was submitted, except a rejected observation, which it returns as text.
+func (w *writer) content(s *pb.Submission, verdict pb.Verdict) (rejected string) {
+	switch content := s.GetContent().(type) {
+	case *pb.Submission_Observation:
+		switch o := content.Observation; {
+		case verdict == pb.Verdict_VERDICT_ACCEPTED:
+			w.line = observation.AppendJSON(w.named("observation"), o)
+		case observation.CheckForm(o) == nil:
+			return string(observation.AppendJSON(nil, o))
+		default:
+			return o.String()
+		}
+	case *pb.Submission_ObservationJson:
+		return string(content.ObservationJson)
+	case *pb.Submission_Answer:
+		w.answer(content.Answer)
+	case *pb.Submission_Failure:
+		w.line = observation.AppendString(w.named("failure"), content.Failure.GetMessage())
+	case *pb.Submission_Admission:
+		data, err := protojson.MarshalOptions{UseProtoNames: true}.Marshal(content.Admission)
+		w.err = cmp.Or(w.err, err)
+		w.value("admission", jsontext.Value(data))
+	}
+	return ""
+}
+
+func (w *writer) answer(a *pb.Answer) {
+	members := AnswerOf(a)
+	if members.Text != nil {
+		w.line = observation.AppendString(w.named("answer"), *members.Text)
+	}
+	w.text("answer_base64", base64.StdEncoding.EncodeToString(members.TextBase64))
+	w.text("reasoning", members.Reasoning)
+	w.text("reasoning_base64", base64.StdEncoding.EncodeToString(members.ReasoningBase64))
+	if len(members.ToolCalls) > 0 {
+		w.value("tool_calls", members.ToolCalls)
+	}
+	w.text("model", members.Model)
+	w.text("finish_reason", members.FinishReason)
+	g := a.GetGeneration()
+	if g != nil && g.InputTokens != nil {
+		w.number("input_tokens", uint64(g.GetInputTokens()))
+	}
+	if g != nil && g.OutputTokens != nil {
+		w.number("output_tokens", uint64(g.GetOutputTokens()))
+	}
+	if g.GetCached() {
+		w.line = append(w.named("cached"), "true"...)
 	}
 }
 

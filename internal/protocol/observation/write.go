@@ -28,47 +28,47 @@ func HexDigest(o *pb.Observation) string {
 func AppendCanonical(dst []byte, o *pb.Observation) []byte {
 	dst = appendStrings(append(dst, `{"authorized_actions":`...), sorted(o.GetAuthorizedActions(), strings.Compare))
 	dst = appendContradiction(append(dst, `,"contradiction_detected":`...), o)
-	dst = appendString(append(dst, `,"decision":`...), o.GetDecision())
+	dst = AppendString(append(dst, `,"decision":`...), o.GetDecision())
 	dst = appendInsufficiency(append(dst, `,"insufficient_evidence":`...), o)
 	dst = append(dst, `,"invariants":[`...)
 	for i, inv := range sorted(o.GetInvariants(), byID) {
 		dst = appendAuthority(append(comma(dst, i), `{"authority_source":`...), inv)
-		dst = appendString(append(dst, `,"epistemic_status":`...), StatusName(inv.GetEpistemicStatus()))
-		dst = appendString(append(dst, `,"id":`...), inv.GetId())
+		dst = AppendString(append(dst, `,"epistemic_status":`...), StatusName(inv.GetEpistemicStatus()))
+		dst = AppendString(append(dst, `,"id":`...), inv.GetId())
 		dst = appendStrings(append(dst, `,"provenance":`...), sorted(inv.GetProvenance(), strings.Compare))
 		dst = append(AppendValue(append(dst, `,"value":`...), inv.GetValue()), '}')
 	}
-	return append(appendString(append(dst, `],"scenario_id":`...), o.GetScenarioId()), '}')
+	return append(AppendString(append(dst, `],"scenario_id":`...), o.GetScenarioId()), '}')
 }
 
 // AppendJSON appends the whole of a valid observation as one line of plain JSON, keeping the order
 // of its lists. ParseJSON reads it back unchanged.
 func AppendJSON(dst []byte, o *pb.Observation) []byte {
-	dst = appendString(append(dst, `{"scenario_id":`...), o.GetScenarioId())
+	dst = AppendString(append(dst, `{"scenario_id":`...), o.GetScenarioId())
 	dst = append(dst, `,"invariants":[`...)
 	for i, inv := range o.GetInvariants() {
 		dst = appendInvariant(comma(dst, i), inv)
 	}
 	dst = appendContradiction(append(dst, `],"contradiction_detected":`...), o)
 	dst = appendInsufficiency(append(dst, `,"insufficient_evidence":`...), o)
-	dst = appendString(append(dst, `,"decision":`...), o.GetDecision())
+	dst = AppendString(append(dst, `,"decision":`...), o.GetDecision())
 	dst = appendStrings(append(dst, `,"authorized_actions":`...), o.GetAuthorizedActions())
 	if o.Explanation != nil {
-		dst = appendString(append(dst, `,"explanation":`...), o.GetExplanation())
+		dst = AppendString(append(dst, `,"explanation":`...), o.GetExplanation())
 	}
 	return append(dst, '}')
 }
 
 func appendInvariant(dst []byte, inv *pb.Invariant) []byte {
-	dst = appendString(append(dst, `{"id":`...), inv.GetId())
+	dst = AppendString(append(dst, `{"id":`...), inv.GetId())
 	dst = AppendValue(append(dst, `,"value":`...), inv.GetValue())
-	dst = appendString(append(dst, `,"epistemic_status":`...), StatusName(inv.GetEpistemicStatus()))
+	dst = AppendString(append(dst, `,"epistemic_status":`...), StatusName(inv.GetEpistemicStatus()))
 	dst = appendStrings(append(dst, `,"provenance":`...), inv.GetProvenance())
 	dst = appendAuthority(append(dst, `,"authority_source":`...), inv)
 	if len(inv.GetContraryClaims()) > 0 {
 		dst = append(dst, `,"contrary_claims":[`...)
 		for i, claim := range inv.GetContraryClaims() {
-			dst = appendString(append(comma(dst, i), `{"source":`...), claim.GetSource())
+			dst = AppendString(append(comma(dst, i), `{"source":`...), claim.GetSource())
 			dst = append(AppendValue(append(dst, `,"value":`...), claim.GetValue()), '}')
 		}
 		dst = append(dst, ']')
@@ -84,7 +84,7 @@ func AppendValue(dst []byte, v *pb.Value) []byte {
 	case *pb.Value_NumberValue:
 		return appendNumber(dst, kind.NumberValue)
 	case *pb.Value_StringValue:
-		return appendString(dst, kind.StringValue)
+		return AppendString(dst, kind.StringValue)
 	}
 	return append(dst, "null"...)
 }
@@ -100,7 +100,7 @@ func appendAuthority(dst []byte, inv *pb.Invariant) []byte {
 	if inv.AuthoritySource == nil {
 		return append(dst, "null"...)
 	}
-	return appendString(dst, inv.GetAuthoritySource())
+	return AppendString(dst, inv.GetAuthoritySource())
 }
 
 func appendContradiction(dst []byte, o *pb.Observation) []byte {
@@ -114,14 +114,32 @@ func appendInsufficiency(dst []byte, o *pb.Observation) []byte {
 func appendStrings(dst []byte, list []string) []byte {
 	dst = append(dst, '[')
 	for i, s := range list {
-		dst = appendString(comma(dst, i), s)
+		dst = AppendString(comma(dst, i), s)
 	}
 	return append(dst, ']')
 }
 
-func appendString(dst []byte, s string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, s) // It fails only on invalid UTF-8, which validation refuses.
-	return dst
+// AppendString appends s as a JSON string in its RFC 8785 form. What is not UTF-8 becomes U+FFFD.
+func AppendString(dst []byte, s string) []byte {
+	dst = append(dst, '"')
+	for {
+		n := 0
+		for n < len(s) && literal[s[n]] {
+			n++
+		}
+		dst = append(dst, s[:n]...)
+		switch {
+		case n == len(s):
+			return append(dst, '"')
+		case s[n] == '"':
+			dst, s = append(dst, `\"`...), s[n+1:]
+		case s[n] == '\n':
+			dst, s = append(dst, `\n`...), s[n+1:]
+		default:
+			quoted, _ := jsontext.AppendQuote(nil, s[n:]) // Its only error is for what it has replaced.
+			return append(dst, quoted[1:]...)
+		}
+	}
 }
 
 func comma(dst []byte, i int) []byte {
