@@ -1,4 +1,5 @@
-// Package heap keeps a process with much in use from taking twice as much, as Go's collector lets it.
+// Package heap paces Go's collector, which lets a process with much in use take twice as much, and runs
+// almost without pause in one with little.
 package heap
 
 import (
@@ -9,7 +10,8 @@ import (
 )
 
 // Pace has the collector aim for 384 MiB in all, and past that for a quarter more than is in use. A
-// fixed limit would have it run without pause in a job that needs more. GOGC or GOMEMLIMIT turns it off.
+// fixed limit would have it run without pause in a job that needs more. A small heap may grow by
+// 32 MiB between collections. GOGC or GOMEMLIMIT turns it off.
 func Pace() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		follow()
@@ -18,10 +20,11 @@ func Pace() {
 
 // follow sets the limit now, and again after the next collection.
 func follow() {
-	const floor, runtimeOverhead = 384 << 20, 48 << 20
+	const floor, runtimeOverhead, leastGrowth = 384 << 20, 48 << 20, 32 << 20
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := int64(sample[0].Value.Uint64())
 	debug.SetMemoryLimit(max(floor, live+live/4+runtimeOverhead))
+	debug.SetGCPercent(int(max(100, 100*leastGrowth/max(live, 4<<20)))) // The collector counts a heap as 4 MiB at least.
 	runtime.AddCleanup(new(*byte), func(struct{}) { follow() }, struct{}{})
 }

@@ -20,6 +20,9 @@ func TestTheLimitFollowsWhatIsInUse(t *testing.T) {
 	}
 	follow()
 	await(384, 384)
+	if percent := debug.SetGCPercent(100); percent != 800 {
+		t.Errorf("a small heap may grow by %d%%, want 800%%", percent)
+	}
 	held := make([]byte, 400<<20)
 	await(548, 560)
 	runtime.KeepAlive(held)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/evidex-protocol/evidex/internal/base/heap"
 	"github.com/evidex-protocol/evidex/internal/collect/offline"
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
 	"github.com/evidex-protocol/evidex/internal/preservation/oracle"
@@ -47,6 +48,7 @@ func now() seconds {
 // the speed at which Python only parses it: by the clock, and by processor time, which other work on
 // the machine disturbs less. sys-MiB is all the memory that the process has taken.
 func BenchmarkScore(b *testing.B) {
+	heap.Pace() // as the command does
 	s, python := suitetest.Small(b), testenv.Tool(b, "python3")
 	for _, content := range []string{"observation", "explained", "answer"} {
 		b.Run(content, func(b *testing.B) {
