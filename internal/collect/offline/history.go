@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"slices"
 	"sync"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
@@ -11,14 +10,13 @@ import (
 // A fingerprint is the short print by which a ledger tells the submissions for one slot apart.
 type fingerprint = uint64
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+var buffers = sync.Pool{New: func() any { return new([16 << 10]byte) }}
 
 // fingerprintOf takes a judgement that history has not yet touched.
 func fingerprintOf(sent *pb.Submission, j submission.Judged) fingerprint {
-	buffer := buffers.Get().(*[]byte)
+	buffer := buffers.Get().(*[16 << 10]byte)
 	defer buffers.Put(buffer)
-	*buffer = slices.Grow(*buffer, j.Size())
-	encoded, _ := j.Encode(*buffer, nil, sent) // Every string that was decoded from JSON is UTF-8.
+	encoded, _ := j.Encode(buffer[:0], nil, sent) // Every string that was decoded from JSON is UTF-8.
 	return encoded.ShortPrint
 }
 

@@ -68,15 +68,14 @@ func (e Extractor) skipBlock(r *reading, start, body int, block string) int {
 // spanLength measures the object that starts text. It stops early at what JSON cannot hold there, so
 // that a broken draft does not swallow the answer after it.
 func (e Extractor) spanLength(text []byte) (n int, ended bool) {
-	depth, inString := 0, false
+	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++
-		case inString && c != '\n':
-		case inString, c == '`', c == '<', e.markers.at(text[i:]) != nil:
+			if i = stringEnd(text, i+1); i < len(text) && text[i] == '\n' {
+				return i, true
+			}
+		case c == '`', c == '<', len(e.markers[c]) > 0 && e.markers.at(text[i:]) != nil:
 			return i, true
 		case c == '{':
 			depth++
@@ -87,6 +86,17 @@ func (e Extractor) spanLength(text []byte) (n int, ended bool) {
 		}
 	}
 	return len(text), false
+}
+
+// stringEnd returns the position, from i on, of the first quotation mark or line break that is not
+// escaped. If there is none, that is past the end of text.
+func stringEnd(text []byte, i int) int {
+	for ; i < len(text) && text[i] != '"' && text[i] != '\n'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i
 }
 
 // saidFrom joins the text outside the reasoning, from a position on.

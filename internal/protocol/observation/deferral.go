@@ -20,23 +20,25 @@ func checkDeferral(s string) *pb.Rejection {
 	if len(s) > maxDeferralBytes {
 		return nil
 	}
-	var letters [maxDeferralBytes]byte
-	n := 0
-	for i := range len(s) {
-		if c := s[i] | 0x20; 'a' <= c && c <= 'z' {
-			letters[n] = c
-			n++
-		}
-	}
-	if n < len("seetext") {
-		return nil
-	}
-	// Every identifier passes through here, so its ending spares nearly all of them the pattern.
-	switch string(letters[n-4 : n]) {
+	// Every identifier passes through here, so its last letters spare nearly all of them the pattern.
+	var room [maxDeferralBytes]byte
+	switch string(lastLetters(room[:4], s)) {
 	case "tion", "text", "bove", "elow":
-		if deferral.MatchString(string(letters[:n])) {
+		if deferral.MatchString(string(lastLetters(room[:], s))) {
 			return reason.Reject(reason.FieldDefersToText, "", "%s points to free text, which never fills a field; give the value itself", reason.Quote(s))
 		}
 	}
 	return nil
+}
+
+// lastLetters returns as many of the last ASCII letters of s as fit in room, in lower case.
+func lastLetters(room []byte, s string) []byte {
+	n := len(room)
+	for i := len(s) - 1; i >= 0 && n > 0; i-- {
+		if c := s[i] | 0x20; 'a' <= c && c <= 'z' {
+			n--
+			room[n] = c
+		}
+	}
+	return room[n:]
 }

@@ -3,6 +3,7 @@
 package observation
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,12 +26,12 @@ func IsIdentifier(s string) bool {
 	if len(s) == 0 || len(s) > MaxIdentifierBytes {
 		return false
 	}
-	for _, r := range s {
-		if r <= ' ' || r >= 0x7f && (unicode.IsControl(r) || unicode.IsSpace(r)) {
-			return false
+	for i := range len(s) {
+		if s[i] <= ' ' || s[i] >= 0x7f {
+			return utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return unicode.IsControl(r) || unicode.IsSpace(r) })
 		}
 	}
-	return utf8.ValidString(s)
+	return true
 }
 
 // EqualValues reports whether two values have the same kind and content. Nil equals only nil.

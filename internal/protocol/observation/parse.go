@@ -71,10 +71,10 @@ func (p *parser) observation(o *pb.Observation) *pb.Rejection {
 		case "scenario_id":
 			o.ScenarioId, r = p.string()
 		case "invariants":
-			o.Invariants = make([]*pb.Invariant, 0, 4)
+			o.Invariants = make([]*pb.Invariant, 0, 8)
 			r = p.array(func() *pb.Rejection {
-				inv := &pb.Invariant{}
-				o.Invariants = append(o.Invariants, inv)
+				inv := new(invariantRoom)
+				o.Invariants = append(o.Invariants, &inv.Invariant)
 				return p.invariant(inv)
 			})
 		case "contradiction_detected":
@@ -86,7 +86,7 @@ func (p *parser) observation(o *pb.Observation) *pb.Rejection {
 		case "decision":
 			o.Decision, r = p.string()
 		case "authorized_actions":
-			o.AuthorizedActions, r = p.strings()
+			r = p.strings(func(s string) { o.AuthorizedActions = append(o.AuthorizedActions, s) })
 		case "explanation":
 			if p.liberties != nil && p.peek() != '"' {
 				return p.setAside()
@@ -98,7 +98,7 @@ func (p *parser) observation(o *pb.Observation) *pb.Rejection {
 	})
 }
 
-func (p *parser) invariant(inv *pb.Invariant) *pb.Rejection {
+func (p *parser) invariant(inv *invariantRoom) *pb.Rejection {
 	return p.object(invariantShape, func(member string) (r *pb.Rejection) {
 		switch member {
 		case "id":
@@ -106,12 +106,12 @@ func (p *parser) invariant(inv *pb.Invariant) *pb.Rejection {
 		case "epistemic_status":
 			inv.EpistemicStatus, r = p.status()
 		case "provenance":
-			inv.Provenance, r = p.strings()
+			r = p.strings(inv.addSource)
 		case "value":
-			inv.Value, r = p.value()
+			inv.Value, r = &inv.value, p.value(&inv.valueRoom)
 		case "authority_source":
-			inv.AuthoritySource = new(string)
-			*inv.AuthoritySource, r = p.string()
+			inv.AuthoritySource = &inv.authority
+			inv.authority, r = p.string()
 		case "contrary_claims":
 			r = p.array(func() *pb.Rejection {
 				claim := &pb.Claim{}
@@ -128,7 +128,8 @@ func (p *parser) claim(claim *pb.Claim) *pb.Rejection {
 		if member == "source" {
 			claim.Source, r = p.string()
 		} else {
-			claim.Value, r = p.value()
+			room := new(valueRoom)
+			claim.Value, r = &room.value, p.value(room)
 		}
 		return r
 	})

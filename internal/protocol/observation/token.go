@@ -80,13 +80,12 @@ func (p *parser) array(read func() *pb.Rejection) *pb.Rejection {
 	return nil
 }
 
-func (p *parser) strings() (list []string, r *pb.Rejection) {
-	r = p.array(func() *pb.Rejection {
+func (p *parser) strings(add func(string)) *pb.Rejection {
+	return p.array(func() *pb.Rejection {
 		s, r := p.string()
-		list = append(list, s)
+		add(s)
 		return r
 	})
-	return list, r
 }
 
 // literal marks the bytes that stand for themselves in a string and need no check of their encoding.
@@ -133,23 +132,26 @@ func (p *parser) bool() (bool, *pb.Rejection) {
 	return false, p.wrongType("true or false")
 }
 
-func (p *parser) value() (*pb.Value, *pb.Rejection) {
+func (p *parser) value(room *valueRoom) *pb.Rejection {
 	switch p.peek() {
 	case 't', 'f':
 		b, r := p.bool()
-		return Bool(b), r
+		room.setBool(b)
+		return r
 	case '"':
 		s, r := p.string()
-		return String(s), r
+		room.setString(s)
+		return r
 	}
 	rest := p.text[p.at:]
 	number := rest[:len(rest)-len(strings.TrimLeft(rest, "+-.0123456789Ee"))]
 	if !jsontext.Value(number).IsValid() {
-		return nil, p.wrongType("a boolean, a number or a string")
+		return p.wrongType("a boolean, a number or a string")
 	}
 	p.at += len(number)
 	f, r := ParseNumber(number)
-	return Number(f), r
+	room.setNumber(f)
+	return r
 }
 
 // ParseNumber reads a JSON number as a double, and refuses an integer that this would change.

@@ -48,9 +48,16 @@ func CheckForm(o *pb.Observation) *pb.Rejection {
 	if r := checkKnown(o); r != nil {
 		return r
 	}
+	if sizeBound(o) <= MaxBytes && checkFields(o) == nil { // The exact size costs as much as all the other checks.
+		return nil
+	}
 	if size := proto.Size(o); size > MaxBytes {
 		return tooLarge("the observation has %d bytes", size, MaxBytes)
 	}
+	return checkFields(o)
+}
+
+func checkFields(o *pb.Observation) *pb.Rejection {
 	if r := checkRequiredName(o.GetScenarioId()); r != nil {
 		return under("scenario_id", r)
 	}

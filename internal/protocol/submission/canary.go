@@ -33,10 +33,13 @@ func (rules Rules) findCanary(s *pb.Submission, canary []string) (leaked, inReas
 }
 
 // typedTexts returns the strings of a submission's typed fields.
-func typedTexts(s *pb.Submission) (texts [][]byte) {
+func typedTexts(s *pb.Submission) [][]byte {
+	texts, all := make([][]byte, 0, 32), make([]byte, 0, 1<<10)
 	add := func(parts ...string) {
 		for _, part := range parts {
-			texts = append(texts, []byte(part))
+			if all = append(all[len(all):], part...); part != "" {
+				texts = append(texts, all)
+			}
 		}
 	}
 	for key, value := range s.GetLabels() {
@@ -56,40 +59,61 @@ func typedTexts(s *pb.Submission) (texts [][]byte) {
 }
 
 // holds reports whether a text has one of the strings, once both are in the form that is chosen for it.
-func holds(texts [][]byte, canary []string, formFor func(needle []byte) form) bool {
-	return slices.ContainsFunc(canary, func(s string) bool {
-		fold := formFor([]byte(s))
-		needle := fold([]byte(s))
-		return len(needle) > 0 && slices.ContainsFunc(texts, func(text []byte) bool { return bytes.Contains(fold(text), needle) })
-	})
+func holds(texts [][]byte, canary []string, formFor func(needle []byte) *form) bool {
+	room := make([]byte, 0, 2<<10)
+	for _, s := range canary {
+		f := formFor([]byte(s))
+		needle := f.apply(nil, []byte(s))
+		for _, text := range texts {
+			if len(needle) > 0 && len(text) >= len(needle) && bytes.Contains(f.apply(room, text), needle) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-// A form returns a copy of a text without the differences that a search ignores.
-type form func([]byte) []byte
+// A form removes from a text the differences that a search ignores. It says what each byte becomes, and
+// has 1 for each that is kept.
+type form struct{ to, kept [256]byte }
 
-func exactly([]byte) form { return lowerASCII }
+func newForm(keeps func(lower byte) bool) *form {
+	f := new(form)
+	for c := range 256 {
+		if f.to[c] = byte(c); 'A' <= c && c <= 'Z' {
+			f.to[c] |= 0x20
+		}
+		if keeps(f.to[c]) {
+			f.kept[c] = 1
+		}
+	}
+	return f
+}
 
-func loosely(needle []byte) form {
-	if len(skeleton(needle)) < minSkeleton {
+// apply returns text in this form, in room if that is large enough.
+func (f *form) apply(room, text []byte) []byte {
+	out, n := slices.Grow(room[:0], len(text))[:len(text)], 0
+	for _, c := range text {
+		out[n] = f.to[c]
+		n += int(f.kept[c])
+	}
+	return out[:n]
+}
+
+var (
+	lowerASCII = newForm(func(byte) bool { return true })
+	// skeleton keeps the ASCII letters, in lower case, the digits and the underscores. Whatever else splits
+	// a canary up, visible or not, drops out.
+	skeleton = newForm(func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_' })
+)
+
+func exactly([]byte) *form { return lowerASCII }
+
+func loosely(needle []byte) *form {
+	if len(skeleton.apply(nil, needle)) < minSkeleton {
 		return lowerASCII
 	}
 	return skeleton
-}
-
-func lowerASCII(text []byte) []byte {
-	lower := bytes.Clone(text)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] = c | 0x20
-		}
-	}
-	return lower
-}
-
-// skeleton keeps the ASCII letters, in lower case, the digits and the underscores. Whatever else splits
-// a canary up, visible or not, drops out.
-func skeleton(text []byte) []byte {
-	return slices.DeleteFunc(lowerASCII(text), func(c byte) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_' })
 }
 
 var (

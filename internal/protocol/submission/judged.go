@@ -116,6 +116,6 @@ func newAnswer(text *pb.EntryText, g *pb.Generation) *pb.Answer {
 
 func encode(s *pb.Submission) []byte {
 	// Encoding fails only on a string that is not UTF-8, which no decoded message has.
-	data, _ := proto.MarshalOptions{Deterministic: true}.Marshal(s)
+	data, _ := deterministic.Marshal(s)
 	return data
 }

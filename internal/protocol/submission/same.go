@@ -45,18 +45,16 @@ type Encoded struct {
 	ShortPrint uint64
 }
 
-// Size returns how many bytes Encode appends.
+// Size returns how many bytes the record and the text take once encoded.
 func (j Judged) Size() int { return proto.Size(j.Record) + proto.Size(j.Text) }
 
-// Encode appends to a buffer the record, the salt and the text of j, the judgement of sent. Size must
-// have been called first.
+// Encode appends to a buffer the record, the salt and the text of j, the judgement of sent.
 func (j Judged) Encode(buffer, salt []byte, sent *pb.Submission) (Encoded, error) {
-	options := proto.MarshalOptions{Deterministic: true, UseCachedSize: true}
-	record, err := options.MarshalAppend(buffer, j.Record)
+	record, err := appendRecord(buffer, j.Record)
 	if err != nil {
 		return Encoded{}, err
 	}
-	all, err := options.MarshalAppend(append(record, salt...), j.Text)
+	all, err := deterministic.MarshalAppend(append(record, salt...), j.Text)
 	if err != nil {
 		return Encoded{}, err
 	}
@@ -73,7 +71,7 @@ func (j Judged) shortPrint(sent *pb.Submission, record, text []byte) uint64 {
 	if o := withoutNegativeZero(j.Record.GetObservation()); o != j.Record.GetObservation() {
 		same := proto.CloneOf(j.Record)
 		same.Observation = o
-		record, _ = proto.MarshalOptions{Deterministic: true}.Marshal(same) // Its strings have been encoded once.
+		record, _ = deterministic.Marshal(same) // Its strings have been encoded once.
 	}
 	var digest xxhash.Digest
 	digest.ResetWithSeed(xxhash.Sum64(record))

@@ -80,15 +80,15 @@ func newEncoder(items int) *encoder {
 }
 
 func (e *encoder) encode(it *item, s *pb.Submission, judged submission.Judged) error {
-	need := judged.Size() + saltBytes
-	if cap(e.arena) < need {
-		e.arena = make([]byte, 0, max(need, min(need*len(e.salts)/saltBytes, 64<<10)))
+	const usualBytes = 1 << 10 // An item that the arena cannot hold gets a buffer of its own.
+	if cap(e.arena) < usualBytes {
+		e.arena = make([]byte, 0, usualBytes*min(len(e.salts)/saltBytes, 64))
 	}
 	encoded, err := judged.Encode(e.arena, e.salts[:saltBytes], s)
 	if err != nil {
 		return err
 	}
-	e.salts, e.arena = e.salts[saltBytes:], e.arena[need:need]
+	e.salts, e.arena = e.salts[saltBytes:], encoded.Text[len(encoded.Text):]
 	*it = item{sent: s, judged: judged, result: judged.Result(0), mark: markOf(judged.Record), record: encoded.Record, salted: encoded.Text}
 	it.textDigest, it.mark.fingerprint = sha256.Sum256(it.salted), encoded.ShortPrint
 	if s.GetTarget() != nil && it.mark.flags == 0 {
