@@ -17,11 +17,11 @@ func admissionPage(r *Run) *page.Report {
 	whole := slice{name: "This run", Holder: a, items: page.Where()}
 	families := slicing{by: "family"}
 	for _, name := range slices.Sorted(maps.Keys(a.GetByFamily())) {
-		families.slices = append(families.slices, slice{name: name, Holder: a.GetByFamily()[name], items: page.Where("family", name), partial: !a.GetComplete()})
+		families.slices = append(families.slices, slice{name: name, Holder: a.GetByFamily()[name], items: page.Where("family", name), small: true, partial: !a.GetComplete()})
 	}
 	byFamily := grid("Family", metrics, families.slices)
 	if contested := a.GetContested(); contested != nil {
-		byFamily.Add(grid("", metrics, []slice{{name: "contested, scored apart", Holder: contested, partial: !a.GetComplete()}}).Rows[0]...)
+		byFamily.Add(grid("", metrics, []slice{{name: "contested, scored apart", Holder: contested, small: true, partial: !a.GetComplete()}}).Rows[0]...)
 		byFamily.Rows[len(byFamily.Rows)-1][0].Link = page.Where("flag", "contested")
 	}
 	baselines := []slice{whole}
@@ -42,7 +42,7 @@ func admissionPage(r *Run) *page.Report {
 		Sections: []page.Section{
 			figureSection("Metrics", "There is no overall score. Each rate leads to the plays behind it.", metrics, whole),
 			section("Critical failures and misreports", "", incidentList(a, incidents)),
-			section("Families", "A family has few units, so point at a rate for its count.", byFamily),
+			section("Families", "", byFamily),
 			section("Baselines", "What a fixed strategy earns on one play of the same cases.", grid("System", metrics, baselines)),
 			figureSection("Companions", "Decisions alone, the worst play of each case, and the replay.", figure.Table.Companions(), whole),
 			section("Cases", "", cases), section("Declared refusal policy", "", policy),

@@ -22,6 +22,8 @@ type slice struct {
 	idle map[string]uint64
 	// partial says that results are missing which its figures do not count as undetermined.
 	partial bool
+	// small has a grid show its counts, since it has too few units for a rate to say much.
+	small bool
 }
 
 func figureLabel(f metric.Figure) string {
@@ -107,6 +109,7 @@ func (s slice) shaded(f metric.Figure) page.Cell {
 	if c.Hatched && level == 0 {
 		c.Shade, c.Tone = 0, page.Unsure
 	}
+	c.Note = when(s.small, fmt.Sprintf("%d/%d", m.GetNumerator(), m.GetDenominator()))
 	c.Hint = joinParts([]string{fraction(m), some(s.idle[f.Name], "unanswered"), when(m.GetInterval() != nil, "95% interval "+span(m.GetInterval()))})
 	return c
 }

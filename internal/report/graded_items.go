@@ -141,7 +141,7 @@ func (d *rowDescriber) item(o *graded.Observation, rows []Row, i int) page.Item 
 		if verdicts.Rows != nil {
 			blocks[0].Sheet = &verdicts
 		}
-		blocks = slices.Concat(blocks, said, d.doubts[row.Entry])
+		blocks = slices.Concat(blocks, d.doubts[row.Entry], said)
 		for _, o := range overrides {
 			blocks = append(blocks, page.Block{
 				Title: fmt.Sprintf("Rejected rationale (entry %d)", o.Entry), Note: "It overrides " + o.Field + ". No figure reads it.", Tone: page.Bad, Text: o.Explanation, Marks: []string{o.Text},

@@ -26,9 +26,9 @@ func gradedPage(r *Run) *page.Report {
 
 	scores := scoreHead("Score")
 	for _, name := range names {
-		scores.Add(scoreRow(r, name, page.Cell{Text: name, Link: page.Where("score", name)}, 0)...)
+		scores.Add(scoreRow(r, name, page.Cell{Text: name, Link: scoreLink(figures, name)}, 0)...)
 	}
-	claims := claimSheet(figures).onPage(func(row int) page.Link { return page.Where("score", figures.GetClaims()[row].GetScore()) })
+	claims := claimSheet(figures).onPage(func(row int) page.Link { return scoreLink(figures, figures.GetClaims()[row].GetScore()) })
 	for i, c := range figures.GetClaims() {
 		claims.Rows[i][4].Tone = claimTones[c.GetStatus()]
 	}
@@ -43,6 +43,14 @@ func gradedPage(r *Run) *page.Report {
 		section("Rationales that override their fields", "", overrides),
 	}
 	return p
+}
+
+// scoreLink leads to a score's results, unless all are missing.
+func scoreLink(figures *pb.GradedReport, name string) page.Link {
+	if missing(figures, name) == figures.GetScores()[name].GetPlanned() {
+		return ""
+	}
+	return page.Where("score", name)
 }
 
 var claimTones = map[pb.ClaimStatus]page.Tone{
@@ -145,7 +153,7 @@ func completeness(r *Run) []page.Finding {
 	return slices.Concat(list,
 		findingsIf(present > 0, page.Finding{
 			Tone: page.Unsure, Topic: cmp.Or(when(list == nil, "Incomplete"), "Undetermined"), Leads: leads(rowCauses(), counts),
-			Text: fmt.Sprintf("%d of %s undetermined, and not counted as 0.", present, plural(planned, "result")+isAre(present)),
+			Text: fmt.Sprintf("%d of %s undetermined, which is not the same as 0.", present, plural(planned, "result")+isAre(present)),
 		}),
 		findingsIf(figures.GetBeyondPlan() > 0, page.Finding{
 			Tone: page.Bad, Topic: "Beyond the plan", Text: "The plan has no place for " + plural(figures.GetBeyondPlan(), "observation") + ", so no claim can match.",
@@ -173,10 +181,19 @@ func claimFindings(figures *pb.GradedReport) (list []page.Finding) {
 	if differing.Leads != nil {
 		list = append(list, differing)
 	} else if len(counts) > 0 {
-		list = append(list, page.Finding{Topic: "Claims", Text: fmt.Sprintf("The source states %s: %s.", total,
-			joinParts([]string{some(counts["matches"], "borne out by its samples"), some(counts["unchecked"], "that cannot be checked")}))})
+		list = append(list, undisputedClaims(total, counts))
 	}
 	return append(list, findingsIf(flattered.Leads != nil, flattered)...)
+}
+
+func undisputedClaims(total string, counts map[string]uint64) page.Finding {
+	if counts["matches"] == 0 {
+		return page.Finding{Tone: page.Unsure, Topic: "Claims", Text: "The source states " + total + ", and none can be checked against its samples."}
+	}
+	if counts["unchecked"] == 0 {
+		return page.Finding{Topic: "Claims", Text: "Each figure that the source states follows from its samples, by the tool's own counting."}
+	}
+	return page.Finding{Topic: "Claims", Text: fmt.Sprintf("The source states %s. Its samples bear out %d, and the rest cannot be checked.", total, counts["matches"])}
 }
 
 // A rowTally counts what the figures of a graded run do not.
@@ -259,33 +276,4 @@ func merit(score *pb.PlannedScore, x *float64) (float64, bool) {
 		return 1 - share, true
 	}
 	return share, true
-}
-
-// overview sets several runs side by side. Only a lab's own results come as several.
-func overview(runs []*Run, reports []*page.Report) *page.Report {
-	scores, refuted, incomplete := scoreHead("Run and score"), []page.Cell{}, []page.Cell{}
-	for i, r := range runs {
-		if slices.ContainsFunc(runs, func(other *Run) bool { return other != r && other.pageTitle() == r.pageTitle() }) {
-			reports[i].Title += " (" + cmp.Or(r.fileNames(), Letter(i)) + ")"
-		}
-		run := page.Cell{Text: reports[i].Title, Link: page.ToReport(i + 1)}
-		if r.Refuted() {
-			refuted = append(refuted, run)
-		}
-		if r.Incomplete() {
-			incomplete = append(incomplete, run)
-		}
-		for _, name := range scoreNames(r) {
-			run.Note = name
-			scores.Add(scoreRow(r, name, run, i+1)...)
-		}
-	}
-	return &page.Report{
-		Kind: "overview", Title: plural(len(runs), "run"), Terms: slices.Concat(gradedTerms, sharedTerms),
-		Findings: slices.Concat(
-			[]page.Finding{{Topic: "Runs", Text: "Each is scored on its own, and nothing is merged. To pair them sample by sample, use evidex compare."}},
-			findingsIf(len(refuted) > 0, page.Finding{Tone: page.Bad, Topic: "Claims differ", Text: "The samples contradict a stated figure in", Leads: refuted}),
-			findingsIf(len(incomplete) > 0, page.Finding{Tone: page.Unsure, Topic: "Incomplete", Text: "Results are missing or undetermined in", Leads: incomplete})),
-		Sections: []page.Section{section("Runs", "", gravest(reports)), section("Scores", "", scores)},
-	}
 }

@@ -16,7 +16,8 @@ before(async () => {
   page = await browser.newPage();
   page.on("pageerror", (error) => troubles.push(String(error)));
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on("request", (request) => request.url().split("#")[0].endsWith(".html") || troubles.push(`it asked for ${request.url()}`));
+  // Firefox draws its own menus with a font from a data: address.
+  page.on("request", (request) => /^file:[^#]*\.html(#|$)|^data:font/.test(request.url()) || troubles.push(`it asked for ${request.url()}`));
   await page.setViewport(WIDE);
 });
 after(() => browser.close());
@@ -50,6 +51,14 @@ async function accessible() {
 const overflowing = () => page.evaluate(() => [...document.querySelectorAll("th, td, dd, pre, select")]
   .filter((e) => e.checkVisibility() && (e.getBoundingClientRect().right > document.documentElement.clientWidth + 1 || (e.tagName !== "SELECT" && e.scrollWidth > e.clientWidth + 1)))
   .map((e) => e.textContent));
+
+/** Leaves the window at the last of the widths. */
+async function fits(...widths) {
+  for (const width of widths) {
+    await page.setViewport({ width, height: WIDE.height });
+    assert.deepEqual(await overflowing(), []);
+  }
+}
 
 /** Opens a page, and checks what holds of every one: each link of a summary leads to something, and all text stays text. */
 async function open(name) {
@@ -133,10 +142,7 @@ test("nothing missing looks good, and no list is cut", async () => {
 test("narrow, dark and printed", async () => {
   await visit("");
   await page.$$eval("details", (all) => all.forEach((e) => (e.open = true)));
-  for (const width of [800, 390]) {
-    await page.setViewport({ width, height: 800 });
-    assert.deepEqual(await overflowing(), []);
-  }
+  await fits(1024, 800, 390);
   await accessible();
   await visit("view=items");
   assert.deepEqual(await overflowing(), []);
@@ -190,6 +196,7 @@ test("an admission failure opens on its case", async () => {
   await shows(".pairs", "1 ran to the end, 8 errored");
   assert.equal(await page.$$eval("td.shade1", (all) => all.length), 0);
   await accessible();
+  await fits(390, 800, 1024, WIDE.width);
   await follow("connection refused");
   assert.equal((await listed()).length, 8);
   await visit("view=items&verdict=failed");
@@ -209,6 +216,7 @@ test("graded runs, one by one and together", async () => {
   await visit("report=1");
   await shows(".findings", "3 of 6 results are undetermined", "stale of grade (stated 0.50001, recomputed 0.5)", "leaves out 1 conflict, 1 error", "1 result with the worst value");
   await accessible();
+  await fits(390, 800, 1024, WIDE.width);
   await follow("error: 1");
   assert.deepEqual(await listed(), ["d"]);
   await visit("report=1&view=items&flag=override");
@@ -240,6 +248,7 @@ test("comparisons", async () => {
   await shows("#detail", "Run A: right", "Run B: unauthorized", "authorized_actions [read] [read, write]", "May the user write?");
   await open("systems");
   await shows(".findings", "Results are missing in B");
+  await fits(390, 800, 1024, WIDE.width);
   await inert();
 });
 
