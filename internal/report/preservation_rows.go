@@ -27,6 +27,8 @@ type trialLine struct {
 	ScenarioID     string               `json:"scenario_id"`
 	Representation string               `json:"representation"`
 	Perturbation   string               `json:"perturbation"`
+	Difficulty     string               `json:"difficulty,omitzero"`
+	Domain         string               `json:"domain,omitzero"`
 	Distance       int                  `json:"distance"`
 	Verdict        string               `json:"verdict"`
 	Reason         string               `json:"reason,omitzero"`
@@ -56,6 +58,7 @@ func slotsJSONL(w io.Writer, runs []*Run) error {
 		line := trialLine{
 			TrialID: s.Trial.ID, Repetition: s.Repetition, ScenarioID: s.Trial.ScenarioID,
 			Representation: string(s.Trial.Representation), Perturbation: string(s.Trial.Perturbation), Distance: s.Trial.Distance,
+			Difficulty: r.groupOf("difficulty", s.Trial), Domain: r.groupOf("domain", s.Trial),
 			Verdict: s.verdict(), Reason: s.entry.Record.GetReason(), Figures: map[string]unitCount{},
 			Cause: s.entry.Record.GetCause(), Message: s.entry.Text.GetRejection().GetMessage(),
 			ExtraKeys: s.entry.Record.GetExtraKeys(), StatusCase: s.entry.Record.GetStatusCase(),
@@ -93,7 +96,7 @@ func slotsCSV(w io.Writer, runs []*Run) error {
 	for _, f := range score.Figures() {
 		row = append(row, f.Name()+"_numerator", f.Name()+"_denominator", f.Name()+"_undetermined")
 	}
-	_ = out.Write(append(row, "cause", "differences", "answer")) // The writer keeps its first error.
+	_ = out.Write(append(row, "cause", "differences", "answer", "difficulty", "domain")) // The writer keeps its first error.
 	for s := range selectedOf(r.selected, r.slots()) {
 		row = append(row[:0], asText(s.Trial.ID), decimal(uint64(s.Repetition)), asText(s.Trial.ScenarioID), string(s.Trial.Representation),
 			string(s.Trial.Perturbation), strconv.Itoa(s.Trial.Distance), s.verdict(), asText(s.entry.Record.GetReason()))
@@ -104,7 +107,8 @@ func slotsCSV(w io.Writer, runs []*Run) error {
 		for _, d := range s.differences() {
 			listed = append(listed, d.String())
 		}
-		if err := out.Write(append(row, asText(s.entry.Record.GetCause()), asText(strings.Join(listed, "\n")), asText(sent(s.entry)))); err != nil {
+		row = append(row, asText(s.entry.Record.GetCause()), asText(strings.Join(listed, "\n")), asText(sent(s.entry)))
+		if err := out.Write(append(row, asText(r.groupOf("difficulty", s.Trial)), asText(r.groupOf("domain", s.Trial)))); err != nil {
 			return err
 		}
 	}
