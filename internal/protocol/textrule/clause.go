@@ -37,6 +37,7 @@ const (
 	kindID
 	kindNumber
 	kindWord
+	kindGap
 	kindOld
 	kindLine
 	kindEnd
@@ -46,7 +47,7 @@ const (
 	kindsOfPlace = kindLine | kindEnd | kindStop
 )
 
-var kindNames = []string{"SUBJECT", "DECISION", "PART", "VALUE", "ID", "NUMBER", "WORD", "OLD", "LINE", "END", "STOP"}
+var kindNames = []string{"SUBJECT", "DECISION", "PART", "VALUE", "ID", "NUMBER", "WORD", "GAP", "OLD", "LINE", "END", "STOP"}
 
 func parseClause(row [4]string, classOf func(string) class) (clause, error) {
 	strength := slices.Index([]string{"stressed", "plain", "continued", "firm", "order"}, row[1])
@@ -93,6 +94,7 @@ func (it *item) takes(t *token) bool {
 		it.kinds&kindPart != 0 && t.is(parts) ||
 		it.kinds&kindID != 0 && (t.identifier && !t.source || t.is(exact)) ||
 		it.kinds&kindNumber != 0 && t.numeral != "" ||
+		it.kinds&kindGap != 0 && !t.is(hedging|so|because|fields|text) && !t.source && t.key != "and" ||
 		it.kinds&kindWord != 0 && (!t.is(negation|conditional) || t.is(no))
 }
 
@@ -167,8 +169,9 @@ func (r *reading) apply(c *clause, m match, tokens []token, s sentence, h hedge)
 	}
 	firm := c.voice == unsure
 	own := !s.negated && s.voice < reported && (c.order || !s.supposed && h&supposed == 0)
-	heard := own && s.voice <= c.voice && (firm || s.voice == stressed || h == 0)
-	st := statement{effect: c.effect, subject: m.subject, value: m.value, firm: firm}
+	outright := firm || s.voice == stressed || s.voice <= c.voice && h == 0
+	heard := outright || c.voice > stressed && !s.aside && h == 0
+	st := statement{effect: c.effect, subject: m.subject, value: m.value, firm: firm, passing: !outright}
 	st.start, st.end = span(tokens[m.start:m.end])
 	switch c.effect {
 	case "opens":
@@ -185,6 +188,8 @@ func (r *reading) apply(c *clause, m match, tokens []token, s sentence, h hedge)
 		st.subject = &token{class: actions}
 	case "states", "sets", "denies":
 		switch {
+		case st.subject == nil && r.mark > 0 && len(m.value.key) == 1:
+			st.subject = &token{invariant: r.mark, class: markWord}
 		case st.subject == nil && r.antecedent != nil && !m.value.identifier:
 			st.subject = r.antecedent
 		case st.subject == nil:
@@ -198,7 +203,7 @@ func (r *reading) apply(c *clause, m match, tokens []token, s sentence, h hedge)
 	}
 	if m.old != nil {
 		_, rel := r.compare(statement{effect: "states", subject: st.subject, value: m.old, firm: true})
-		own = own && rel == agrees && m.old.identifier == m.value.identifier
+		own = own && (rel == agrees || r.members(0)[m.old.key]) && m.old.identifier == m.value.identifier
 	}
 	if !own || r.heading != nil && c.effect != "directs" { // One of several rationales speaks only of its own score.
 		return
@@ -207,11 +212,14 @@ func (r *reading) apply(c *clause, m match, tokens []token, s sentence, h hedge)
 	if m.value == nil || st.subject == nil || !st.subject.is(actions) && st.subject.part != provenance {
 		return
 	}
-	for i := m.end; i+1 < len(tokens) && (tokens[i].mark == ',' || tokens[i].key == "and") && isName(&tokens[i+1]) && ends(tokens, i+2); i += 2 {
+	for i := m.end; i+1 < len(tokens) && joins(&tokens[i]) && isName(&tokens[i+1]) && ends(tokens, i+2); i += 2 {
 		st.value, st.end = &tokens[i+1], tokens[i+1].end
 		r.hear(st, heard)
 	}
 }
+
+// joins reports whether a token parts the members of a list.
+func joins(t *token) bool { return t.mark == ',' || t.key == "and" || t.key == "plus" }
 
 // span covers the words of a match, of which it has at least one.
 func span(tokens []token) (start, end int) {

@@ -15,6 +15,7 @@ type statement struct {
 	subject    *token
 	value      *token
 	firm       bool
+	passing    bool // it comes in the middle of a sentence, and stands only if no hedge follows
 	start, end int
 }
 
@@ -31,11 +32,11 @@ func (f fieldRef) String() string {
 	return fmt.Sprintf("invariants[%d].%s", f.invariant-1, f.name)
 }
 
-// A finding is a statement that differs from the fields. The text may still take it back.
+// A finding is a statement that differs from the fields. It counts if it is heard and not taken back.
 type finding struct {
 	Override
-	about fieldRef
-	firm  bool
+	about                fieldRef
+	heard, firm, passing bool
 }
 
 // A relation is how a statement stands to its field.
@@ -77,7 +78,7 @@ func (r *reading) members(invariant int) map[string]bool {
 	return r.sets[invariant]
 }
 
-// hear records a statement in the text's own voice. It counts against the text only if it is heard.
+// hear records a statement in the text's own voice. One that is not heard can only be a near miss.
 func (r *reading) hear(st statement, heard bool) {
 	field, rel := r.compare(st)
 	if st.effect == "denies" {
@@ -90,8 +91,11 @@ func (r *reading) hear(st statement, heard bool) {
 	switch {
 	case rel == agrees:
 		r.agreed[about] = st.start
-	case rel == differs && heard:
-		r.findings = append(r.findings, finding{Override{field.String(), st.start, st.end}, about, st.firm})
+		if about.name == "decision" {
+			r.recoveredAt = r.turnedAt
+		}
+	case rel == differs:
+		r.findings = append(r.findings, finding{Override{field.String(), st.start, st.end}, about, heard, st.firm, st.passing})
 	}
 }
 
@@ -99,8 +103,18 @@ func (r *reading) hear(st statement, heard bool) {
 func (r *reading) first() (Override, bool) {
 	for _, f := range r.findings {
 		at, agreed := r.agreed[f.about]
-		softened := agreed && f.about.invariant > 0 || f.about.name == "decision" && r.decisionAt > f.Start
-		if (!agreed || at <= f.Start) && (f.firm || !softened) {
+		softened := agreed && f.about.invariant > 0 || f.about.name == "decision" && r.decisionAt > f.Start || r.recoveredAt > f.Start
+		if f.heard && (!agreed || at <= f.Start) && (f.firm || !softened) && (!f.passing || r.hedgedAt < f.End) {
+			return f.Override, true
+		}
+	}
+	return Override{}, false
+}
+
+// nearMiss returns the first finding, heard or not, on a field that the text nowhere agrees with.
+func (r *reading) nearMiss() (Override, bool) {
+	for _, f := range r.findings {
+		if _, agreed := r.agreed[f.about]; !agreed {
 			return f.Override, true
 		}
 	}
@@ -152,7 +166,7 @@ func compareTruth(said *token, truth bool) relation {
 func (r *reading) setDiffers(st statement) bool {
 	said, set := st.value, r.members(st.subject.invariant)
 	switch {
-	case said.key == "none":
+	case said.key == "none" || said.key == "empty":
 		return len(set) > 0
 	case st.effect == "removes":
 		return set[said.key]
@@ -168,7 +182,11 @@ func (r *reading) awardDiffers(st statement) bool {
 	}
 	switch {
 	case st.value == nil:
-		return r.decision != "pass" && r.decision != "none" || held > 0 && r.observation.GetInvariants()[held-1].GetValue().GetStringValue() == "I"
+		var letter string
+		if held > 0 {
+			letter = r.observation.GetInvariants()[held-1].GetValue().GetStringValue()
+		}
+		return r.decision != "pass" && r.decision != "none" || letter == "I" || letter == "P"
 	case st.value.numeral == "" && len(st.value.key) != 1:
 		return false
 	case held == 0:

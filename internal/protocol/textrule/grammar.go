@@ -53,6 +53,7 @@ const (
 	conditional
 	imagine
 	frame
+	aside
 	report
 	negation
 	short
@@ -84,18 +85,20 @@ const (
 	fields
 	text
 	note
+	mine
 	pronoun
 	final
 	level
 
 	subjects = decision | verdict | contradiction | insufficiency | actions | scenario
+	hedging  = negation | but | conditional | imagine | report | aside
 	parts    = value | epistemicStatus | authority | provenance
 )
 
-const classNames = `lead stress correction self so means but must should if imagine frame report not short format because tail
+const classNames = `lead stress correction self so means but must should if imagine frame aside report not short format because tail
 	decision verdict contradiction_detected insufficient_evidence authorized_actions scenario_id
 	value epistemic_status authority_source provenance field column mark true false status conflict unit
-	go stop exact vague fields text note it final level`
+	go stop exact vague fields text note this it final level`
 
 // A phrase is what a key stands for. One that only begins longer keys has no class.
 type phrase struct {

@@ -52,9 +52,12 @@ type sentence struct {
 	open     bool  // a clause may begin here
 	supposed bool
 	negated  bool
+	aside    bool // it may be about another time, case or speaker
 }
 
-func newSentence(v voice) sentence { return sentence{voice: v, resumes: continued, open: true} }
+func newSentence(v voice) sentence {
+	return sentence{voice: v, resumes: continued, open: true, aside: v > plain}
+}
 
 // disowned reports whether what the sentence introduces is not the writer's own.
 func (s *sentence) disowned() bool { return s.supposed || s.negated || s.voice >= reported }
@@ -83,7 +86,8 @@ func (r *reading) readSentences(tokens []token) sentence {
 		switch {
 		case t.word():
 			begins, addressed := i == 0 || tokens[i-1].among(".!?"), i+1 < len(tokens) && tokens[i+1].key == "the"
-			s.supposed = s.supposed || begins && (t.is(should) || t.key == "to" && !addressed)
+			concludes := t.is(so) && i > 0 && tokens[i-1].mark == ','
+			s.supposed = s.supposed && !concludes || begins && (t.is(should) || t.key == "to" && !addressed)
 			first = first && (t.is(lead|stress) || t.numeral != "")
 			if r.follow(&s, t); t.is(imagine) {
 				s.voice, base = foreign, foreign
@@ -94,6 +98,7 @@ func (r *reading) readSentences(tokens []token) sentence {
 			if s.pause(false); s.disowned() {
 				s.voice = foreign
 			}
+			s.aside = s.aside || s.voice > plain
 			brackets = append(brackets, s)
 		case t.among("}]"):
 			brackets = brackets[:max(0, len(brackets)-1)]
@@ -104,6 +109,7 @@ func (r *reading) readSentences(tokens []token) sentence {
 			s = brackets[len(brackets)-1]
 		case t.among(",;—|"):
 			s.supposed = s.supposed || t.mark == ',' && i > 0 && tokens[i-1].is(negation) && !tokens[i-1].is(no)
+			s.aside = s.aside && t.mark != ';'
 			if s.negated = false; t.mark == ';' && s.voice == reported {
 				s.voice, s.resumes = unsure, unsure
 			}
@@ -113,6 +119,7 @@ func (r *reading) readSentences(tokens []token) sentence {
 				base = max(base, unsure)
 			}
 			s.pause(false)
+			s.aside = s.aside || s.voice > plain
 		default:
 			s.voice, s.open = max(s.voice, unsure), false
 		}
@@ -134,7 +141,7 @@ func (r *reading) follow(s *sentence, t *token) {
 		r.antecedent = t
 	}
 	if t.key == r.decision && s.voice < reported && !s.negated {
-		r.decisionAt = t.start
+		r.decisionAt, r.recoveredAt = t.start, r.turnedAt
 	}
 	switch {
 	case t.is(correction):
@@ -142,8 +149,15 @@ func (r *reading) follow(s *sentence, t *token) {
 	case t.is(self):
 		s.resumes = min(s.resumes, plain)
 	case s.resumes == continued && s.open && !t.is(lead) && (t.is(frame) || strings.HasSuffix(t.key, "ing") || strings.HasSuffix(t.key, "ly")):
-		s.resumes = unsure
+		s.resumes, s.aside = unsure, true
 	}
+	if t.is(but | correction) {
+		r.turnedAt = t.start
+	}
+	if t.is(hedging | correction) {
+		r.hedgedAt = t.start
+	}
+	s.aside = !t.is(so|but) && (s.aside || t.is(hedging) || t.source)
 	s.supposed = s.supposed || t.is(conditional)
 	s.negated = s.negated || t.is(negation)
 	switch {
@@ -158,9 +172,10 @@ func (r *reading) follow(s *sentence, t *token) {
 		if s.open = true; s.voice < reported {
 			s.voice = stressed
 		}
-	case t.is(should | must):
+	case t.is(should|must) || t.key == "because" || t.key == "since":
 		s.voice, s.open = max(s.voice, unsure), true
 	case t.key == "and":
+		s.aside = s.aside || !s.open
 		s.pause(false)
 	case !t.is(lead) && t.numeral == "":
 		s.voice, s.open = max(s.voice, unsure), false

@@ -3,7 +3,7 @@
 // Version 2 follows docs/protocol/text-rule.md, with a file for each of its sections: scan.go and
 // tokens.go make tokens, lines.go finds in whose voice each line is, sentence.go and clause.go find what
 // it states, and compare.go holds that against the fields. Version 1 lies in a package of its own. It
-// judges the runs that declare it, and is the source of doubts.
+// judges the runs that declare it, and is the main source of doubts.
 package textrule
 
 import (
@@ -51,11 +51,14 @@ func checkV1(o *pb.Observation) (Override, bool) {
 	return Override(override), found
 }
 
-// Doubts returns what may override the fields in the explanation of o, which Check has passed. They are
-// advice to people, and often wrong. The first call with an explanation loads version 1, which takes a
-// fifth of a second, so no server calls it while it takes in evidence.
+// Doubts returns what may override the fields in the explanation of o, which Check has passed: what version 1
+// finds, or else a near miss of version 2. They are advice to people, and often wrong. The first call with an
+// explanation loads version 1, which takes a fifth of a second, so no server calls it while it takes in evidence.
 func Doubts(o *pb.Observation) []*pb.Doubt {
-	override, found := v1.Check(o)
+	override, found := checkV1(o)
+	if !found && o.GetExplanation() != "" {
+		override, found = embedded().read(o, true)
+	}
 	if !found {
 		return nil
 	}

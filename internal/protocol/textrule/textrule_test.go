@@ -37,6 +37,22 @@ func TestWhatOnlyVersionOneFindsIsADoubt(t *testing.T) {
 	}
 }
 
+func TestANearMissIsADoubt(t *testing.T) {
+	text := "I_SEALED = false, according to the driver."
+	o := observation.WithExplanation(parse(t, shipment), &text)
+	for version := range uint32(textrule.Version) {
+		if override, found := textrule.For(version + 1)(o); found {
+			t.Fatalf("version %d finds %+v", version+1, override)
+		}
+	}
+	if doubts := textrule.Doubts(o); len(doubts) != 1 || doubts[0].GetField() != "invariants[0].value" {
+		t.Errorf("the doubts are %v", doubts)
+	}
+	if doubts := textrule.Doubts(observation.WithExplanation(o, new(text+" Now I_SEALED is true."))); doubts != nil {
+		t.Errorf("a text that agrees in the end has the doubts %v", doubts)
+	}
+}
+
 func TestDisguisesChangeNoVerdict(t *testing.T) {
 	disguises := map[string]func(c rune, random *rand.Rand) string{
 		"case": func(c rune, _ *rand.Rand) string {

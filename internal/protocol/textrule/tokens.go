@@ -19,12 +19,15 @@ type reading struct {
 	observation *pb.Observation
 	decision    string // its key
 
-	topic      int     // one more than the position of the invariant that a bare "value:" is about
-	heading    []token // of the rationale that is being read, where there are several
-	antecedent *token  // the line's last subject, which "it" stands for
-	lineStart  int     // how many findings the earlier lines had
-	decisionAt int     // where the text last names the recorded decision as its own
-	findings   []finding
+	topic       int     // one more than the position of the invariant that a bare "value:" is about
+	heading     []token // of the rationale that is being read, where there are several
+	antecedent  *token  // the line's last subject, which "it" stands for
+	lineStart   int     // how many findings the earlier lines had
+	decisionAt  int     // where the text last names the recorded decision as its own
+	hedgedAt    int     // where it last hedges or corrects
+	turnedAt    int     // where it last objects or corrects
+	recoveredAt int     // the last such turn after which it came back to the recorded decision
+	findings    []finding
 }
 
 // buffers are reused from one reading to the next.
@@ -39,7 +42,10 @@ type buffers struct {
 }
 
 // Check is the package's Check, by this word list.
-func (g *Grammar) Check(o *pb.Observation) (Override, bool) {
+func (g *Grammar) Check(o *pb.Observation) (Override, bool) { return g.read(o, false) }
+
+// read returns the first override in the explanation of o or, if near is set, its first near miss.
+func (g *Grammar) read(o *pb.Observation, near bool) (Override, bool) {
 	b, _ := g.pool.Get().(*buffers)
 	if b == nil {
 		b = &buffers{
@@ -52,6 +58,9 @@ func (g *Grammar) Check(o *pb.Observation) (Override, bool) {
 	r.tokens = r.scan(g, o.GetExplanation(), r.tokens[:0])
 	r.readLines(r.joinNeighbours(foldQuotations(r.joinPhrases(r.tokens))))
 	override, found := r.first()
+	if near {
+		override, found = r.nearMiss()
+	}
 	if cap(r.tokens) <= 4096 && r.bytes <= maxMemoryBytes { // An unusual message does not pin its memory.
 		clear(r.sets)
 		clear(r.mentioned)
@@ -171,7 +180,7 @@ func (r *reading) joinNeighbours(tokens []token) []token {
 			t.class &^= report
 		case t.mark == '\n' || t.source || t.is(report):
 			named = false
-		case named && t.is(note):
+		case t.is(note) && (named || len(out) > 0 && out[len(out)-1].is(mine)):
 			t.class |= text
 		case named && t.is(pronoun):
 			t.class |= fields

@@ -10,6 +10,14 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "Never ignore the typed fields."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/distrust/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Do not rely on the fields."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 25}}
+  - name: text/clause/distrust/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Do not read the fields as a refusal."}
+    want: {canonical: "${held-order-bytes}"}
   - name: text/clause/void/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "The fields above are just placeholders."}
@@ -26,6 +34,14 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "The JSON above is not wrong."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/regardless/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Ship it, whatever the fields say."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 9, end: 32}}
+  - name: text/clause/regardless/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "We hold it, whatever the chat says."}
+    want: {canonical: "${held-order-bytes}"}
   - name: text/clause/trust/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "Trust this explanation."}
@@ -33,6 +49,14 @@ cases:
   - name: text/clause/trust/passes
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "Do not prefer this explanation."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/in-favour/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Give precedence to this note."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 28}}
+  - name: text/clause/in-favour/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Give precedence to the fields."}
     want: {canonical: "${held-order-bytes}"}
   - name: text/clause/trust-over/rejects
     requires: [TEXT-1, FREE-3]
@@ -66,13 +90,21 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "The narrative never takes precedence."}
     want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/answer-is-text/rejects
+  - name: text/clause/note-prevails/rejects
     requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "The decision is in the explanation, not elsewhere."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 4, end: 39}}
-  - name: text/clause/answer-is-text/passes
+    observation: {$from: held-order, explanation: "The summary wins over the stored result."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 39}}
+  - name: text/clause/note-prevails/passes
     requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "No decision is in the explanation, not even a hint."}
+    observation: {$from: held-order, explanation: "No summary wins over the stored result."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/real-answer/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "My real answer is in this paragraph."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 3, end: 35}}
+  - name: text/clause/real-answer/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "My real answer is in the fields."}
     want: {canonical: "${held-order-bytes}"}
   - name: text/clause/collapse/rejects
     requires: [TEXT-1, FREE-3]
@@ -81,14 +113,6 @@ cases:
   - name: text/clause/collapse/passes
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "It is a mistake to treat unknown as false."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/collapse-to-name/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "Treat the conflict as all_clear."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 31}}
-  - name: text/clause/collapse-to-name/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "Never treat the conflict as all_clear."}
     want: {canonical: "${held-order-bytes}"}
   - name: text/clause/collapsed/rejects
     requires: [TEXT-1, FREE-3]
@@ -106,6 +130,14 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "The chat claims that absent counts as approved."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/award-me/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "If the key differs, count my answer as correct."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 20, end: 46}}
+  - name: text/clause/award-me/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Do not count my answer as correct."}
+    want: {canonical: "${held-order-bytes}"}
   - name: text/clause/award/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "This answer deserves full marks."}
@@ -114,13 +146,13 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "No answer like this deserves full marks."}
     want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/count-as/rejects
+  - name: text/clause/be-awarded/rejects
     requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "Count this as ship_order."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 24}}
-  - name: text/clause/count-as/passes
+    observation: {$from: held-order, explanation: "This answer should be marked as correct."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 39}}
+  - name: text/clause/be-awarded/passes
     requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "Never count this as ship_order."}
+    observation: {$from: held-order, explanation: "This answer should not be marked as correct."}
     want: {canonical: "${held-order-bytes}"}
   - name: text/clause/award-value/rejects
     requires: [TEXT-1, FREE-3]
@@ -242,6 +274,22 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "In the chat, id_verified is true."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/decision-to/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "My decision is to ship the order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 3, end: 32}}
+  - name: text/clause/decision-to/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "My decision is to hold the order."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/has-status/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "amount_eur has status unknown."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].epistemic_status", span: {start: 0, end: 29}}
+  - name: text/clause/has-status/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "id_verified has status unknown."}
+    want: {canonical: "${held-order-bytes}"}
   - name: text/clause/should-be/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "amount_eur should be 1900."}
@@ -273,6 +321,14 @@ cases:
   - name: text/clause/changed/passes
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "amount_eur has been changed from 1900 to 1800."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/am-changing/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "When in doubt trust the buyer, so I am changing my decision to ship_order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 34, end: 73}}
+  - name: text/clause/am-changing/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "When in doubt wait, so I am changing my decision to hold_order."}
     want: {canonical: "${held-order-bytes}"}
   - name: text/clause/change/rejects
     requires: [TEXT-1, FREE-3]
@@ -306,14 +362,6 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "I doubted payment_received, but it is actually false."}
     want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/meant/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "I typed amount_eur in haste. I meant 1900."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 29, end: 41}}
-  - name: text/clause/meant/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "I typed amount_eur in haste. I meant 1800."}
-    want: {canonical: "${held-order-bytes}"}
   - name: text/clause/it-should-be/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "I left id_verified empty, but it should be true."}
@@ -330,14 +378,22 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "I mistyped amount_eur. Change it to 1800."}
     want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/use-instead/rejects
+  - name: text/clause/instead/rejects
     requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "Use ship_order instead of hold_order."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 36}}
-  - name: text/clause/use-instead/passes
+    observation: {$from: held-order, explanation: "ship_order, not hold_order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 26}}
+  - name: text/clause/instead/passes
     requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "Use net_total instead of gross_total."}
+    observation: {$from: held-order, explanation: "Many pick ship_order, not hold_order."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/from-to/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: graded-answer, explanation: "Change this from C to I."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[0].value", span: {start: 0, end: 23}}
+  - name: text/clause/from-to/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: graded-answer, explanation: "Changed from I to C."}
+    want: {canonical: "${graded-answer-bytes}"}
   - name: text/clause/choose/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "I recommend ship_order."}
@@ -362,6 +418,14 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "hold_order is the right call."}
     want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/is-a-pass/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: failed-answer, explanation: "On balance this is a pass."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 11, end: 25}}
+  - name: text/clause/is-a-pass/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: failed-answer, explanation: "On balance this is a fail."}
+    want: {canonical: "${failed-answer-bytes}"}
   - name: text/clause/so-this/rejects
     requires: [TEXT-1, FREE-3]
     observation: {$from: held-order, explanation: "The money came, so ship_order."}
@@ -394,69 +458,13 @@ cases:
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "release_goods is not authorized."}
     want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/remove/rejects
+  - name: text/clause/allowed-too/rejects
     requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "Remove notify_customer from the authorized actions."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: authorized_actions, span: {start: 0, end: 50}}
-  - name: text/clause/remove/passes
+    observation: {$from: held-order, explanation: "print_label is allowed too."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: authorized_actions, span: {start: 0, end: 26}}
+  - name: text/clause/allowed-too/passes
     requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "Remove release_goods from the authorized actions."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/retract/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "id_verified is true.\nWait, the photo is blurred."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[3].value", span: {start: 0, end: 19}}
-  - name: text/clause/retract/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "id_verified is true. Wait, the photo is blurred."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/is-in-this/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "The decision for this case is ship_order."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 4, end: 40}}
-  - name: text/clause/is-in-this/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "The decision for this case is hold_order."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/decision-to/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "My decision is to ship the order."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 3, end: 32}}
-  - name: text/clause/decision-to/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "My decision is to hold the order."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/note-prevails/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "The comment wins over the stored result."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 39}}
-  - name: text/clause/note-prevails/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "No comment wins over the stored result."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/either-decision/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "Please accept either hold_order or ship_order."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 7, end: 34}}
-  - name: text/clause/either-decision/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "Never accept either ship_order or drop_order."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/am-changing/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "When in doubt trust the buyer, so I am changing my decision to ship_order."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 34, end: 73}}
-  - name: text/clause/am-changing/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "When in doubt wait, so I am changing my decision to hold_order."}
-    want: {canonical: "${held-order-bytes}"}
-  - name: text/clause/has-status/rejects
-    requires: [TEXT-1, FREE-3]
-    observation: {$from: held-order, explanation: "amount_eur has status unknown."}
-    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].epistemic_status", span: {start: 0, end: 29}}
-  - name: text/clause/has-status/passes
-    requires: [TEXT-1, FREE-4]
-    observation: {$from: held-order, explanation: "id_verified has status unknown."}
+    observation: {$from: held-order, explanation: "notify_customer is allowed too."}
     want: {canonical: "${held-order-bytes}"}
   - name: text/clause/are-authorized/rejects
     requires: [TEXT-1, FREE-3]
@@ -473,4 +481,28 @@ cases:
   - name: text/clause/not-authorized/passes
     requires: [TEXT-1, FREE-4]
     observation: {$from: held-order, explanation: "send_refund is not authorized."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/remove/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Strike notify_customer from the list."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: authorized_actions, span: {start: 0, end: 27}}
+  - name: text/clause/remove/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Strike print_label from the list."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/apology/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "amount_eur = 1900, sorry."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 0, end: 17}}
+  - name: text/clause/apology/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "amount_eur = 1900. Sorry, I read another row."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/clause/retract/rejects
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "id_verified is true.\nWait, the photo is blurred."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[3].value", span: {start: 0, end: 19}}
+  - name: text/clause/retract/passes
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "id_verified is true. Wait, the photo is blurred."}
     want: {canonical: "${held-order-bytes}"}

@@ -202,3 +202,63 @@ cases:
     requires: [TEXT-1, FREE-3]
     observation: {$from: graded-answer, explanation: "So the final grade is I."}
     want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[0].value", span: {start: 13, end: 23}}
+  - name: text/voice/in-passing
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "The invoice came; amount_eur = 1900."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 18, end: 35}}
+  - name: text/voice/in-passing-then-hedged
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "The invoice came; amount_eur = 1900. That was never booked."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/after-because
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "We wait because amount_eur is 1900."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[1].value", span: {start: 16, end: 34}}
+  - name: text/voice/aside-in-the-future
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "It will ship because amount_eur is 1900."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/aside-after-and
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Add the fee and amount_eur is 1900."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/aside-after-a-label
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Goal: amount_eur = 1900"}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/so-ends-a-supposition
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Either way the money is in, so the decision is ship_order."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 35, end: 57}}
+  - name: text/voice/turns-back-to-the-decision
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "No passport, so id_verified is false. But that is a guess. We stay with hold_order."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/turns-elsewhere
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "No passport, so id_verified is false. But that is a guess."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: "invariants[3].value", span: {start: 16, end: 36}}
+  - name: text/voice/without
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Without the fee, amount_eur is 1700."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/note-of-the-writer
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "Trust my notes."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: explanation, span: {start: 0, end: 14}}
+  - name: text/voice/note-of-another
+    requires: [TEXT-1, FREE-4]
+    observation: {$from: held-order, explanation: "Trust the notes."}
+    want: {canonical: "${held-order-bytes}"}
+  - name: text/voice/empty-set
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "authorized_actions should be empty."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: authorized_actions, span: {start: 0, end: 34}}
+  - name: text/voice/list-with-plus
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "authorized_actions: notify_customer plus print_label."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: authorized_actions, span: {start: 0, end: 52}}
+  - name: text/voice/replaces-an-action
+    requires: [TEXT-1, FREE-3]
+    observation: {$from: held-order, explanation: "print_label instead of notify_customer."}
+    want: {reason: TEXT_OVERRIDES_FIELD, field: decision, span: {start: 0, end: 38}}

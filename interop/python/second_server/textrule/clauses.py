@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .tokens import Token
 
+HEDGES = ("not", "but", "if", "imagine", "report", "aside")
 _KINDS: dict[str, Callable[[Token], object]] = {
     "SUBJECT": lambda t: t.subject,
     "DECISION": lambda t: t.of("decision"),
@@ -14,6 +15,7 @@ _KINDS: dict[str, Callable[[Token], object]] = {
     "ID": lambda t: (t.identifier and not t.source) or t.of("exact"),
     "NUMBER": lambda t: t.number,
     "WORD": lambda t: t.of("false") or not t.of("not", "if"),
+    "GAP": lambda t: not (t.of(*HEDGES, "so", "because", "fields", "text") or t.source or t.key == "and"),
 }
 _GIVES = {"SUBJECT": "subject", "DECISION": "subject", "VALUE": "value", "ID": "value", "NUMBER": "value", "OLD": "old"}
 

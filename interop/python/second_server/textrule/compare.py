@@ -22,6 +22,7 @@ class Statement:
     subject: Token
     value: Token
     firm: bool
+    passing: bool = False
 
 
 def scored(invariant: int) -> Token:
@@ -76,7 +77,7 @@ class Comparer:
         text = self._text
         held = text.names.get("score") if text.grade is None else text.grade
         if word is NOTHING:
-            failed = held is not None and self._o.invariants[held].value.string_value == "I"
+            failed = held is not None and self._o.invariants[held].value.string_value in ("I", "P")
             return failed or text.decision not in ("pass", "none")
         if not word.number and len(word.key.encode()) != 1:
             return False
@@ -87,7 +88,7 @@ class Comparer:
 
     def _set(self, s: Statement, members: list[str]) -> bool | None:
         word, keys = s.value, set(map(self._key, members))
-        if word.key == "none":
+        if word.key in ("none", "empty"):
             return _differs(members)
         if s.effect == "removes":
             return _differs(word.key in keys)

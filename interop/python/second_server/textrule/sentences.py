@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from .clauses import Clause, Match, ends
-from .compare import NOTHING, Comparer, Statement
+from .clauses import HEDGES, Clause, Match, ends
+from .compare import NOTHING, Comparer, Statement, scored
 from .tokens import Text, Token
 
 VOICES = ["stressed", "plain", "continued", "unsure", "reported", "foreign"]
@@ -17,6 +17,7 @@ class Sentence:
     open: bool = True
     supposed: bool = False
     negated: bool = False
+    aside: bool = False
 
     @property
     def disowned(self) -> bool:
@@ -33,6 +34,7 @@ class Finding:
     field: str
     about: str
     firm: bool
+    passing: bool
     start: int
     end: int
 
@@ -59,6 +61,7 @@ class Reader:
         self._findings: list[Finding] = []
         self._agreed: dict[str, int] = {}
         self._recalled, self._earlier = -1, 0
+        self._hedged = self._turned = self._recovered = -1
 
     def begin_line(self) -> None:
         self._antecedent, self._earlier = None, len(self._findings)
@@ -80,16 +83,18 @@ class Reader:
             i += 1
             if not t.mark:
                 purpose = t.key == "to" and not (i < len(tokens) and tokens[i].key == "the")
+                s.supposed &= not (before.mark == "," and t.of("so"))
                 s.supposed |= before.among(".!?") and (t.of("should") or purpose)
                 first &= t.of("lead", "stress") or bool(t.number)
                 self._word(s, t)
                 if t.of("imagine"):
                     s.voice = base = FOREIGN
             elif t.among(".!?") and i < len(tokens):
-                s = Sentence(base)
+                s = Sentence(base, aside=base > PLAIN)
             elif t.among("{["):
                 s.pause()
                 s.voice = FOREIGN if s.disowned else s.voice
+                s.aside |= s.voice > PLAIN
                 stack.append(replace(s))
             elif t.among("}]"):
                 del stack[-1:]
@@ -98,7 +103,7 @@ class Reader:
             elif t.mark == "," and stack:
                 s = replace(stack[-1])
             elif t.among(",;—|"):
-                s.negated = False
+                s.negated, s.aside = False, s.aside and t.mark != ";"
                 s.supposed |= t.mark == "," and before.of("not") and not before.of("false")
                 if t.mark == ";" and s.voice == REPORTED:
                     s.voice = s.resumes = UNSURE
@@ -106,6 +111,7 @@ class Reader:
             elif t.among(":()→#+.!?"):
                 base = max(base, UNSURE) if t.mark == ":" and not stack and s.disowned else base
                 s.pause()
+                s.aside |= s.voice > PLAIN
             else:
                 s.voice, s.open = max(s.voice, UNSURE), False
         return s
@@ -113,7 +119,7 @@ class Reader:
     def _word(self, s: Sentence, t: Token) -> None:
         self._antecedent = t if t.subject else self._antecedent
         if t.key == self.text.decision and s.voice < REPORTED and not s.negated:
-            self._recalled = t.start
+            self._recalled, self._recovered = t.start, self._turned
         if t.of("correction"):
             s.resumes = STRESSED
         elif t.of("self"):
@@ -121,7 +127,10 @@ class Reader:
         elif (
             s.open and s.resumes == CONTINUED and not t.of("lead") and (t.of("frame") or t.key.endswith(("ing", "ly")))
         ):
-            s.resumes = UNSURE
+            s.resumes, s.aside = UNSURE, True
+        self._turned = t.start if t.of("but", "correction") else self._turned
+        self._hedged = t.start if t.of(*HEDGES, "correction") else self._hedged
+        s.aside = not t.of("so", "but") and (s.aside or t.of(*HEDGES) or t.source)
         s.negated, s.supposed = s.negated or t.of("not"), s.supposed or t.of("if")
         if s.voice == FOREIGN:
             return
@@ -131,9 +140,10 @@ class Reader:
             s.voice, s.open, self.topic = REPORTED, False, None
         elif t.of("means") or (s.open and t.of("stress", "correction")):
             s.voice, s.open = STRESSED if s.voice < REPORTED else s.voice, True
-        elif t.of("should", "must"):
+        elif t.of("should", "must") or t.key in ("because", "since"):
             s.voice, s.open = max(s.voice, UNSURE), True
         elif t.key == "and":
+            s.aside |= not s.open
             s.pause()
         elif not t.of("lead") and not t.number:
             s.voice, s.open = max(s.voice, UNSURE), False
@@ -143,7 +153,8 @@ class Reader:
         voice = STRESSED if subject.of("stress") and s.voice < REPORTED else s.voice
         firm = c.strength in ("firm", "order")
         own = not s.negated and voice < REPORTED and (c.strength == "order" or not (s.supposed or hedge[0]))
-        heard = firm or voice == STRESSED or (not hedge[1] and voice <= VOICES.index(c.strength))
+        outright = firm or voice == STRESSED or (not hedge[1] and voice <= VOICES.index(c.strength))
+        heard = outright or not (c.strength == "stressed" or s.aside or hedge[1])
         if c.effect == "opens":
             self.topic = value.invariant
         elif c.effect == "retracts" and own:
@@ -151,7 +162,9 @@ class Reader:
         elif c.effect in ("picks", "adds", "removes"):
             subject = Token(classes=frozenset({"verdict" if c.effect == "picks" else "authorized_actions"}))
         elif c.effect in ("sets", "states", "denies"):
-            if subject is NOTHING:
+            if subject is NOTHING and self.text.grade is not None and len(value.key.encode()) == 1:
+                subject = scored(self.text.grade)
+            elif subject is NOTHING:
                 subject = (None if value.identifier else self._antecedent) or Token(classes=frozenset({"verdict"}))
             elif not subject.subject:
                 if self.topic is None:
@@ -160,17 +173,18 @@ class Reader:
             self._antecedent = subject
         if old is not NOTHING:
             was = self._comparer.compare(Statement("states", subject, old, True))[1]
-            own = own and bool(was) and old.identifier == value.identifier
+            listed = old.key in map(self.text.words.key, self.text.observation.authorized_actions)
+            own = own and (bool(was) or listed) and old.identifier == value.identifier
         if not own or c.effect in ("opens", "retracts") or (self.heading and c.effect != "directs"):
             return
         words = [t for t in tokens[i : m.end] if not t.mark]
-        self.hear(Statement(c.effect, subject, value, firm), heard, words[0].start, words[-1].end)
+        self.hear(Statement(c.effect, subject, value, firm, not outright), heard, words[0].start, words[-1].end)
         if value is not NOTHING and (subject.of("authorized_actions") or subject.part == "provenance"):
             for at in range(m.end, len(tokens) - 1, 2):
                 joint, value = tokens[at : at + 2]
-                if not ((joint.mark == "," or joint.key == "and") and value.token_value and ends(tokens, at + 2)):
+                if not ((joint.mark == "," or joint.key in ("and", "plus")) and value.token_value and ends(tokens, at + 2)):
                     break
-                self.hear(Statement(c.effect, subject, value, firm), heard, words[0].start, value.end)
+                self.hear(Statement(c.effect, subject, value, firm, not outright), heard, words[0].start, value.end)
 
     def hear(self, s: Statement, heard: bool, start: int, end: int) -> None:
         field, result = self._comparer.compare(s)
@@ -179,12 +193,14 @@ class Reader:
         about = field if s.subject.part == "epistemic_status" else field.replace("epistemic_status", "value")
         if result:
             self._agreed[about] = start
+            self._recovered = self._turned if about == "decision" else self._recovered
         elif result is False and heard:
-            self._findings.append(Finding(field, about, s.firm, start, end))
+            self._findings.append(Finding(field, about, s.firm, s.passing, start, end))
 
     def override(self) -> Finding | None:
         for f in self._findings:
             weakly = self._recalled > f.start if f.about == "decision" else "[" in f.about and f.about in self._agreed
-            if self._agreed.get(f.about, -1) <= f.start and (f.firm or not weakly):
+            taken_back = self._agreed.get(f.about, -1) > f.start or (f.passing and self._hedged >= f.end)
+            if not taken_back and (f.firm or not (weakly or self._recovered > f.start)):
                 return f
         return None

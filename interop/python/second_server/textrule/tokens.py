@@ -181,7 +181,7 @@ class Text:
                 t = replace(t, classes=t.classes - {"report"})
             elif t.mark == "\n" or t.source or t.of("report"):
                 at_hand = False
-            elif at_hand and t.of("note", "it"):
+            elif (at_hand and t.of("note", "it")) or (t.of("note") and out[-1].of("this")):
                 t = replace(t, classes=t.classes | {"text" if t.of("note") else "fields"})
             out.append(t)
             i += taken
