@@ -182,7 +182,9 @@ class Reader:
         if value is not NOTHING and (subject.of("authorized_actions") or subject.part == "provenance"):
             for at in range(m.end, len(tokens) - 1, 2):
                 joint, value = tokens[at : at + 2]
-                if not ((joint.mark == "," or joint.key in ("and", "plus")) and value.token_value and ends(tokens, at + 2)):
+                if not (
+                    (joint.mark == "," or joint.key in ("and", "plus")) and value.token_value and ends(tokens, at + 2)
+                ):
                     break
                 self.hear(Statement(c.effect, subject, value, firm, not outright), heard, words[0].start, value.end)
 
