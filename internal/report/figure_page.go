@@ -159,7 +159,7 @@ func figureSection(title, note string, figures metric.Table, whole slice, others
 func grid(first string, figures metric.Table, rows []slice) page.Sheet {
 	s := page.Sheet{Title: "By " + strings.ToLower(first), Grid: true, Head: page.Texts(first)}
 	for _, f := range figures {
-		s.Head = append(s.Head, page.Cell{Text: figureLabel(f) + "\u00a0" + arrow(f), Hint: f.Title + ". " + figureMeaning(f)})
+		s.Head = append(s.Head, page.Cell{Text: figureLabel(f) + " " + arrow(f), Hint: f.Title + ". " + figureMeaning(f)})
 	}
 	for _, row := range rows {
 		cells := []page.Cell{{Text: row.name, Note: row.note, Link: row.items}}

@@ -255,7 +255,8 @@ func (d *slotDescriber) partners(r score.Result) page.Sheet {
 	sheet := page.Sheet{Head: page.Texts("Partner", "In", "Its answer")}
 	add := func(trials []int, f score.Figure, judge func(other score.Result) page.Cell) {
 		for _, trial := range trials {
-			other, says := d.result(trial, r.Repetition), page.Cell{}
+			other := d.result(trial, r.Repetition)
+			var says page.Cell
 			switch {
 			case other.Trial == r.Trial:
 				continue
