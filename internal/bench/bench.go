@@ -8,21 +8,24 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/base/heap"
 	"github.com/evidex-protocol/evidex/internal/storage/store"
 )
 
-// Options shape a benchmark. All but DatabaseURL are required.
+// Options shape a benchmark. All but DatabaseURL and GOGC are required.
 type Options struct {
 	// Program is the path of evidex.
 	Program string
 	// DatabaseURL names a PostgreSQL database in which to make, and then drop, a schema.
 	DatabaseURL string
 
-	Observations, Batch, Clients, GOGC int
+	// GOGC is set in every process. Zero leaves each to pace its collector as it does for a user.
+	GOGC int
+
+	Observations, Batch, Clients int
 }
 
 // IngestResult has rates in observations a second.
@@ -46,7 +49,9 @@ type IngestResult struct {
 // Ingest sends one workload to the ceiling and then to the server, which authenticates, validates,
 // adds to the tree and syncs to disk.
 func Ingest(ctx context.Context, options Options) (*IngestResult, error) {
-	defer debug.SetGCPercent(debug.SetGCPercent(options.GOGC))
+	if options.GOGC > 0 {
+		defer heap.Fix(options.GOGC)()
+	}
 	w, err := NewWorkload(options.Observations, false)
 	if err != nil {
 		return nil, err

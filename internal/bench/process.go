@@ -21,7 +21,10 @@ type process struct {
 // command has the same GOGC for every process. The URL is no argument, since it may hold a password.
 func (o Options) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, o.Program, args...)
-	cmd.Env = append(os.Environ(), fmt.Sprint("GOGC=", o.GOGC), "EVIDEX_DATABASE="+o.DatabaseURL)
+	cmd.Env = append(os.Environ(), "EVIDEX_DATABASE="+o.DatabaseURL)
+	if o.GOGC > 0 {
+		cmd.Env = append(cmd.Env, fmt.Sprint("GOGC=", o.GOGC))
+	}
 	return cmd
 }
 

@@ -24,7 +24,11 @@ func TestTheLimitFollowsWhatIsInUse(t *testing.T) {
 		t.Errorf("a small heap may grow by %d%%, want 800%%", percent)
 	}
 	held := make([]byte, 400<<20)
+	defer Fix(150)()
 	await(548, 560)
 	runtime.KeepAlive(held)
 	await(384, 384)
+	if percent := debug.SetGCPercent(100); percent != 150 {
+		t.Errorf("GOGC was fixed at 150, and is %d", percent)
+	}
 }

@@ -21,10 +21,10 @@ func Bench(env *command.Env) *cobra.Command {
 		Example: "  evidex bench ingest --json",
 	}
 	cmd.AddCommand(ceilingCommand(env),
-		benchmark(env, "ingest", "Compare the rate of batches with that of a server which only decodes them", bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, benchIngest),
-		benchmark(env, "single", "Compare the rate of single submissions with that of such a server", bench.Options{Observations: 1e5, Batch: 1, Clients: 32}, benchIngest),
-		comparison(env, "verify", "Time the verification of a bundle of raw answers", benchVerify),
-		comparison(env, "run", "Time submit, report, get, a watch, export and verify on one run", benchRun),
+		benchmark(env, "ingest", "Compare the rate of batches with that of a server which only decodes them", bench.Options{Observations: 1e6, Batch: 500, Clients: 4, GOGC: 100}, benchIngest),
+		benchmark(env, "single", "Compare the rate of single submissions with that of such a server", bench.Options{Observations: 1e5, Batch: 1, Clients: 32, GOGC: 100}, benchIngest),
+		comparison(env, "verify", "Time the verification of a bundle of raw answers", 100, benchVerify),
+		comparison(env, "run", "Time submit, report, get, a watch, export and verify on one run", 0, benchRun),
 	)
 	return cmd
 }
@@ -62,7 +62,7 @@ func benchmark(env *command.Env, name, short string, options bench.Options, run 
 		Example: "  evidex bench " + name + " --json",
 		Args:    cobra.NoArgs,
 		RunE: env.Run(func(ctx context.Context, env *command.Env, _ []string) (err error) {
-			if min(options.Observations, options.Batch, options.Clients, options.GOGC) < 1 || options.Observations > 1e7 || options.Clients > 1000 {
+			if min(options.Observations, options.Batch, options.Clients) < 1 || options.GOGC < 0 || options.Observations > 1e7 || options.Clients > 1000 {
 				return errors.New("every count must be at least 1, with at most 10,000,000 observations and 1,000 clients")
 			}
 			if options.Program, err = os.Executable(); err != nil {
@@ -75,7 +75,7 @@ func benchmark(env *command.Env, name, short string, options bench.Options, run 
 	flags.IntVarP(&options.Observations, "observations", "n", options.Observations, "how many to send")
 	flags.IntVar(&options.Batch, "batch", options.Batch, "observations in each call")
 	flags.IntVar(&options.Clients, "clients", options.Clients, "connections, each with one call at a time")
-	flags.IntVar(&options.GOGC, "gogc", 100, "GOGC for every process")
+	flags.IntVar(&options.GOGC, "gogc", options.GOGC, "GOGC for every process; 0 leaves it unset, as most users do")
 	flags.StringVar(&options.DatabaseURL, "database", "", "use a temporary schema in the PostgreSQL database at this `URL`")
 	return cmd
 }
@@ -99,9 +99,9 @@ type timing struct {
 }
 
 // comparison returns a benchmark that can also be run on another build, and then gives the ratios.
-func comparison(env *command.Env, name, short string, run func(context.Context, bench.Options) (timing, error)) *cobra.Command {
+func comparison(env *command.Env, name, short string, gogc int, run func(context.Context, bench.Options) (timing, error)) *cobra.Command {
 	var against string
-	cmd := benchmark(env, name, short, bench.Options{Observations: 1e6, Batch: 500, Clients: 4}, func(ctx context.Context, env *command.Env, options bench.Options) error {
+	cmd := benchmark(env, name, short, bench.Options{Observations: 1e6, Batch: 500, Clients: 4, GOGC: gogc}, func(ctx context.Context, env *command.Env, options bench.Options) error {
 		this, err := run(ctx, options)
 		if err != nil {
 			return err
