@@ -22,6 +22,7 @@ import (
 // process has revoked fails from the next call on.
 type authenticator struct {
 	tokens store.Tokens
+	lookup *tokenLookup
 	// fixed maps the SHA-256 of each token that is not in the store to its principal.
 	fixed sync.Map
 	// closed is set for good once there are credentials of any kind.
@@ -29,7 +30,7 @@ type authenticator struct {
 }
 
 func newAuthenticator(config Config, tokens store.Tokens) (*authenticator, error) {
-	a := &authenticator{tokens: tokens}
+	a := &authenticator{tokens: tokens, lookup: newTokenLookup(tokens)}
 	a.closed.Store(len(config.Tokens) > 0 || verifiesClients(config.TLS))
 	for token, name := range config.Tokens {
 		if token == "" {
@@ -82,7 +83,7 @@ func (a *authenticator) identify(ctx context.Context) (string, error) {
 	if secret == "" {
 		return certified(ctx)
 	}
-	token, err := a.tokens.Token(ctx, secret)
+	token, err := a.lookup.find(ctx, secret)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !token.Valid(time.Now()) {
 		return "", errUnauthenticated
 	}
