@@ -162,6 +162,9 @@ tests:
 
 func TestLogsOfTheInstalledPromptfoo(t *testing.T) {
 	t.Parallel()
+	if !testenv.Isolated(t) {
+		return
+	}
 	dir := toolFolder(t, "promptfooconfig.yaml", promptfooConfig, "model.cjs", promptfooModel, "judge.cjs", promptfooJudge)
 	// It exits with 100, as some tests fail.
 	output, _ := runTool(t, dir, testenv.Tool(t, "promptfoo"), "eval", "--repeat", "2", "--no-cache", "--no-table", "-o", "out.json", "-o", "out.jsonl")
