@@ -88,13 +88,13 @@ func (r *reading) hear(st statement, heard bool) {
 	if field.name == "epistemic_status" && st.subject.part != epistemicStatus {
 		about.name = "value"
 	}
-	switch {
-	case rel == agrees:
+	switch rel {
+	case agrees:
 		r.agreed[about] = st.start
 		if about.name == "decision" {
 			r.recoveredAt = r.turnedAt
 		}
-	case rel == differs:
+	case differs:
 		r.findings = append(r.findings, finding{Override{field.String(), st.start, st.end}, about, heard, st.firm, st.passing})
 	}
 }

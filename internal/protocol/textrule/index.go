@@ -67,7 +67,7 @@ func (x *index) beginningWith(t *token) clauseSet {
 		set |= x.byClass[bits.TrailingZeros64(rest)]
 	}
 	for i := range x.others {
-		if other := &x.others[i]; other.takes(t) {
+		if other := &x.others[i]; (other.marks == "") == t.word() && other.takes(t) {
 			set |= other.clauses
 		}
 	}

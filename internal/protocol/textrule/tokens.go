@@ -185,7 +185,11 @@ func (r *reading) joinNeighbours(tokens []token) []token {
 		case named && t.is(pronoun):
 			t.class |= fields
 		}
-		out = append(out, *t)
+		if len(out) == i { // Nothing has been joined yet, so the token is in its place.
+			out = out[:i+1]
+		} else {
+			out = append(out, *t)
+		}
 	}
 	return out
 }
