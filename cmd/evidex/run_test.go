@@ -223,5 +223,10 @@ func TestRunAnswersAHeldOutSuite(t *testing.T) {
 	if early, _ := lab.evidex(t.Context(), 3, "run", "--suite", lab.suite, "--model", "mock", "--transcript"); early != "" {
 		t.Errorf("an incomplete held-out run has a report: %s", early)
 	}
-	lab.wantPerfect(lab.run(t.Context(), 0, "--transcript"), 101)
+	r := lab.run(t.Context(), 0, "--transcript")
+	lab.wantPerfect(r, 101)
+	// Its entries are hidden from whoever answers it, but not what was sent.
+	if stored, _ := lab.evidex(t.Context(), 0, "get", r.RunID); strings.Count(stored, "\n") != 100 {
+		t.Errorf("want 100 answers, got %.300s", stored)
+	}
 }
