@@ -17,18 +17,20 @@ const (
 )
 
 // data is a report's items as the script reads them; its type definitions describe the members. Each distinct
-// text, tag and block is there once, and elsewhere stands for its position.
+// line, cell, tag and block is there once, and elsewhere stands for its position.
 type data struct {
 	Noun    string           `json:"noun"`
 	Facets  []Facet          `json:"facets"`
 	Scope   [][2]string      `json:"scope"`
 	Tags    [][2]string      `json:"tags"`
 	Lines   []string         `json:"lines"`
+	Cells   []Cell           `json:"cells"`
 	Blocks  []jsontext.Value `json:"blocks"`
 	Items   []dataItem       `json:"items"`
 	Omitted int              `json:"omitted"`
 
 	tags          map[Tag]int
+	cells         map[Cell]int
 	lines, blocks map[string]int
 }
 
@@ -44,6 +46,8 @@ type dataItem struct {
 type dataBlock struct {
 	Block `json:",inline"`
 	Lines []int `json:"lines,omitempty"`
+	// Rows starts with the sheet's head.
+	Rows [][]int `json:"rows,omitempty"`
 }
 
 // With < escaped, nothing in the data can end its element.
@@ -51,7 +55,7 @@ var encoding = json.JoinOptions(json.Deterministic(true), jsontext.EscapeForHTML
 
 // newData takes at most limit items, and about textBytes of their texts.
 func newData(items *Items, limit, textBytes int) (*data, error) {
-	d := &data{Noun: items.Noun, Facets: items.Facets, tags: map[Tag]int{}, lines: map[string]int{}, blocks: map[string]int{}}
+	d := &data{Noun: items.Noun, Facets: items.Facets, tags: map[Tag]int{}, cells: map[Cell]int{}, lines: map[string]int{}, blocks: map[string]int{}}
 	for _, tag := range items.Scope {
 		d.Scope = append(d.Scope, [2]string{tag.Facet, tag.Value})
 	}
@@ -93,6 +97,15 @@ func (d *data) block(b Block, textBytes int) (jsontext.Value, error) {
 	shown := dataBlock{Block: b}
 	for line := range strings.Lines(b.Text) {
 		shown.Lines = append(shown.Lines, intern(d.lines, &d.Lines, line, line))
+	}
+	if b.Sheet != nil {
+		for _, row := range slices.Concat([][]Cell{b.Sheet.Head}, b.Sheet.Rows) {
+			positions := make([]int, len(row))
+			for i, c := range row {
+				positions[i] = intern(d.cells, &d.Cells, c, c)
+			}
+			shown.Rows = append(shown.Rows, positions)
+		}
 	}
 	return json.Marshal(shown, encoding)
 }

@@ -61,17 +61,17 @@ type Section struct {
 
 // A Sheet is a table, in which the first cell of a row heads it.
 type Sheet struct {
-	Name string `json:"-"`
+	Name string
 	// Title is needed if the sheet is Folded, or one of a choice.
-	Title string   `json:"-"`
-	Note  string   `json:"-"`
-	Head  []Cell   `json:"head"`
-	Rows  [][]Cell `json:"rows"`
+	Title string
+	Note  string
+	Head  []Cell
+	Rows  [][]Cell
 	// Total is the length of the list, if Rows holds only its start.
-	Total  int  `json:"-"`
-	Folded bool `json:"-"`
+	Total  int
+	Folded bool
 	// Grid is set if the cells are shaded figures.
-	Grid bool `json:"-"`
+	Grid bool
 }
 
 // Add appends a row.
@@ -178,7 +178,7 @@ type Block struct {
 	// Note is a sentence, in the block's Tone.
 	Note  string `json:"note,omitzero"`
 	Tone  Tone   `json:"tone,omitzero"`
-	Sheet *Sheet `json:"sheet,omitzero"`
+	Sheet *Sheet `json:"-"`
 	// Text keeps its lines. Wherever one of Marks occurs in it, it is highlighted.
 	Text  string   `json:"-"`
 	Marks []string `json:"marks,omitzero"`

@@ -1,4 +1,5 @@
 // Prints the milliseconds that large.html takes to open, to list its items, and to search them, each with its layout.
+// They are processor time of the page's thread, which other work on the machine changes little. It needs Chromium.
 "use strict";
 const { launch, address } = require("./browser.cjs");
 
@@ -6,16 +7,22 @@ async function main() {
   const browser = await launch();
   try {
     const page = await browser.newPage();
+    const session = await page.createCDPSession();
+    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+    const spent = async () => {
+      await page.evaluate(() => document.body.getBoundingClientRect());
+      return 1000 * (await session.send("Performance.getMetrics")).metrics.find((m) => m.name === "TaskDuration").value;
+    };
     await page.goto(address("large"));
-    console.log(...await page.evaluate(async () => {
-      const since = (start) => document.body.getBoundingClientRect() && performance.now() - start;
-      const visit = (hash) => new Promise((resolve) => {
-        const start = performance.now();
-        addEventListener("hashchange", () => resolve(since(start)), { once: true });
-        location.hash = hash;
-      });
-      return [since(0), await visit("view=items"), await visit("view=items&search=answer+9999")];
-    }));
+    const totals = [await spent()];
+    for (const hash of ["view=items", "view=items&search=answer+9999"]) {
+      await page.evaluate((to) => new Promise((done) => {
+        addEventListener("hashchange", () => done(), { once: true });
+        location.hash = to;
+      }), hash);
+      totals.push(await spent());
+    }
+    console.log(totals.map((total, i) => total - (totals[i - 1] ?? 0)).join(" "));
   } finally {
     await browser.close();
   }

@@ -3,14 +3,13 @@
 
 /**
  * @typedef {{text: string, note?: string, link?: string, tone?: number}} Cell
- * @typedef {{head: Cell[], rows: Cell[][]}} Sheet
  * @typedef {{name: string, title: string, labels: Record<string, string>, quiet?: boolean}} Facet
  *
  * @typedef {object} Block
  * @property {string} [title]
  * @property {string} [note]
  * @property {number} [tone]
- * @property {Sheet} [sheet]
+ * @property {number[][]} [rows] its table, from the head on, as positions in the data's cells
  * @property {number[]} [lines] its text, as positions in the data's lines
  * @property {string[]} [marks]
  * @property {boolean} [folded]
@@ -30,6 +29,7 @@
  * @property {[string, string][]} scope
  * @property {[string, string][]} tags each a facet's name and a value
  * @property {string[]} lines
+ * @property {Cell[]} cells
  * @property {Block[]} blocks
  * @property {Item[]} items the worst first
  * @property {number} omitted
@@ -101,18 +101,19 @@ function go(changes, push) {
 // Filtering. Filter.Matches, in filter.go, does the same for exports.
 
 /**
- * Returns the items in which a text occurs. Each distinct line and block is searched at most once.
+ * Returns the items in which a text occurs. Each distinct line, cell and block is searched at most once.
  * @param {string} text
  */
 function found(text) {
-  const { items, blocks, lines } = data();
+  const { items, blocks, lines, cells } = data();
   const needle = text.trim().toLowerCase();
   if (!needle) return items;
   /** @param {string | undefined} s */
   const holds = (s) => s !== undefined && s.toLowerCase().includes(needle);
   const inLine = lines.map(holds);
+  const inCell = cells.map((cell) => holds(cell.text) || holds(cell.note));
   const inBlock = blocks.map((b) => !b.aside &&
-    (holds(b.note) || b.lines?.some((line) => inLine[line]) || b.sheet?.rows.some((row) => row.some((c) => holds(c.text) || holds(c.note)))));
+    (holds(b.note) || b.lines?.some((line) => inLine[line]) || b.rows?.some((row, i) => i > 0 && row.some((cell) => inCell[cell]))));
   return items.filter((item) => holds(item.id) || holds(item.status) || holds(item.note) || item.blocks.some((b) => inBlock[b]));
 }
 
@@ -271,7 +272,7 @@ function describeBlock(block) {
     parts.push(element("p.note", ...highlighted(block.note)));
     parts[0].classList.add(TONES[block.tone ?? 0]);
   }
-  if (block.sheet) parts.push(table(block.sheet));
+  if (block.rows) parts.push(table(block.rows.map((row) => row.map((cell) => data().cells[cell]))));
   if (block.lines) parts.push(element("pre", ...highlighted(block.lines.map((line) => data().lines[line]).join(""), block.marks)));
   if (!block.folded) return block.title ? [element("h3", block.title), ...parts] : parts;
   const folded = element("details", element("summary", block.title ?? ""), ...parts);
@@ -279,8 +280,8 @@ function describeBlock(block) {
   return [folded];
 }
 
-/** @param {Sheet} sheet */
-function table({ head, rows }) {
+/** @param {Cell[][]} sheet */
+function table([head, ...rows]) {
   /**
    * @param {Cell} cell
    * @param {number} column
