@@ -56,7 +56,9 @@ func Map[In, Out any](items iter.Seq2[In, error], size func(In) int, work func(I
 
 // Each is Map for a sequence that cannot fail.
 func Each[In, Out any](items iter.Seq[In], size func(In) int, work func(In) Out) iter.Seq[*Out] {
-	return func(yield func(*Out) bool) { Map(Sure(items), size, work)(func(out *Out, _ error) bool { return yield(out) }) }
+	return func(yield func(*Out) bool) {
+		Map(Sure(items), size, work)(func(out *Out, _ error) bool { return yield(out) })
+	}
 }
 
 // Sure returns a sequence that cannot fail in the form of one that can.
