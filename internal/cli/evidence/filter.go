@@ -15,15 +15,16 @@ import (
 type Filter struct{ page.Filter }
 
 // AddFlags adds --where and --search, which the command refuses, before any work, without one of the exports.
+// The command must have its Args.
 func (f *Filter) AddFlags(cmd *cobra.Command, exports ...*command.Output) {
 	cmd.Flags().Var((*tags)(&f.Where), "where", "export only the rows with `FILTER=VALUE`, as a page names them, such as verdict=malformed; may be repeated")
 	cmd.Flags().StringVar(&f.Search, "search", "", "export only the rows whose id or text holds this `text`")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
 		if !f.IsZero() && !slices.ContainsFunc(exports, func(file *command.Output) bool { return *file != "" }) {
-			return command.Usage(errors.New("--where and --search narrow exported rows, never figures or a page; give --csv too"))
+			return errors.New("--where and --search narrow exported rows, never figures or a page; give --csv too")
 		}
 		return nil
-	}
+	})
 }
 
 // tags is the value of --where.
