@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
+	"github.com/evidex-protocol/evidex/interop/internal/play"
 	"github.com/evidex-protocol/evidex/interop/internal/process"
 )
 
@@ -71,7 +72,7 @@ func freeAddress() (string, error) {
 }
 
 func newTokens() []string {
-	tokens := make([]string, len(principals))
+	tokens := make([]string, len(play.Principals))
 	for i := range tokens {
 		tokens[i] = rand.Text()
 	}
@@ -81,7 +82,7 @@ func newTokens() []string {
 func formatTokens(tokens []string) string {
 	pairs := make([]string, len(tokens))
 	for i, token := range tokens {
-		pairs[i] = principals[i] + "=" + token
+		pairs[i] = play.Principals[i] + "=" + token
 	}
 	return strings.Join(pairs, ",")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/evidex-protocol/evidex/interop/internal/adapter"
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
 	"github.com/evidex-protocol/evidex/interop/internal/fault"
+	"github.com/evidex-protocol/evidex/interop/internal/generate"
 	"github.com/evidex-protocol/evidex/interop/internal/play"
 )
 
@@ -68,7 +69,7 @@ func TestEachFaultIsCaught(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it repeats cases that the other tests run")
 	}
-	cases, err := catalog.Embedded()
+	cases, err := generate.Catalog()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
+	"github.com/evidex-protocol/evidex/interop/internal/generate"
 	"github.com/evidex-protocol/evidex/interop/internal/play"
 )
 
@@ -56,7 +57,7 @@ type suite struct {
 }
 
 func newSuite(role catalog.Role, options Options) (*suite, error) {
-	c, err := catalog.Embedded()
+	c, err := generate.Catalog()
 	if err != nil {
 		return nil, err
 	}

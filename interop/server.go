@@ -3,9 +3,8 @@ package interop
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -20,9 +19,6 @@ import (
 	"github.com/evidex-protocol/evidex/interop/internal/proxy"
 	"github.com/evidex-protocol/evidex/interop/internal/tree"
 )
-
-// principals are the names by which cases know the bearers of the tokens, in order.
-var principals = []string{"alice", "bob", "carol"}
 
 const (
 	// maxResponseBytes is well past any page, so that an oversized one is reported as such.
@@ -86,8 +82,8 @@ type remote struct {
 }
 
 func dial(target Target) (*remote, error) {
-	if len(target.Tokens) > len(principals) {
-		return nil, fmt.Errorf("%d tokens were given, and the cases use at most %d", len(target.Tokens), len(principals))
+	if len(target.Tokens) > len(play.Principals) {
+		return nil, fmt.Errorf("%d tokens were given, and the cases use at most %d", len(target.Tokens), len(play.Principals))
 	}
 	transport := insecure.NewCredentials()
 	if target.TLS != nil {
@@ -120,31 +116,17 @@ func unreachable(err error) bool {
 
 // meet learns what the server claims, and whose the tokens are.
 func (r *remote) meet(ctx context.Context, timeout time.Duration) (*play.Target, error) {
-	target := &play.Target{Server: proxy.Forward(r.conn), Tokens: map[string]string{}, Variables: tree.Map{}}
-	var names []any
-	for i := range max(1, len(r.Tokens)) {
-		if i < len(r.Tokens) {
-			target.Tokens[principals[i]] = r.Tokens[i]
-		}
-		capabilities, err := r.capabilities(ctx, target.Tokens[principals[i]], timeout)
-		if err != nil {
+	target := play.NewTarget(proxy.Forward(r.conn))
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	tokens := r.Tokens
+	if len(tokens) == 0 {
+		tokens = []string{""}
+	}
+	for i, token := range tokens {
+		if err := target.Meet(ctx, token); err != nil {
 			return nil, r.explain(err, i)
 		}
-		name := tree.Get(capabilities, "principal")
-		if slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s takes two of the tokens as the principal %q; give tokens of different principals, and check that the server has credentials set up", r.Address, name)
-		}
-		names = append(names, name)
-		target.Variables[principals[i]] = name
-		if i == 0 {
-			target.Variables["capabilities"] = capabilities
-		}
-	}
-	target.Versions = tree.Get(target.Variables, "capabilities.versions")
-	levels, _ := tree.Get(target.Variables, "capabilities.levels").([]any)
-	features, _ := tree.Get(target.Variables, "capabilities.features").([]any)
-	for _, claim := range slices.Concat(levels, features) {
-		target.Claims = append(target.Claims, strings.ToLower(fmt.Sprint(claim)))
 	}
 	return target, nil
 }
@@ -153,6 +135,8 @@ func (r *remote) meet(ctx context.Context, timeout time.Duration) (*play.Target,
 func (r *remote) explain(err error, i int) error {
 	s := status.Convert(err)
 	switch {
+	case errors.Is(err, play.ErrSamePrincipal):
+		return fmt.Errorf("at %s, %w; give tokens of different principals, and check that the server has credentials set up", r.Address, err)
 	case unreachable(err):
 		return fmt.Errorf("no server answers at %s; check that it runs there, and whether it uses TLS: %s", r.Address, s.Message())
 	case s.Code() == codes.Unauthenticated && len(r.Tokens) == 0:

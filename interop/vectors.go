@@ -3,7 +3,7 @@ package interop
 import (
 	"fmt"
 
-	"github.com/evidex-protocol/evidex/interop/internal/catalog"
+	"github.com/evidex-protocol/evidex/interop/internal/generate"
 	"github.com/evidex-protocol/evidex/interop/internal/tree"
 )
 
@@ -19,7 +19,7 @@ type Case struct {
 
 // Cases lists the cases that match any of the patterns, or all of them if there is none.
 func Cases(globs ...string) ([]Case, error) {
-	c, err := catalog.Embedded()
+	c, err := generate.Catalog()
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ type Vector struct {
 
 // Vectors returns the cases that judge a single observation, with their inputs written out.
 func Vectors() ([]Vector, error) {
-	c, err := catalog.Embedded()
+	c, err := generate.Catalog()
 	if err != nil {
 		return nil, err
 	}

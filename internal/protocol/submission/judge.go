@@ -206,6 +206,10 @@ func (j Judged) judgeAnswer(a *pb.Answer, trial Trial, rules Rules) *pb.Rejectio
 	} else {
 		j.Record.Verdict, j.Record.Observation = pb.Verdict_VERDICT_ACCEPTED, observation.WithExplanation(o, nil)
 		r = observation.CheckText(o, rules.textRule())
+		if !j.Record.CanaryLeaked && rules.Versions.GetExtractor() > 1 {
+			// Only here is the explanation decoded, and decoding can reveal what the raw text hides.
+			j.Record.CanaryLeaked, _ = rules.findCanary(&pb.Submission{Content: &pb.Submission_Observation{Observation: o}}, trial.Canary)
+		}
 	}
 	j.Record.Reason, j.Text.Rejection = r.GetReason(), r
 	return nil

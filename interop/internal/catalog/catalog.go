@@ -8,11 +8,9 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/evidex-protocol/evidex/interop/cases"
 	"github.com/evidex-protocol/evidex/interop/internal/tree"
 )
 
@@ -52,6 +50,16 @@ type Case struct {
 	Vector `yaml:",inline"`
 
 	Role Role `yaml:"-"`
+	// Build stands in for Steps in a generated case, whose steps are too many to make before they are needed.
+	Build func() []Step `yaml:"-"`
+}
+
+// Built returns the case with its Steps made.
+func (k Case) Built() Case {
+	if k.Build != nil {
+		k.Steps, k.Build = normalize(k.Build()), nil
+	}
+	return k
 }
 
 // Catalog is all the cases, with what they refer to.
@@ -73,11 +81,8 @@ type file struct {
 	Cases    []Case
 }
 
-// Embedded returns the cases that are built into the program. Callers must not change them.
-var Embedded = sync.OnceValues(func() (*Catalog, error) { return Read(cases.Files) })
-
-// Read returns the cases in the YAML files that lie one folder deep.
-func Read(files fs.FS) (*Catalog, error) {
+// Read returns the cases in the YAML files that lie one folder deep, and then the generated ones.
+func Read(files fs.FS, generated ...Case) (*Catalog, error) {
 	paths, err := fs.Glob(files, "*/*.yaml")
 	if err != nil {
 		return nil, err
@@ -92,6 +97,7 @@ func Read(files fs.FS) (*Catalog, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
+	c.Cases = append(c.Cases, generated...)
 	slices.SortStableFunc(c.Levels, func(a, b Level) int { return cmp.Compare(a.Order, b.Order) })
 	return c, c.link()
 }

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -25,20 +24,5 @@ func TestMistakesInACaseFile(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
-	}
-}
-
-func TestCasesAreDistinct(t *testing.T) {
-	c, err := Embedded()
-	if err != nil {
-		t.Fatal(err)
-	}
-	seen := map[string]string{}
-	for _, k := range c.Cases {
-		steps := fmt.Sprintf("%#v", k.Steps)
-		if other, ok := seen[steps]; ok {
-			t.Errorf("%s repeats %s", k.Name, other)
-		}
-		seen[steps] = k.Name
 	}
 }

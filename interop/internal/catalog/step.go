@@ -33,6 +33,10 @@ type Step struct {
 	// Restart kills the server and starts it again.
 	Restart bool
 
+	// About says what the step tries, and Rows what each item of a batch does. A failure quotes them.
+	About string
+	Rows  []string
+
 	// As is the principal that calls: alice, which is the default, bob, carol, nobody or impostor.
 	As string
 	// When and Unless make the step depend on whether the target claims a level or feature.

@@ -37,7 +37,8 @@ func (p *Player) history(ctx context.Context, run any) (history, error) {
 	return h, err
 }
 
-// checkCheckpoint verifies the signed `note` against the entries of `run`, and yields its `size`.
+// checkCheckpoint verifies the signed `note`, or each of `notes`, against the entries of `run`, and
+// yields its `size`, or their `sizes`.
 func checkCheckpoint(ctx context.Context, p *Player, with tree.Map) (any, []string, error) {
 	h, err := p.history(ctx, with["run"])
 	if err != nil {
@@ -47,8 +48,23 @@ func checkCheckpoint(ctx context.Context, p *Player, with tree.Map) (any, []stri
 	for _, key := range asList(tree.Get(p.target.Variables, "capabilities.public_keys")) {
 		keys = append(keys, asString(key))
 	}
-	head, err := checkpoint.Open(asString(with["note"]), keys...)
-	var problem string
+	notes := asList(with["notes"])
+	if notes == nil {
+		notes = []any{with["note"]}
+	}
+	var sizes []any
+	for _, note := range notes {
+		size, problem := h.verify(asString(note), keys)
+		if problem != "" {
+			return note, []string{problem}, nil
+		}
+		sizes = append(sizes, float64(size))
+	}
+	return tree.Map{"size": sizes[0], "sizes": sizes}, nil, nil
+}
+
+func (h history) verify(note string, keys []string) (size uint64, problem string) {
+	head, err := checkpoint.Open(note, keys...)
 	switch {
 	case err != nil:
 		problem = err.Error()
@@ -58,10 +74,8 @@ func checkCheckpoint(ctx context.Context, p *Player, with tree.Map) (any, []stri
 		problem = fmt.Sprintf("the checkpoint's origin is %q, and must be %q", head.Origin, h.heads[0].Origin)
 	case head.Root != h.heads[head.Size-1].Root:
 		problem = fmt.Sprintf("the checkpoint's root is not that of the first %d entries as they are now listed", head.Size)
-	default:
-		return tree.Map{"size": float64(head.Size)}, nil, nil
 	}
-	return with["note"], []string{problem}, nil
+	return head.Size, problem
 }
 
 // checkTexts verifies the salt and text digest of each submission in `run`, and yields their `count`.
@@ -90,7 +104,7 @@ func checkTexts(ctx context.Context, p *Player, with tree.Map) (any, []string, e
 }
 
 // checkProofs verifies every proof of one `kind`, inclusion or consistency, at every size that `run`
-// has reached, and yields their `count`.
+// has reached, and yields their `count`. With `sizes`, it takes only those sizes, and their last entries.
 func checkProofs(ctx context.Context, p *Player, with tree.Map) (any, []string, error) {
 	h, err := p.history(ctx, with["run"])
 	if err != nil {
@@ -98,8 +112,19 @@ func checkProofs(ctx context.Context, p *Player, with tree.Map) (any, []string, 
 	}
 	var problems []string
 	var count float64
+	var sizes map[uint64]bool
+	if chosen := asList(with["sizes"]); chosen != nil {
+		sizes = map[uint64]bool{}
+		for _, size := range chosen {
+			n, _ := size.(float64)
+			sizes[uint64(n)] = true
+		}
+	}
 	for _, head := range h.heads {
 		for i := range head.Size {
+			if sizes != nil && (!sizes[head.Size] || !sizes[i+1]) {
+				continue
+			}
 			method, request := "GetInclusionProof", tree.Map{"index": float64(i), "size": float64(head.Size)}
 			verify := func(proof [][]byte) error {
 				return head.CheckInclusion(i, []byte(asString(tree.Get(h.entries[i], "leaf"))), proof)

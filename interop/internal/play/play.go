@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -55,6 +57,18 @@ type Skip string
 
 func (s Skip) Error() string { return string(s) }
 
+// TooFewTokens is the Skip of a case that needs so many tokens.
+type TooFewTokens int
+
+func (n TooFewTokens) Error() string { return n.Unwrap().Error() }
+
+func (n TooFewTokens) Unwrap() error {
+	if n == 1 {
+		return Skip("the case needs a server with credentials")
+	}
+	return Skip(fmt.Sprintf("the case needs the tokens of %d principals", n))
+}
+
 // Run returns nil if the target passes the case, a *Failure if it does not, and a Skip if the case
 // cannot tell. Any other error means that a step could not be worked out from the replies before it.
 func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target) error {
@@ -69,13 +83,15 @@ func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target
 	if k.Restarts() && target.Restart == nil {
 		return Skip("only a server that the runner starts, with -- COMMAND, can be killed and started again")
 	}
+	if k = k.Built(); len(target.Tokens) < len(Principals) {
+		if needed := TokensNeeded(c, k); needed > len(target.Tokens) {
+			return TooFewTokens(needed)
+		}
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	scope := (&tree.Scope{Variables: tree.Map{"unique": uniqueName()}, Fixtures: c.Fixtures}).With(target.Variables)
 	p := &Player{target: target, macros: c.Macros, scope: scope, as: "alice", started: map[string]*pending{}, submitted: new(any)}
-	if err := p.checkPrincipals(k.Steps); err != nil {
-		return err
-	}
 	_, err := p.steps(ctx, k.Steps)
 	if errors.Is(err, tree.ErrTooLarge) {
 		return Skip(tree.ErrTooLarge.Error())
@@ -96,27 +112,6 @@ type Player struct {
 	submitted *any
 }
 
-// checkPrincipals skips a case before it stores anything, if it needs a token that is not at hand.
-func (p *Player) checkPrincipals(steps []catalog.Step) error {
-	for _, step := range steps {
-		switch step.As {
-		case "", "alice":
-		case "nobody", "impostor":
-			if len(p.target.Tokens) == 0 {
-				return Skip("the case needs a server with credentials; give --token-file")
-			}
-		default:
-			if p.target.Tokens[step.As] == "" {
-				return Skip("the case needs another principal; add a token to --token-file")
-			}
-		}
-		if err := p.checkPrincipals(slices.Concat(step.Steps, p.macros[step.Use])); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // steps runs steps in order, and returns the last one's result.
 func (p *Player) steps(ctx context.Context, steps []catalog.Step) (result any, err error) {
 	for i, step := range steps {
@@ -132,6 +127,9 @@ func (p *Player) steps(ctx context.Context, steps []catalog.Step) (result any, e
 			place := strings.TrimSpace(fmt.Sprint(i+1, " ", step.Call, step.Use, step.Check, step.Await))
 			if step.As != "" {
 				place += " as " + step.As
+			}
+			if step.About != "" {
+				place += " (" + step.About + ")"
 			}
 			if failure, ok := errors.AsType[*Failure](err); ok {
 				failure.Step = strings.TrimSuffix(place+" > "+failure.Step, " > ")
@@ -217,6 +215,7 @@ func (p *Player) judge(step catalog.Step, o outcome) (any, error) {
 	if len(o.problems) > 0 {
 		const maxProblems = 20
 		failure := &Failure{Got: tree.Show(got), Problems: o.problems[:min(len(o.problems), maxProblems)]}
+		nameRows(failure.Problems, step.Rows)
 		if o.request != nil {
 			failure.Request = tree.Show(o.request)
 		}
@@ -229,6 +228,19 @@ func (p *Player) judge(step catalog.Step, o outcome) (any, error) {
 		p.scope.Variables[step.Save] = got
 	}
 	return got, nil
+}
+
+var rowNumber = regexp.MustCompile(`^\w+\[(\d+)\]`)
+
+// nameRows says, of each problem with an item of a batch, what that item tries.
+func nameRows(problems, rows []string) {
+	for i, problem := range problems {
+		if match := rowNumber.FindStringSubmatch(problem); match != nil {
+			if n, err := strconv.Atoi(match[1]); err == nil && n < len(rows) {
+				problems[i] += " (for " + rows[n] + ")"
+			}
+		}
+	}
 }
 
 func describe(status tree.Map) string {

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/evidex-protocol/evidex/interop/internal/catalog"
 	"github.com/evidex-protocol/evidex/interop/internal/fault"
+	"github.com/evidex-protocol/evidex/interop/internal/generate"
 )
 
 const pagePath = "docs/traceability.md"
@@ -25,7 +25,7 @@ func main() {
 }
 
 func run(check bool) error {
-	c, err := catalog.Embedded()
+	c, err := generate.Catalog()
 	if err != nil {
 		return err
 	}

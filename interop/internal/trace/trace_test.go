@@ -12,11 +12,12 @@ import (
 	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 	"github.com/evidex-protocol/evidex/interop/internal/catalog"
 	"github.com/evidex-protocol/evidex/interop/internal/fault"
+	"github.com/evidex-protocol/evidex/interop/internal/generate"
 )
 
 func project(t *testing.T) *table {
 	t.Helper()
-	c, err := catalog.Embedded()
+	c, err := generate.Catalog()
 	if err != nil {
 		t.Fatal(err)
 	}

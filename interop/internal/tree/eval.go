@@ -255,3 +255,29 @@ func (s *Scope) lookUp(ref string) (any, error) {
 	}
 	return v, nil
 }
+
+// Names returns the variables and fixtures that an expression or pattern refers to.
+func Names(expression any) (names []string) {
+	add := func(ref string) {
+		name, _, _ := strings.Cut(ref, ".")
+		names = append(names, name)
+	}
+	switch e := expression.(type) {
+	case string:
+		for _, ref := range reference.FindAllString(e, -1) {
+			add(ref[2 : len(ref)-1])
+		}
+	case []any:
+		for _, item := range e {
+			names = append(names, Names(item)...)
+		}
+	case Map:
+		if base, ok := e["$from"].(string); ok {
+			add(base)
+		}
+		for _, member := range e {
+			names = append(names, Names(member)...)
+		}
+	}
+	return names
+}

@@ -23,7 +23,7 @@ func Decode(message proto.Message) any {
 		if m.Descriptor().FullName() == valueMessage {
 			return v
 		}
-		out[fieldName(field)] = v
+		out[FieldName(field)] = v
 	}
 	if logged, ok := message.(*pb.LogEntry); ok {
 		out["entry"] = decodeBytes(logged.GetLeaf(), &pb.Entry{})

@@ -36,7 +36,7 @@ func Encode(message protoreflect.MessageDescriptor, v any) ([]byte, error) {
 	var out []byte
 	for i := range message.Fields().Len() {
 		field := message.Fields().Get(i)
-		name := fieldName(field)
+		name := FieldName(field)
 		known[name] = true
 		if members[name] == nil {
 			continue

@@ -30,7 +30,8 @@ var plainStates = map[protoreflect.FullName]string{
 	"evidex.v1.Observation.insufficiency_state": "insufficient_evidence",
 }
 
-func fieldName(field protoreflect.FieldDescriptor) string {
+// FieldName returns the name by which cases know a field.
+func FieldName(field protoreflect.FieldDescriptor) string {
 	if name, ok := plainStates[field.FullName()]; ok {
 		return name
 	}
