@@ -49,6 +49,10 @@ func (s scoringService) UploadSuite(stream grpc.ClientStreamingServer[pb.UploadS
 	if err != nil {
 		return err
 	}
+	// A suite that was already here may be held out.
+	if stored, err = s.visibleSuite(ctx, &pb.SuiteRef{Digest: stored.Digest, Owner: stored.Owner}); err != nil {
+		return err
+	}
 	return stream.SendAndClose(&pb.UploadSuiteResponse{Suite: describeSuite(stored)})
 }
 
