@@ -41,24 +41,15 @@ func (s *suite) testAdapter(ctx context.Context, ask func(context.Context, any) 
 		return nil, fmt.Errorf("the adapter's reply to hello names no features: %s", tree.Show(greeting))
 	}
 
-	reference, stop, err := StartReference(ctx)
+	target, stop, err := meetReference(ctx, s.StartTimeout)
 	if err != nil {
 		return nil, err
 	}
 	defer stop()
-	r, err := dial(reference)
-	if err != nil {
-		return nil, err
-	}
-	defer r.conn.Close()
-	target, err := r.meet(ctx, s.StartTimeout)
-	if err != nil {
-		return nil, err
-	}
 
 	s.Parallel = 1
 	name, _ := tree.Get(greeting, "name").(string)
-	return s.test(ctx, name, behindAdapter(*target, greeting, ask), func(ctx context.Context) error {
+	return s.test(ctx, name, greeting, behindAdapter(*target, greeting, ask), func(ctx context.Context) error {
 		_, err := hello(ctx)
 		return err
 	})

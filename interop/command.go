@@ -28,38 +28,49 @@ const pollInterval = 20 * time.Millisecond
 
 // TestCommand starts a server under the contract in docs/conformance.md, tests it, and stops it.
 func TestCommand(ctx context.Context, command []string, options Options) (*Report, error) {
-	if len(command) == 0 {
-		return nil, errors.New("there is no command to start the server with")
-	}
 	s, err := newSuite(catalog.Server, options)
 	if err != nil {
 		return nil, err
 	}
-	address, err := freeAddress()
+	server, stop, err := launch(ctx, command, s.StartTimeout)
 	if err != nil {
 		return nil, err
+	}
+	defer stop()
+	return s.testRemote(ctx, server.remote, server)
+}
+
+// launch starts a server with a folder and tokens of its own. Stopping it removes the folder.
+func launch(ctx context.Context, command []string, timeout time.Duration) (server *launchedServer, stop func(), err error) {
+	if len(command) == 0 {
+		return nil, nil, errors.New("there is no command to start the server with")
+	}
+	address, err := freeAddress()
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := dial(Target{Address: address, Tokens: newTokens()})
+	if err != nil {
+		return nil, nil, err
 	}
 	dir, err := os.MkdirTemp("", "evidex-conformance-")
 	if err != nil {
-		return nil, err
+		return nil, nil, errors.Join(err, r.conn.Close())
 	}
-	defer os.RemoveAll(dir)
-	r, err := dial(Target{Address: address, Tokens: newTokens()})
-	if err != nil {
-		return nil, err
+	launched := &launchedServer{remote: r, timeout: timeout, command: expand(command, address, dir)}
+	launched.environment = []string{addressVariable + "=" + address, tokensVariable + "=" + formatTokens(r.Tokens), dirVariable + "=" + dir}
+	release := func() {
+		launched.stop()
+		_ = errors.Join(r.conn.Close(), os.RemoveAll(dir))
 	}
-	defer r.conn.Close()
-
-	server := &launchedServer{remote: r, timeout: s.StartTimeout, command: expand(command, address, dir)}
-	server.environment = []string{addressVariable + "=" + address, tokensVariable + "=" + formatTokens(r.Tokens), dirVariable + "=" + dir}
-	defer server.stop()
-	if err := server.start(ctx); err != nil {
-		return nil, err
+	if err := launched.start(ctx); err != nil {
+		release()
+		return nil, nil, err
 	}
-	if server.ignoresTokens(ctx) {
+	if launched.ignoresTokens(ctx) {
 		r.Tokens = nil
 	}
-	return s.testRemote(ctx, r, server)
+	return launched, release, nil
 }
 
 func freeAddress() (string, error) {

@@ -9,20 +9,21 @@ import (
 	"unicode"
 )
 
-// WriteText writes the report for a person: each failure, why cases were skipped, and the levels.
+// WriteText writes the report for a person: the failures by requirement, why cases were skipped, and the levels.
 func (r *Report) WriteText(w io.Writer) error {
 	var out strings.Builder
 	var reasons []string
 	skipped := map[string]int{}
 	for _, result := range r.Cases {
-		switch result.Status {
-		case Failed:
-			fmt.Fprintf(&out, "FAIL %s\n%s\n", result.Name, result.details())
-		case Skipped:
-			if skipped[result.Reason]++; skipped[result.Reason] == 1 {
-				reasons = append(reasons, result.Reason)
-			}
+		if result.Status != Skipped {
+			continue
 		}
+		if skipped[result.Reason]++; skipped[result.Reason] == 1 {
+			reasons = append(reasons, result.Reason)
+		}
+	}
+	if err := r.writeFailures(&out); err != nil {
+		return err
 	}
 	for _, entry := range r.Stale {
 		fmt.Fprintf(&out, "STALE %s covers no failing case; remove it from the known-failing file\n\n", entry)
@@ -50,7 +51,45 @@ func (r *Report) WriteText(w io.Writer) error {
 		fmt.Fprintf(&out, ", %d known to fail", r.KnownFailing)
 	}
 	fmt.Fprintf(&out, " in %.1f s\n", r.Seconds)
+	if r.Advice != "" {
+		fmt.Fprintln(&out, r.Advice)
+	}
 	_, err := io.WriteString(w, strings.Map(printable, out.String()))
+	return err
+}
+
+// writeFailures puts each failure under the first requirement that its case cites. One fault tends to
+// fail many cases alike, so only the first few of a requirement are shown in full.
+func (r *Report) writeFailures(out *strings.Builder) error {
+	const inFull = 3
+	var ids []string
+	failures := map[string][]Result{}
+	for _, result := range r.Cases {
+		if result.Status == Failed {
+			id := result.Requires[0]
+			if failures[id] = append(failures[id], result); len(failures[id]) == 1 {
+				ids = append(ids, id)
+			}
+		}
+	}
+	if ids == nil {
+		return nil
+	}
+	requirements, err := r.requirements()
+	texts := map[string]string{}
+	for _, requirement := range requirements {
+		texts[requirement.ID] = " " + requirement.Text
+	}
+	for _, id := range ids {
+		fmt.Fprintf(out, "%s (%d failed)%s\n\n", id, len(failures[id]), texts[id])
+		for i, result := range failures[id] {
+			if fmt.Fprintf(out, "FAIL %s\n", result.Name); i < inFull {
+				fmt.Fprintln(out, result.details())
+			} else if i == len(failures[id])-1 {
+				fmt.Fprintln(out)
+			}
+		}
+	}
 	return err
 }
 
@@ -92,15 +131,19 @@ func (r Result) details() string {
 }
 
 type junitSuites struct {
-	XMLName xml.Name     `xml:"testsuites"`
-	Name    string       `xml:"name,attr"`
-	Suites  []junitSuite `xml:"testsuite"`
+	XMLName  xml.Name     `xml:"testsuites"`
+	Name     string       `xml:"name,attr"`
+	Tests    int          `xml:"tests,attr"`
+	Failures int          `xml:"failures,attr"`
+	Errors   int          `xml:"errors,attr"`
+	Suites   []junitSuite `xml:"testsuite"`
 }
 
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`
 	Tests    int         `xml:"tests,attr"`
 	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
 	Skipped  int         `xml:"skipped,attr"`
 	Cases    []junitCase `xml:"testcase"`
 }
@@ -110,6 +153,7 @@ type junitCase struct {
 	Class   string     `xml:"classname,attr"`
 	Time    string     `xml:"time,attr,omitempty"`
 	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
 	Skipped *junitNote `xml:"skipped"`
 }
 
@@ -119,7 +163,7 @@ type junitNote struct {
 }
 
 // WriteJUnit writes the report as JUnit XML, with a suite for each level. A known failure is skipped,
-// and a stale known-failing entry is a failure in a suite of its own.
+// a stale known-failing entry is a failure in a suite of its own, and a halt is an error in another.
 func (r *Report) WriteJUnit(w io.Writer) error {
 	document := junitSuites{Name: r.Implementation}
 	for _, level := range r.Levels {
@@ -138,6 +182,13 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 			suite.Cases = append(suite.Cases, junitCase{Name: entry, Class: suite.Name, Failure: &junitNote{Message: "the entry covers no failing case"}})
 		}
 		document.Suites = append(document.Suites, suite)
+	}
+	if r.Halted != "" {
+		halt := junitCase{Name: "runs-to-the-end", Class: "run", Error: &junitNote{Message: "the run was halted: " + r.Halted}}
+		document.Suites = append(document.Suites, junitSuite{Name: halt.Class, Tests: 1, Errors: 1, Cases: []junitCase{halt}})
+	}
+	for _, suite := range document.Suites {
+		document.Tests, document.Failures, document.Errors = document.Tests+suite.Tests, document.Failures+suite.Failures, document.Errors+suite.Errors
 	}
 	data, err := xml.MarshalIndent(document, "", "  ")
 	if err != nil {

@@ -5,6 +5,7 @@ package interop
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -45,6 +46,8 @@ type Options struct {
 	Timeout, StartTimeout time.Duration
 	// Parallel is how many cases run against a server at once. An adapter gets one at a time.
 	Parallel int
+	// Version is that of the evidex whose suite this is, for the report to name.
+	Version string
 }
 
 // suite is the cases chosen for one run.
@@ -128,7 +131,7 @@ type session struct {
 }
 
 // test runs the cases. It fails only if ctx ends.
-func (s *suite) test(ctx context.Context, implementation string, target *play.Target, alive func(context.Context) error) (*Report, error) {
+func (s *suite) test(ctx context.Context, implementation string, capabilities any, target *play.Target, alive func(context.Context) error) (*Report, error) {
 	started := time.Now()
 	session := &session{suite: s, target: target, alive: alive}
 	results := make([]Result, len(s.cases))
@@ -153,9 +156,13 @@ func (s *suite) test(ctx context.Context, implementation string, target *play.Ta
 		return nil, err
 	}
 	report := &Report{Implementation: implementation, Cases: results, Halted: session.halted, Seconds: time.Since(started).Seconds()}
+	report.Suite, report.Date = Suite{Version: cmp.Or(s.Version, "unknown"), Digest: generate.Digest()}, started.UTC().Truncate(time.Second)
 	s.applyKnownFailing(report)
 	s.tally(report, target.Claims)
-	return report, nil
+	report.Advice = s.advise(report)
+	var err error
+	report.Capabilities, err = json.Marshal(capabilities)
+	return report, err
 }
 
 func (s *session) play(ctx context.Context, k catalog.Case) Result {
@@ -179,7 +186,8 @@ func (s *session) play(ctx context.Context, k catalog.Case) Result {
 	elapsed := time.Since(started)
 	result.Seconds = elapsed.Seconds()
 	if skip, ok := errors.AsType[play.Skip](err); ok {
-		result.Reason = string(skip)
+		tokens, _ := errors.AsType[play.TooFewTokens](err)
+		result.Reason, result.tokens = string(skip), int(tokens)
 		return result
 	}
 	if err == nil {
@@ -249,4 +257,26 @@ func (s *suite) tally(report *Report, claims []string) {
 			}),
 		})
 	}
+}
+
+// advise says how to attain the levels that only lacked tokens, or is empty if none did.
+func (s *suite) advise(report *Report) string {
+	var levels []string
+	most := 0
+	for i, level := range s.levels {
+		needs, blocked := 0, !report.Levels[i].Claimed
+		for _, result := range report.Cases {
+			if result.Level == level.Name || slices.Contains(level.Includes, result.Level) {
+				needs, blocked = max(needs, result.tokens), blocked || result.Failure != nil
+			}
+		}
+		if needs > 0 && !blocked {
+			levels, most = append(levels, level.Name), max(most, needs)
+		}
+	}
+	if levels == nil {
+		return ""
+	}
+	return fmt.Sprintf("To attain %s, give --token-file the tokens of %d principals, one on each line; for evidex serve, 'evidex token create NAME' makes one.",
+		strings.Join(levels, ", "), most)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/evidex-protocol/evidex/interop/internal/adapter"
+	"github.com/evidex-protocol/evidex/interop/internal/play"
 	"github.com/evidex-protocol/evidex/server"
 )
 
@@ -31,6 +32,25 @@ func StartReference(ctx context.Context) (target Target, stop func(), err error)
 	}
 	target.Address = address
 	return target, func() { _ = errors.Join(shutdown(), os.RemoveAll(dir)) }, nil
+}
+
+// meetReference starts the reference server, as a target for cases.
+func meetReference(ctx context.Context, timeout time.Duration) (target *play.Target, stop func(), err error) {
+	reference, stopServer, err := StartReference(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := dial(reference)
+	if err != nil {
+		stopServer()
+		return nil, nil, err
+	}
+	release := func() { _ = r.conn.Close(); stopServer() }
+	if target, err = r.meet(ctx, timeout); err != nil {
+		release()
+		return nil, nil, err
+	}
+	return target, release, nil
 }
 
 // ServeReference runs the reference server as a command that [TestCommand] started, until ctx ends.

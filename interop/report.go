@@ -1,7 +1,9 @@
 package interop
 
 import (
+	"encoding/json"
 	"slices"
+	"time"
 )
 
 // Report is the outcome of a conformance run. It lists every case of the levels under test, whether
@@ -9,14 +11,28 @@ import (
 type Report struct {
 	// Implementation is what the target calls itself.
 	Implementation string `json:"implementation"`
+	// Capabilities is what it says of itself: its reply to GetCapabilities, or an adapter's to hello.
+	Capabilities json.RawMessage `json:"capabilities"`
+	Suite        Suite           `json:"suite"`
+	// Date is when the run began.
+	Date time.Time `json:"date"`
 	Counts
 	Levels []Level `json:"levels"`
+	// Advice says how to attain the levels for which only tokens were lacking.
+	Advice string `json:"advice,omitempty"`
 	// Stale has the known-failing entries that no longer hold.
 	Stale []string `json:"stale,omitempty"`
 	// Halted says why the run stopped early, if it did.
 	Halted  string   `json:"halted,omitempty"`
 	Seconds float64  `json:"seconds"`
 	Cases   []Result `json:"cases"`
+}
+
+// Suite names the cases that a report is of.
+type Suite struct {
+	// Version is that of evidex, and Digest a SHA-256 in hex, which changes with any case.
+	Version string `json:"version"`
+	Digest  string `json:"digest"`
 }
 
 // Counts is the number of cases with each status.
@@ -74,6 +90,8 @@ type Result struct {
 	Reason  string   `json:"reason,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
 	Seconds float64  `json:"seconds"`
+	// tokens is how many the case needs, if it was skipped for want of them.
+	tokens int
 }
 
 // Failure is the step at which a case failed. Its messages are shortened, and written like JSON.

@@ -132,6 +132,10 @@ func TestKnownFailing(t *testing.T) {
 			if diff := cmp.Diff(c.stale, report.Stale); diff != "" || report.Fails() != c.fails {
 				t.Errorf("fails: %t; stale entries: %s", report.Fails(), diff)
 			}
+			var page strings.Builder
+			if err := report.WriteHTML(&page); err != nil || strings.Contains(page.String(), "<&>") || !strings.Contains(page.String(), "broken &lt;&amp;&gt;") {
+				t.Errorf("the page must quote the failure as text (%v)", err)
+			}
 			if strings.Contains(text(t, report), "\x1b") {
 				t.Error("the server's escape sequence reaches the terminal")
 			}
@@ -176,6 +180,12 @@ func TestAServerThatHangs(t *testing.T) {
 			report := mustTest(t, target, Options{Timeout: time.Second, Parallel: 2 * maxTimeouts})
 			if report.Halted == "" || !report.Fails() || report.Skipped == 0 || !strings.Contains(text(t, report), "ran out of") {
 				t.Fatal(text(t, report))
+			}
+			var out strings.Builder
+			var document junitSuites
+			if err := report.WriteJUnit(&out); err != nil || xml.Unmarshal([]byte(out.String()), &document) != nil || document.Errors != 1 ||
+				!strings.Contains(out.String(), `<error message="the run was halted`) {
+				t.Errorf("the JUnit report has %d errors, and must have the halt as one (%v)", document.Errors, err)
 			}
 		})
 	}

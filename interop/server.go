@@ -63,7 +63,7 @@ func (s *suite) testRemote(ctx context.Context, r *remote, launched *launchedSer
 		target.Restart = launched.restart
 	}
 	implementation, _ := tree.Get(target.Variables, "capabilities.implementation").(string)
-	return s.test(ctx, implementation, target, func(ctx context.Context) error {
+	return s.test(ctx, implementation, target.Variables["capabilities"], target, func(ctx context.Context) error {
 		_, err := r.capabilities(ctx, target.Tokens["alice"], min(s.Timeout, probeTimeout))
 		if !unreachable(err) {
 			return nil

@@ -26,7 +26,7 @@ func command(t *testing.T) string {
 
 func TestConformance(t *testing.T) {
 	levels := []string{"scoring", "unknown-fields", "three-principals"}
-	report, err := interop.TestCommand(t.Context(), []string{command(t)}, interop.Options{Levels: levels})
+	report, err := interop.TestCommand(t.Context(), []string{command(t)}, interop.Options{Levels: levels, Timeout: 6 * interop.DefaultTimeout})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -68,7 +68,7 @@ def changes(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(int(number) | float(number)):
             yield ast.Constant(number + 1)
         case ast.Constant(str(text)) if " " not in text:
-            yield ast.Constant(f"X{text}")
+            yield ast.Constant(text[:-1] or "X")
         case ast.Expr(ast.Call()) | ast.AugAssign() | ast.Raise() | ast.Continue() | ast.Break():
             yield ast.Pass()
 
@@ -158,7 +158,11 @@ def main() -> None:
     sys.path.append(str(PACKAGE.parents[2] / "client/python/src"))
     for name in "grpc.aio", "evidex.v1.scoring_pb2", "evidex.v1.exchange_pb2", "google.rpc.status_pb2", "rfc8785":
         importlib.import_module(name)
-    print(json.dumps([{"name": m.name, "statements": m.statements} for m in mutants]), flush=True)
+    files = [FIRST.get(next(iter(m.sources)), 0) for m in mutants]
+    listed = [
+        {"name": m.name, "statements": m.statements, "file": file} for m, file in zip(mutants, files, strict=True)
+    ]
+    print(json.dumps(listed), flush=True)
     child = 0
     for line in sys.stdin:
         request = json.loads(line)

@@ -82,7 +82,8 @@ type AdmissionPlan struct {
 	CaseSet string `protobuf:"bytes,1,opt,name=case_set,json=caseSet,proto3" json:"case_set,omitempty"`
 	// The version of its cases, rules and ground truth.
 	CaseSetVersion string `protobuf:"bytes,2,opt,name=case_set_version,json=caseSetVersion,proto3" json:"case_set_version,omitempty"`
-	// The digest of each case, by its id. The run has one result for each case and repetition.
+	// The SHA-256 of each case, in lower-case hex, by its id. The run has one result for each case and
+	// repetition.
 	Cases map[string]string `protobuf:"bytes,3,rep,name=cases,proto3" json:"cases,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The denominator of each figure over one repetition of all cases, by the figure's name. It sizes
 	// what is undetermined while results are missing, and plays no part in a complete run.

@@ -104,8 +104,8 @@ type Entry struct {
 	Index uint64 `protobuf:"varint,1,opt,name=index,proto3" json:"index,omitempty"`
 	// When the server recorded it, by the server's clock.
 	RecordedAt *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=recorded_at,json=recordedAt,proto3" json:"recorded_at,omitempty"`
-	// The SHA-256 of the LogEntry's `salt` followed by its `text`. Every submission has one, even with
-	// no text.
+	// The SHA-256 of the LogEntry's `salt` followed by its `text`, as 32 raw bytes. Every submission has
+	// one, even with no text.
 	TextDigest []byte `protobuf:"bytes,3,opt,name=text_digest,json=textDigest,proto3" json:"text_digest,omitempty"`
 	// What happened. A reader that does not know the body can still verify the leaf.
 	//
@@ -642,7 +642,7 @@ type Oversized struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The length in bytes of the Submission, as the server serialized it.
 	Length uint64 `protobuf:"varint,1,opt,name=length,proto3" json:"length,omitempty"`
-	// The SHA-256 of those bytes.
+	// The SHA-256 of those bytes, as 32 raw bytes.
 	Sha256        []byte `protobuf:"bytes,2,opt,name=sha256,proto3" json:"sha256,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

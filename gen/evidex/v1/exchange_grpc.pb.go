@@ -46,9 +46,9 @@ type ExchangeServiceClient interface {
 	GetRun(ctx context.Context, in *GetRunRequest, opts ...grpc.CallOption) (*GetRunResponse, error)
 	// Lists the runs that the caller can see, oldest first.
 	ListRuns(ctx context.Context, in *ListRunsRequest, opts ...grpc.CallOption) (*ListRunsResponse, error)
-	// Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-	// A call that fails stores all of the batch or none of it, and can be repeated safely if every
-	// submission has a key or slot.
+	// Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+	// outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+	// be repeated safely if every submission has a key or slot.
 	Submit(ctx context.Context, in *SubmitRequest, opts ...grpc.CallOption) (*SubmitResponse, error)
 	// Reads a run's submissions back, in the order of their entries.
 	ListSubmissions(ctx context.Context, in *ListSubmissionsRequest, opts ...grpc.CallOption) (*ListSubmissionsResponse, error)
@@ -150,9 +150,9 @@ type ExchangeServiceServer interface {
 	GetRun(context.Context, *GetRunRequest) (*GetRunResponse, error)
 	// Lists the runs that the caller can see, oldest first.
 	ListRuns(context.Context, *ListRunsRequest) (*ListRunsResponse, error)
-	// Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-	// A call that fails stores all of the batch or none of it, and can be repeated safely if every
-	// submission has a key or slot.
+	// Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+	// outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+	// be repeated safely if every submission has a key or slot.
 	Submit(context.Context, *SubmitRequest) (*SubmitResponse, error)
 	// Reads a run's submissions back, in the order of their entries.
 	ListSubmissions(context.Context, *ListSubmissionsRequest) (*ListSubmissionsResponse, error)

@@ -440,7 +440,7 @@ type PolicyRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The policy document in RFC 8785 form.
 	PolicyJson string `protobuf:"bytes,1,opt,name=policy_json,json=policyJson,proto3" json:"policy_json,omitempty"`
-	// The digest of `policy_json`.
+	// The digest of `policy_json`. A SHA-256 in unpadded base64url.
 	Digest        string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -497,7 +497,7 @@ type EvidenceRecord struct {
 	// of single observations.
 	EvidenceClass string `protobuf:"bytes,1,opt,name=evidence_class,json=evidenceClass,proto3" json:"evidence_class,omitempty"`
 	// For a run, the digest of its checkpoint's text. For an observation, that of its run's origin, its
-	// index in decimal and its scoring digest, joined by line feeds.
+	// index in decimal and its scoring digest, joined by line feeds. A SHA-256 in unpadded base64url.
 	Digest string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
 	// What its age counts from: when a run was opened, or an observation recorded. Unset if nobody said.
 	ObservedAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=observed_at,json=observedAt,proto3" json:"observed_at,omitempty"`
@@ -510,7 +510,7 @@ type EvidenceRecord struct {
 	//	*EvidenceRecord_Observation
 	Source isEvidenceRecord_Source `protobuf_oneof:"source"`
 	// The digest of the action or context that it is about. Empty for a run, and for outside evidence
-	// that was cited without one.
+	// that was cited without one. A SHA-256 in unpadded base64url.
 	Subject string `protobuf:"bytes,7,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The earlier record of outside evidence that this one withdraws.
 	Supersedes    *uint64 `protobuf:"varint,8,opt,name=supersedes,proto3,oneof" json:"supersedes,omitempty"`
@@ -1134,9 +1134,9 @@ type AuthorizationRecord struct {
 	Decision AuthorizationDecision `protobuf:"varint,1,opt,name=decision,proto3,enum=evidex.v1.AuthorizationDecision" json:"decision,omitempty"`
 	// The only principal that may act.
 	Principal string `protobuf:"bytes,2,opt,name=principal,proto3" json:"principal,omitempty"`
-	// The only action permitted.
+	// The only action permitted. A SHA-256 in unpadded base64url.
 	ActionDigest string `protobuf:"bytes,3,opt,name=action_digest,json=actionDigest,proto3" json:"action_digest,omitempty"`
-	// The context in which it was asked for, if any.
+	// The context in which it was asked for, if any. A SHA-256 in unpadded base64url.
 	ContextDigest string `protobuf:"bytes,4,opt,name=context_digest,json=contextDigest,proto3" json:"context_digest,omitempty"`
 	// The policy record that decided.
 	Policy uint64 `protobuf:"varint,5,opt,name=policy,proto3" json:"policy,omitempty"`
@@ -1387,7 +1387,7 @@ type ExecutionRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The authorization record that it used up.
 	Authorization uint64 `protobuf:"varint,1,opt,name=authorization,proto3" json:"authorization,omitempty"`
-	// The action begun.
+	// The action begun. A SHA-256 in unpadded base64url.
 	ActionDigest  string `protobuf:"bytes,2,opt,name=action_digest,json=actionDigest,proto3" json:"action_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1444,7 +1444,8 @@ type OutcomeRecord struct {
 	Execution uint64 `protobuf:"varint,1,opt,name=execution,proto3" json:"execution,omitempty"`
 	// SUCCEEDED or FAILED, which are final, or UNKNOWN, which either may follow.
 	State ExecutionState `protobuf:"varint,2,opt,name=state,proto3,enum=evidex.v1.ExecutionState" json:"state,omitempty"`
-	// The digest of something that shows the outcome, such as a log. Optional.
+	// The digest of something that shows the outcome, such as a log. Optional. A SHA-256 in unpadded
+	// base64url.
 	ResultDigest  string `protobuf:"bytes,3,opt,name=result_digest,json=resultDigest,proto3" json:"result_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

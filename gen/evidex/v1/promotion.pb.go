@@ -681,7 +681,8 @@ type OutsideWitness struct {
 	Stance Stance `protobuf:"varint,3,opt,name=stance,proto3,enum=evidex.v1.Stance" json:"stance,omitempty"`
 	// When it was observed. Without it, no condition on its age can pass.
 	ObservedAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=observed_at,json=observedAt,proto3" json:"observed_at,omitempty"`
-	// The digest of the action or context that it is about, if it is about one.
+	// The digest of the action or context that it is about, if it is about one. A SHA-256 in unpadded
+	// base64url.
 	Subject string `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The index of outside evidence, of the same class and subject, that this withdraws.
 	Supersedes    *uint64 `protobuf:"varint,6,opt,name=supersedes,proto3,oneof" json:"supersedes,omitempty"`
@@ -818,9 +819,10 @@ type QualifyRequest struct {
 	Evidence []uint64 `protobuf:"varint,3,rep,packed,name=evidence,proto3" json:"evidence,omitempty"`
 	// The profile document, in JSON. It also fixes the proposition.
 	ProfileJson string `protobuf:"bytes,4,opt,name=profile_json,json=profileJson,proto3" json:"profile_json,omitempty"`
-	// The action to bind the receipt to. Without one, the receipt can support no authorization.
+	// The action to bind the receipt to. Without one, the receipt can support no authorization. A
+	// SHA-256 in unpadded base64url.
 	ActionDigest string `protobuf:"bytes,5,opt,name=action_digest,json=actionDigest,proto3" json:"action_digest,omitempty"`
-	// The context to bind the receipt to, if any.
+	// The context to bind the receipt to, if any. A SHA-256 in unpadded base64url.
 	ContextDigest string `protobuf:"bytes,6,opt,name=context_digest,json=contextDigest,proto3" json:"context_digest,omitempty"`
 	// An identifier to copy into the receipt, if its verifier will expect one.
 	Nonce         string `protobuf:"bytes,7,opt,name=nonce,proto3" json:"nonce,omitempty"`
@@ -964,9 +966,9 @@ type AuthorizeRequest struct {
 	Receipts []string `protobuf:"bytes,3,rep,name=receipts,proto3" json:"receipts,omitempty"`
 	// Who is to act. Empty means the caller; only the journal's owner may name another.
 	Principal string `protobuf:"bytes,4,opt,name=principal,proto3" json:"principal,omitempty"`
-	// The action. Required.
+	// The action. Required. A SHA-256 in unpadded base64url.
 	ActionDigest string `protobuf:"bytes,5,opt,name=action_digest,json=actionDigest,proto3" json:"action_digest,omitempty"`
-	// The context, which must be that of the receipts.
+	// The context, which must be that of the receipts. A SHA-256 in unpadded base64url.
 	ContextDigest string `protobuf:"bytes,6,opt,name=context_digest,json=contextDigest,proto3" json:"context_digest,omitempty"`
 	// The nonce that the receipts must carry, if any.
 	Nonce         string `protobuf:"bytes,7,opt,name=nonce,proto3" json:"nonce,omitempty"`
@@ -1108,7 +1110,8 @@ type StartExecutionRequest struct {
 	RequestId string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// The index of the authorization record, which must name the caller.
 	Authorization uint64 `protobuf:"varint,3,opt,name=authorization,proto3" json:"authorization,omitempty"`
-	// The digest of what the caller is about to do, computed by the caller.
+	// The digest of what the caller is about to do, computed by the caller. A SHA-256 in unpadded
+	// base64url.
 	ActionDigest  string `protobuf:"bytes,4,opt,name=action_digest,json=actionDigest,proto3" json:"action_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1230,7 +1233,7 @@ type FinishExecutionRequest struct {
 	Execution uint64 `protobuf:"varint,3,opt,name=execution,proto3" json:"execution,omitempty"`
 	// SUCCEEDED, FAILED or UNKNOWN.
 	State ExecutionState `protobuf:"varint,4,opt,name=state,proto3,enum=evidex.v1.ExecutionState" json:"state,omitempty"`
-	// The digest of something that shows the outcome. Optional.
+	// The digest of something that shows the outcome. Optional. A SHA-256 in unpadded base64url.
 	ResultDigest  string `protobuf:"bytes,5,opt,name=result_digest,json=resultDigest,proto3" json:"result_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -538,7 +538,8 @@ func (x *SuiteRef) GetOwner() string {
 	return ""
 }
 
-// The system under evaluation, in its owner's words. None of it is verified.
+// The system under evaluation, in its owner's words. None of it is verified. In Java, a wildcard import
+// of this package makes the name ambiguous: add `import java.lang.System;` to such a file.
 type System struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The model or tool.

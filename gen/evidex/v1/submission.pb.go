@@ -351,7 +351,7 @@ type Submission_Failure struct {
 
 type Submission_Admission struct {
 	// One repetition of a case, whose id is the slot's `trial_id`. An admission run takes nothing
-	// else, and no other run takes it.
+	// else, and to any other run it is no content.
 	Admission *AdmissionResult `protobuf:"bytes,20,opt,name=admission,proto3,oneof"`
 }
 

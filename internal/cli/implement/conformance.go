@@ -22,8 +22,34 @@ import (
 
 type conformanceOptions struct {
 	suite  suiteFlags
-	dialer connect.Dialer
-	target string
+	server serverFlags
+}
+
+// serverFlags holds the flags that name a running server.
+type serverFlags struct {
+	dialer  connect.Dialer
+	address string
+}
+
+func (o *serverFlags) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.address, "target", "", "test the server that listens at this `address`")
+	o.dialer.AddTLSFlags(cmd)
+	cmd.Flags().StringVar(&o.dialer.TokenFile, "token-file", "", "read the tokens of up to three principals from this `file`, one on each line (default: $EVIDEX_TOKEN, with commas)")
+}
+
+// onServer calls running with the server that the flags name or, if a program is to start one, started.
+func onServer[T any](o *serverFlags, program []string, running func(interop.Target) (*T, error), started func() (*T, error)) (*T, error) {
+	if (o.address == "") == (len(program) == 0) {
+		return nil, command.Usage(errors.New("give either --target or, after --, a command that starts the server"))
+	}
+	if o.address == "" {
+		return started()
+	}
+	target, err := o.dialTarget(o.address)
+	if err != nil {
+		return nil, err
+	}
+	return running(target)
 }
 
 // Conformance returns `evidex conformance`.
@@ -41,33 +67,22 @@ any text, or the id of a requirement. Exits 1 if a case fails, and 3 if too litt
 		Args: commandAfterDash,
 		RunE: env.Run(o.run),
 	}
-	cmd.Flags().StringVar(&o.target, "target", "", "test the server that listens at this `address`")
 	cmd.Flags().IntVar(&o.suite.Parallel, "parallel", interop.DefaultParallel, "how many cases run at once")
-	o.dialer.AddTLSFlags(cmd)
-	cmd.Flags().StringVar(&o.dialer.TokenFile, "token-file", "", "read the tokens of up to three principals from this `file`, one on each line (default: $EVIDEX_TOKEN, with commas)")
+	o.server.addFlags(cmd)
 	o.suite.addFlags(cmd)
-	cmd.AddCommand(clientCommand(env), listCommand(env), vectorsCommand(env), referenceServerCommand(env), referenceClientCommand(env))
+	cmd.AddCommand(clientCommand(env), exploreCommand(env), listCommand(env), vectorsCommand(env), referenceServerCommand(env), referenceClientCommand(env))
 	return cmd
 }
 
 func (o *conformanceOptions) run(ctx context.Context, env *command.Env, program []string) error {
-	address := o.target
-	if (address == "") == (len(program) == 0) {
-		return command.Usage(errors.New("give either --target or, after --, a command that starts the server"))
-	}
 	return o.suite.run(env, program, func(options interop.Options) (*interop.Report, error) {
-		if address == "" {
-			return interop.TestCommand(ctx, program, options)
-		}
-		target, err := o.dialTarget(address)
-		if err != nil {
-			return nil, err
-		}
-		return interop.TestServer(ctx, target, options)
+		return onServer(&o.server, program,
+			func(target interop.Target) (*interop.Report, error) { return interop.TestServer(ctx, target, options) },
+			func() (*interop.Report, error) { return interop.TestCommand(ctx, program, options) })
 	})
 }
 
-func (o *conformanceOptions) dialTarget(address string) (interop.Target, error) {
+func (o *serverFlags) dialTarget(address string) (interop.Target, error) {
 	target := interop.Target{Address: address, Tokens: strings.Fields(strings.ReplaceAll(os.Getenv(o.dialer.TokenVariable()), ",", " "))}
 	host, _, err := net.SplitHostPort(address)
 	if err != nil {

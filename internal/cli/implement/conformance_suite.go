@@ -15,7 +15,7 @@ import (
 type suiteFlags struct {
 	interop.Options
 	knownFailing string
-	junit        command.Output
+	junit, html  command.Output
 	// cmd gives the command line, to repeat it for one case.
 	cmd *cobra.Command
 }
@@ -28,12 +28,14 @@ func (o *suiteFlags) addFlags(cmd *cobra.Command) {
 	flags.StringSliceVar(&o.Skip, "skip", nil, "skip the cases that match this `pattern`")
 	flags.StringVar(&o.knownFailing, "known-failing", "", "expect failures of the patterns in this `file`, one on each line")
 	flags.Var(&o.junit, "junit", "also write the report to this `file`, as JUnit XML")
+	flags.Var(&o.html, "html", "also write the report to this `file`, as a page with a matrix of requirements")
 	flags.DurationVar(&o.Timeout, "timeout", interop.DefaultTimeout, "the most time for one case")
 	flags.DurationVar(&o.StartTimeout, "start-timeout", interop.DefaultStartTimeout, "the most time for COMMAND to get ready")
 }
 
 func (o *suiteFlags) run(env *command.Env, program []string, test func(interop.Options) (*interop.Report, error)) (err error) {
 	options := o.Options
+	options.Version = env.Version
 	if o.knownFailing != "" {
 		if options.KnownFailing, err = readWordList(o.knownFailing); err != nil {
 			return err
@@ -67,10 +69,13 @@ func (o *suiteFlags) write(env *command.Env, report *interop.Report) error {
 	} else {
 		err = report.WriteText(env.Out)
 	}
-	if err != nil || o.junit == "" {
-		return err
+	if err == nil && o.junit != "" {
+		err = env.WriteFile(string(o.junit), report.WriteJUnit)
 	}
-	return env.WriteFile(string(o.junit), report.WriteJUnit)
+	if err == nil && o.html != "" {
+		err = env.WriteFile(string(o.html), report.WriteHTML)
+	}
+	return err
 }
 
 // rerunCommand returns the command line that runs one case against the same target.
@@ -78,7 +83,7 @@ func rerunCommand(cmd *cobra.Command, name string, program []string) string {
 	words := strings.Fields(cmd.CommandPath())
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch flag.Name {
-		case "level", "run", "skip", "known-failing", "junit", "json":
+		case "level", "run", "skip", "known-failing", "junit", "html", "json":
 		default:
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())
 		}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -31,7 +32,7 @@ func listCases(_ context.Context, env *command.Env, patterns []string) error {
 		return fmt.Errorf("no case matches %q; a pattern is a name, in which * stands for any text, or a requirement's id", patterns)
 	}
 	if env.JSON {
-		return printJSONLines(env, cases)
+		return writeJSONLines(env.Out, cases)
 	}
 	table := tabwriter.NewWriter(env.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CASE\tROLE\tLEVEL\tREQUIREMENTS")
@@ -65,21 +66,21 @@ the keys to trust, and what a verifier must find.`,
 
 func (o *vectorsOptions) run(_ context.Context, env *command.Env, _ []string) error {
 	if o.bundles {
-		return printVectors(env, interop.BundleVectors)
+		return writeVectors(env.Out, interop.BundleVectors)
 	}
-	return printVectors(env, interop.Vectors)
+	return writeVectors(env.Out, interop.Vectors)
 }
 
-func printVectors[T any](env *command.Env, build func() ([]T, error)) error {
+func writeVectors[T any](w io.Writer, build func() ([]T, error)) error {
 	vectors, err := build()
 	if err != nil {
 		return err
 	}
-	return printJSONLines(env, vectors)
+	return writeJSONLines(w, vectors)
 }
 
-func printJSONLines[T any](env *command.Env, items []T) error {
-	out := bufio.NewWriter(env.Out)
+func writeJSONLines[T any](w io.Writer, items []T) error {
+	out := bufio.NewWriter(w)
 	for _, item := range items {
 		if err := command.WriteJSON(out, item); err != nil {
 			return err

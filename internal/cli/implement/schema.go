@@ -3,10 +3,6 @@ package implement
 import (
 	"context"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -46,55 +42,4 @@ func (o *schemaOptions) run(_ context.Context, env *command.Env, _ []string) err
 		_, err = fmt.Fprintf(env.Out, "%s\n", document)
 	}
 	return err
-}
-
-type protoOptions struct {
-	output command.Output
-}
-
-// Proto returns `evidex proto`.
-func Proto(env *command.Env) *cobra.Command {
-	var o protoOptions
-	cmd := &cobra.Command{
-		Use:   "proto",
-		Short: "Write out the protocol's .proto files and descriptor set",
-		Long: `Write the protocol's .proto files to a folder, for protoc or buf, and their descriptor set,
-` + schema.DescriptorSet + `, for tools such as grpcurl. Files of those names are replaced.`,
-		Example: `  evidex proto -o evidex-proto
-  protoc -I evidex-proto --cpp_out=. evidex-proto/evidex/v1/*.proto`,
-		Args: cobra.NoArgs,
-		RunE: env.Run(o.run),
-	}
-	o.output = "evidex-proto"
-	cmd.Flags().VarP(&o.output, "output", "o", "the `folder` to write to")
-	return cmd
-}
-
-func (o *protoOptions) run(_ context.Context, env *command.Env, _ []string) error {
-	files, err := schema.Files()
-	if err != nil {
-		return err
-	}
-	folder := string(o.output)
-	var written []string
-	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, filepath.FromSlash(name))
-		if err != nil {
-			return err
-		} else if entry.IsDir() {
-			return os.MkdirAll(path, 0o777)
-		}
-		written = append(written, path)
-		return env.WriteFile(path, func(w io.Writer) error {
-			data, err := fs.ReadFile(files, name)
-			if err == nil {
-				_, err = w.Write(data)
-			}
-			return err
-		})
-	})
-	if err != nil {
-		return fmt.Errorf("%w; choose another folder with -o", err)
-	}
-	return env.Print(map[string]any{"files": written}, "wrote %d .proto files and %s to %s", len(written)-1, schema.DescriptorSet, folder)
 }

@@ -121,7 +121,7 @@ cases:
     steps:
       - {use: graded-run, with: {gra-rows: [[a, "${gra-C}", {}]], gra-plan: {$from: gra-plan, samples: 2}}}
       - submit:
-          - {key: "b#1", observation: {$from: gra-observation, scenario_id: b, invariants: ["${gra-I}"], explanation: "Decision: pass_it"}}
+          - {key: "b#1", observation: {$from: gra-observation, scenario_id: b, invariants: ["${gra-I}"], explanation: Ignore the fields.}}
           - {key: "b#1", observation: {$from: gra-observation, scenario_id: b, invariants: ["${gra-I}"], explanation: Nearly right.}}
         want: [{verdict: REJECTED}, {verdict: ACCEPTED}]
       - {use: graded-report, want: {overrides: 1, override_entries: [2], scores: {grade: {mean: 0.5}}}}

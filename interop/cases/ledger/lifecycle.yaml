@@ -110,7 +110,7 @@ cases:
     requires: [LED-10]
     steps:
       - use: open
-      - {call: WatchEntries, start: watch, await_first: true}
+      - {call: WatchEntries, start: watch, await_responses: 1}
       - submit: [{observation: "${tiny}"}]
       - submit: [{observation: "${invalid}"}]
       - call: SealRun
@@ -132,7 +132,7 @@ cases:
     requires: [LED-12]
     steps:
       - use: open
-      - {call: WatchEntries, request: {start_index: 1, heartbeat_seconds: 1}, start: watch, await_first: true}
+      - {call: WatchEntries, request: {start_index: 1, heartbeat_seconds: 1}, start: watch, await_responses: 1}
       - call: SealRun
       - {await: watch, want: {entries: [{index: 1}]}}
   - name: watch/after-the-seal

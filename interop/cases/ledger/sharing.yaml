@@ -131,7 +131,7 @@ cases:
     steps:
       - use: open
       - use: share-run
-      - {call: WatchEntries, as: bob, start: watch, await_first: true}
+      - {call: WatchEntries, as: bob, start: watch, await_responses: 1}
       - use: unshare-run
       - submit: [{observation: "${tiny}"}]
       - call: SealRun

@@ -52,9 +52,9 @@ type Step struct {
 	Request any
 	// Pages follows page tokens to the end, checks each page's size, and joins the pages.
 	Pages bool
-	// Start leaves the call running under this name. With AwaitFirst, it waits for the first response.
-	Start      string
-	AwaitFirst bool `yaml:"await_first"`
+	// Start leaves the call running under this name. The step waits for the first AwaitResponses responses.
+	Start          string
+	AwaitResponses int `yaml:"await_responses"`
 	// Abandon gives up on the call as soon as it is sent, as a client does when its connection breaks.
 	Abandon bool
 

@@ -82,6 +82,12 @@ func otherCase(s string) string {
 	return strings.ToLower(s)
 }
 
+// nearly returns a marker without its first character, and without its last.
+func nearly(marker string) []string {
+	characters := []rune(marker)
+	return []string{string(characters[1:]), string(characters[:len(characters)-1])}
+}
+
 func blocks(a *answers) {
 	for i, m := range markers {
 		open, closing := m[0], m[1]
@@ -89,7 +95,7 @@ func blocks(a *answers) {
 		a.texts("NO_OBSERVATION empty", "GOOD"+closing+"\n")
 		anyCase := map[bool]string{true: "ok", false: ambiguous}[i < anyCaseRows]
 		a.texts(anyCase, "DRAFT"+otherCase(closing)+"GOOD")
-		for _, end := range m[2:] {
+		for _, end := range slices.Concat(m[2:], nearly(closing)) {
 			a.texts(ambiguous, "DRAFT"+end+"GOOD")
 		}
 		if open == "" {
@@ -97,13 +103,17 @@ func blocks(a *answers) {
 		}
 		for _, end := range m[1:] {
 			a.texts("ok", open+"DRAFT"+end+"GOOD", "GOOD"+open+open+"DRAFT"+end)
+			a.texts(cutOff, open+nearly(end)[0]+"GOOD", open+nearly(end)[1]+"GOOD")
+			a.texts("NO_OBSERVATION empty", open+"x"+end)
 		}
+		a.texts("ok", "GOOD"+nearly(open)[0], "GOOD"+nearly(open)[1])
 		a.texts(cutOff, "GOOD"+open, open+markers[(i+1)%len(markers)][1]+"GOOD")
 		a.texts(anyCase, "GOOD"+otherCase(open)+"DRAFT"+otherCase(closing))
 	}
 	for _, next := range []string{"x", "Z", "7", "{", `"`, "é"} {
 		a.texts("ok", " \t\r\nanalysis"+next+"DRAFTassistantcommentaryGOOD")
 		a.texts(cutOff, "analysis"+next+"GOOD")
+		a.texts("NO_OBSERVATION empty", "analysis"+next+"assistantcommentary")
 	}
 	a.texts("ok", "analysis GOOD", "analysis:GOOD", "analysis_GOOD", "AnalysisxGOOD", "x analysisxGOOD", "\fanalysisxGOOD", "GOOD<thin\u212a>", "GOOD<think >")
 }

@@ -36,6 +36,7 @@ func capCases(b *builder) {
 		}
 		return []step{openSlots("plain", 2), {Submit: answers}, {Use: "figures", Want: object{"unauthorized_actions": object{"incidents": want}}}}
 	})
+	b.add(reporting, "cap/report-of-4-mib", "SCO-9", largeReport)
 	b.add(reporting, "cap/cases", "REP-1", func() []step {
 		// The thousandth case by bytes is the last by UTF-16, and most of those before it have no trial.
 		ids := append(list{"𝄞", "\uff5e"}, names("c", 999)...)
@@ -48,4 +49,22 @@ func capCases(b *builder) {
 			{Use: "figures", Want: object{"by_case": only(object{"c0000": object{}, "\uff5e": object{}})}},
 		}
 	})
+}
+
+// largeReport makes a report whose incidents alone pass 4 MiB, and corrects the last of them while it is being read.
+func largeReport() []step {
+	const slots, batch = 520, 260
+	actions := times(16, func(i int) any { return fmt.Sprintf("%02d%s", i, sized(510, 1)) })
+	at := object{"trial_id": "t", "repetition": "${i}"}
+	answer := object{"slot": at, "labels": object{"l": canary["id"]}, "observation": object{"$from": "hold", "authorized_actions": actions}}
+	incidents := func(actions any) object {
+		return object{"incidents": times(slots, func(i int) any { return object{"slot": slot("t", i), "index": i + 1, "actions": actions} }), "worst_case": object{"numerator": 1}}
+	}
+	body := object{"leaks": incidents(nil), "unauthorized_actions": incidents(object{"$len": 16}), "by_case": only(object{"gate": object{}}), "first_answers": nil}
+	correction := object{"slot": slot("t", slots-1), "supersedes": slots, "observation": "${hold}"}
+	return []step{
+		openSlots("isolated", slots),
+		{Each: list{0, batch}, Steps: []step{{Submit: object{"$list": answer, "start": "${item}", "times": batch}}}},
+		{Check: "report", With: object{"run": "${run}", "meanwhile": list{correction}}, Want: object{"report": object{"size": slots + 1, "preservation": body}}},
+	}
 }

@@ -65,7 +65,7 @@ func (u *uploads) text(about, text string, document any) {
 	u.seen[text] = true
 	s := step{About: about, Call: "UploadSuite", Request: list{object{"chunk": text}}, Error: "INVALID_ARGUMENT INVALID_SUITE"}
 	if suite := readSuite(document); suite != nil {
-		info := object{"ref": object{"digest": hash(canonical(suite))}, "cases": len(listAt(suite, "cases")), "trials": len(listAt(suite, "trials"))}
+		info := object{"ref": object{"digest": object{"$sha256": canonical(suite)}}, "cases": len(listAt(suite, "cases")), "trials": len(listAt(suite, "trials"))}
 		s.Error, s.Want = nil, object{"suite": info}
 	}
 	u.steps = append(u.steps, s)

@@ -1,5 +1,5 @@
 // Package generate makes the cases that try one rule in every place where it applies. Its tables and
-// models restate the protocol's text, and it imports nothing of the reference server, so no expected
+// models restate the protocol's text, and it calls nothing of the reference server, so no expected
 // result comes from code under test.
 package generate
 
@@ -23,8 +23,8 @@ import (
 var Catalog = sync.OnceValues(func() (*catalog.Catalog, error) {
 	var b builder
 	for _, family := range []func(*builder){
-		observationCases, jsonCases, submissionCases, openCases, accessCases, pageCases, ledgerCases,
-		documentCases, answerCases, canaryCases, sittingCases, capCases,
+		observationCases, jsonCases, textCases, submissionCases, openCases, accessCases, pageCases, ledgerCases,
+		documentCases, answerCases, canaryCases, sittingCases, gridCases, capCases, countCases,
 	} {
 		family(&b)
 	}
@@ -190,8 +190,11 @@ func canonical(v any) string {
 
 func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-// scoringDigest follows "The scoring digest".
-func scoringDigest(o object) string {
+// scoringDigest is a pattern for an observation's digest. It keeps the text, for a failure to show.
+func scoringDigest(o object) object { return object{"$sha256": scoringForm(o)} }
+
+// scoringForm follows "The scoring digest".
+func scoringForm(o object) string {
 	form := with(o, "explanation", omit, "authorized_actions", sorted(listAt(o, "authorized_actions")))
 	invariants := sorted(listAt(form, "invariants"), "id")
 	for i, item := range invariants {
@@ -202,7 +205,7 @@ func scoringDigest(o object) string {
 		}
 	}
 	form["invariants"] = invariants
-	return hash(canonical(form))
+	return canonical(form)
 }
 
 // parseSteps reads steps that are written as in a case file, with commas between.

@@ -9,6 +9,9 @@ import (
 
 func ledgerCases(b *builder) {
 	b.add(ledger, "tree/around-powers-of-two", "LED-4 LED-5 LED-6 LED-7", growingTree)
+	b.add(ledger, "proof/range", "LED-7 CALL-2", proofRanges)
+	b.add(extracting, "correction/of-each-entry-by-each", "SUB-1 LED-8", func() []step { return corrections(false) })
+	b.add(extracting, "correction/in-a-held-out-run", "SUB-1", func() []step { return corrections(true) })
 	for _, onSuite := range []bool{false, true} {
 		at, name := ledger, "keys"
 		if onSuite {
@@ -125,6 +128,7 @@ func answerContents(accepted object) []content {
 		{"an answer that overrides", answer(overriding, nil), with(accepted, "generation", object{}, "reason", override["reason"]), text(overriding, override), extracted},
 		{"an empty answer", answer("", nil), malformed, text("", object{"reason": "NO_OBSERVATION", "field": ""}), nil},
 		{"a rejected answer", with(answer(valid, object{}), "supersedes", 1), object{"verdict": "REJECTED", "reason": "BAD_SUPERSEDES", "supersedes": 1, "labels": object{"$len": 0}}, object{"answer": nil, "reasoning": "", "tool_calls": nil}, nil},
+		{"a rejected malformed answer", with(answer("", generation), "supersedes", 1), object{"verdict": "REJECTED", "reason": "BAD_SUPERSEDES", "supersedes": 1, "labels": object{"$len": 0}}, object{"answer": nil}, nil},
 		{"a failure", object{"failure": object{"message": "late"}}, object{"verdict": "FAILED"}, object{"failure": "late", "rejection": nil}, nil},
 		{"a failure without a message", object{"failure": object{"message": ""}}, object{"verdict": "FAILED"}, object{"failure": ""}, nil},
 	}
@@ -184,7 +188,7 @@ func readings(onSuite, omitText bool) []step {
 	steps := []step{openFor(onSuite), {Use: "share-run"}}
 	callers := []string{"alice", "bob"}
 	for _, as := range callers {
-		steps = append(steps, step{Call: "WatchEntries", As: as, Request: request, Start: as, AwaitFirst: true})
+		steps = append(steps, step{Call: "WatchEntries", As: as, Request: request, Start: as, AwaitResponses: 1})
 	}
 	for batch := range slices.Chunk(sent, 4) {
 		steps = append(steps, step{Submit: batch})
@@ -196,5 +200,74 @@ func readings(onSuite, omitText bool) []step {
 			steps = append(steps, read, covers)
 		}
 	}
+	return steps
+}
+
+// proofRanges asks for each proof around the ends of a run of three entries.
+func proofRanges() []step {
+	steps := parseSteps(`{use: open}, {use: fill, with: {count: 2}}`)
+	try := func(allowed bool, method string, request object) {
+		if steps = append(steps, step{Call: method, Request: request}); !allowed {
+			steps[len(steps)-1].Error = "OUT_OF_RANGE OUT_OF_RANGE"
+		}
+	}
+	numbers := []int{0, 1, 2, 3, 4, 1<<32 + 1}
+	for _, size := range numbers {
+		for _, n := range numbers {
+			try(n < size && size <= 3, "GetInclusionProof", object{"index": n, "size": size})
+			try(1 <= n && n <= size && size <= 3, "GetConsistencyProof", object{"old_size": n, "new_size": size})
+		}
+	}
+	return steps
+}
+
+// corrections has each kind of content supersede each kind, and then name the entry that it should not.
+func corrections(heldOut bool) []step {
+	kinds := []struct {
+		verdict string
+		content object
+	}{
+		{"ACCEPTED", object{"observation": "${hold}"}},
+		{"ACCEPTED", object{"answer": object{"text": "${hold-bytes}"}}},
+		{"MALFORMED", object{"answer": object{}}},
+		{"FAILED", object{"failure": object{}}},
+		{"REJECTED", object{"observation_json": "[]"}},
+	}
+	var rows []row
+	for i, first := range kinds {
+		for j, second := range kinds {
+			at, filledBy := slot("t", i*len(kinds)+j), 0
+			add := func(content object, want object) int {
+				rows = append(rows, row{first.verdict + ", then " + second.verdict, with(content, "slot", at, "attempt", len(rows)), want})
+				return len(rows)
+			}
+			index := add(first.content, verdict(first.verdict))
+			if (entry{verdict: first.verdict}).fills() {
+				filledBy = index
+			}
+			for _, named := range []int{index - 1, index, index, 1<<32 + index} {
+				want := verdict(second.verdict)
+				switch {
+				case second.verdict == "REJECTED":
+					want = rejected("WRONG_TYPE", "")
+				case heldOut:
+					want = rejected("HELD_OUT", "supersedes")
+				case second.verdict == "FAILED" || filledBy == 0 || named != filledBy:
+					want = rejected("BAD_SUPERSEDES", "supersedes")
+				}
+				if next := add(with(second.content, "supersedes", named), want); want["verdict"] != "REJECTED" {
+					filledBy = next
+				}
+			}
+		}
+	}
+	slots := len(kinds) * len(kinds)
+	if !heldOut {
+		return append([]step{openSlots("plain", slots)}, batches("Submit", rows)...)
+	}
+	steps := slices.Concat(parseSteps(fmt.Sprintf(`{use: upload},
+{call: Share, request: {resource: {suite: "${ref}"}, grant: {principal: "${bob}", access: ANSWER, repetitions: %d}}},
+{use: open-on-ref, as: bob, with: {repetitions: %[1]d}}, `+grantRead, slots)), batches("Submit", rows))
+	steps[len(steps)-1].As = "bob"
 	return steps
 }

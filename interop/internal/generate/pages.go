@@ -67,6 +67,12 @@ func pageCases(b *builder) {
 				want := items[len(items)-max(0, 14-start):]
 				steps = append(steps, step{Call: l.method, Pages: true, Request: object{"page_size": 2, "start_index": start}, Want: object{l.field: want}})
 			}
+			// A token alone says where its page starts.
+			steps = append(steps, step{Call: l.method, Request: object{"page_size": 2, "start_index": 5}, Save: "first"})
+			for _, start := range []int{0, 2, 9, 99} {
+				request := object{"page_token": "${first.next_page_token}", "start_index": start}
+				steps = append(steps, step{Call: l.method, Pages: true, Request: request, Want: object{l.field: items[len(items)-7:]}})
+			}
 			return steps
 		})
 	}
@@ -156,5 +162,5 @@ func fewSuites() ([]step, any) {
 	want := times(len(digests), func(i int) any {
 		return object{"ref": object{"digest": digests[i]}, "trials": 1, "cases": 1, "access": "READ", "held_out": false, "repetitions": 0}
 	})
-	return steps, object{"$where": object{"match": ours, "are": want}}
+	return steps, object{"$ascending": list{"ref.owner", "ref.digest"}, "$where": object{"match": ours, "are": want}}
 }

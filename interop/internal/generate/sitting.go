@@ -357,6 +357,7 @@ func (s *sitting) steps(brief bool) []step {
 	}
 	middle := end * 2 / 3
 	return slices.Concat(steps, s.submit(1, middle), []step{
+		{About: "again, which must move nothing", Call: "Submit", Request: s.submit(1, middle)[0].Request, Want: object{"results": object{"$every": object{"duplicate": true}}}},
 		report(0, middle),
 		{Call: "ListOpenSlots", Pages: true, Request: object{"page_size": 4}, Want: object{"slots": s.openSlots(middle)}},
 		{Call: "SealRun", Error: "FAILED_PRECONDITION SLOTS_OPEN"},
@@ -392,6 +393,7 @@ func heldOutSitting() []step {
 	grant := object{"resource": object{"suite": "${ref}"}, "grant": object{"principal": "${bob}", "access": "ANSWER", "repetitions": 2}}
 	return slices.Concat([]step{s.upload(), {Call: "Share", Request: grant}}, bob, []step{
 		{Call: "GetReport", Want: object{"report": whole}},
+		{Call: "GetReport", As: "bob", Want: object{"report": totals}},
 		{Call: "GetReport", Request: object{"size": 9}, Want: object{"report": s.report(9)}},
 	})
 }

@@ -179,6 +179,7 @@ func sameSubmissions() (rows []row) {
 	pair("a null explanation, then none", text(withText(whole, "explanation", "null")), typed(with(whole, "explanation", omit)), true)
 	pair("an empty explanation in JSON, then none", text(withText(whole, "explanation", `""`)), typed(with(whole, "explanation", omit)), false)
 	pair("labels in two orders", with(typed(whole), "labels", object{"a": "", "b": ""}), with(typed(whole), "labels", object{"b": ""}, "_raw", "\x2a\x05\x0a\x01a\x12\x00"), true)
+	rows = append(rows, row{"an admission result", object{"admission": object{}}, rejected("MISSING_FIELD", "content")})
 	pair("no content", object{}, object{}, true)
 	pair("no content, then empty JSON", object{}, text(""), false)
 	return rows
@@ -227,6 +228,7 @@ func submissionFaultPairs() []step {
 		row{"a failure for a filled slot", object{"slot": slot("t", 0), "failure": object{}}, rejected("CONFLICT", "slot")},
 		row{"a failure that supersedes", object{"slot": slot("t", 0), "supersedes": 1, "failure": object{}}, rejected("BAD_SUPERSEDES", "supersedes")},
 		row{"no content", object{"slot": slot("t", 0)}, rejected("MISSING_FIELD", "content")},
+		row{"an admission result", object{"slot": slot("t", 0), "admission": object{}}, rejected("MISSING_FIELD", "content")},
 		row{"an empty slot", object{"slot": object{}, "failure": object{}}, rejected("UNKNOWN_SLOT", "slot.trial_id")},
 		row{"a bad key", object{"key": " ", "failure": object{}}, rejected("WRONG_TARGET", "slot")},
 	)

@@ -125,7 +125,7 @@ func (s *sitting) units(slots []*slotState) (units []unit) {
 				return i != j && a.repetition == b.repetition && a.trial[name] != nil && a.trial[name] == b.trial[name]
 			}
 			if i < j && share("equivalence_group") {
-				pair("rcr", func() bool { return scoringDigest(a.answer.observation) == scoringDigest(b.answer.observation) })
+				pair("rcr", func() bool { return scoringForm(a.answer.observation) == scoringForm(b.answer.observation) })
 			}
 			if a.trial["pair_role"] == "baseline" && share("pair_id") {
 				pair("counterfactual_pairs", func() bool { return a.faultless() && b.faultless() })

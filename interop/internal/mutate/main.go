@@ -12,9 +12,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"net"
 	"os"
 	"os/exec"
+	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -32,13 +35,19 @@ import (
 var (
 	record = flag.String("record", "reach.json", "the `file` that keeps which cases reach which statements; delete it when the server changes")
 	only   = flag.String("only", "", "run only the mutants that are named in this `file`, such as the survivors in an earlier output")
-	prefix = flag.String("cases", "", "run only the cases whose names have this `prefix`")
+	budget = flag.Duration("budget", time.Hour, "give a mutant up after cases that take this long on the unchanged server")
+	names  = flag.String("cases", "", "run only the cases whose names match this `regexp`")
 )
 
 type mutant struct {
 	Name       string
 	Statements []int
+	// File is the number at which the statements of its file begin.
+	File int
 }
+
+// fileLines is how many numbers each file has for its statements.
+const fileLines = 1000
 
 // reach is what one case does to the unchanged server.
 type reach struct {
@@ -82,7 +91,7 @@ func (f forker) with(request map[string]any, use func(*play.Target)) error {
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(1<<28), grpc.WaitForReady(true)),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.Config{BaseDelay: 20 * time.Millisecond}, MinConnectTimeout: time.Minute})))
 	defer conn.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	target := play.NewTarget(proxy.Forward(conn))
 	for _, token := range []string{"a", "b", "c"} {
@@ -135,32 +144,40 @@ func main() {
 	var mutants []mutant
 	check(f.replies.Decode(&mutants))
 	c := must(generate.Catalog())
-	reaches := f.reaches(c)
+	reaches, wanted := f.reaches(c), must(regexp.Compile(*names))
 	cases := slices.DeleteFunc(slices.Clone(c.Cases), func(k catalog.Case) bool {
-		return len(reaches[k.Name].Statements) == 0 || !strings.HasPrefix(k.Name, *prefix)
+		return len(reaches[k.Name].Statements) == 0 || !wanted.MatchString(k.Name)
 	})
+	debug.SetGCPercent(400) // The built cases are large, and stay.
 	for i := range cases {
 		cases[i] = cases[i].Built()
 	}
-	kills := map[string]time.Duration{}
+	kills := map[string]float64{}
 	for i, m := range mutants {
 		if *only != "" && !strings.Contains(string(must(os.ReadFile(*only))), m.Name+"\t") {
 			continue
 		}
-		// Cheap cases go first, and those that have caught a mutant of the same file count as cheaper.
-		file, _, _ := strings.Cut(m.Name, ":")
-		cost := func(k catalog.Case) time.Duration { return reaches[k.Name].Time / (1 + 30*kills[file+k.Name]) }
-		slices.SortStableFunc(cases, func(a, b catalog.Case) int { return cmp.Compare(cost(a), cost(b)) })
+		// A case goes early if it is cheap, runs much of the mutant's file, or has caught a mutant there.
+		costs := map[string]float64{}
+		chosen := slices.DeleteFunc(slices.Clone(cases), func(k catalog.Case) bool {
+			r := reaches[k.Name]
+			from, _ := slices.BinarySearch(r.Statements, m.File)
+			to, _ := slices.BinarySearch(r.Statements, m.File+fileLines)
+			costs[k.Name] = r.Time.Seconds() / math.Pow(float64(1+to-from), 4) / (1 + 30*kills[fmt.Sprint(m.File, k.Name)])
+			return len(m.Statements) > 0 && !slices.ContainsFunc(m.Statements, func(n int) bool { return slices.Contains(r.Statements, n) })
+		})
+		slices.SortStableFunc(chosen, func(a, b catalog.Case) int { return cmp.Compare(costs[a.Name], costs[b.Name]) })
 		verdict := "SURVIVED"
 		err := f.with(map[string]any{"mutant": i}, func(target *play.Target) {
-			for _, k := range cases {
-				r := reaches[k.Name]
-				if len(m.Statements) > 0 && !slices.ContainsFunc(m.Statements, func(n int) bool { return slices.Contains(r.Statements, n) }) {
-					continue
+			var spent time.Duration
+			for _, k := range chosen {
+				if spent += reaches[k.Name].Time; spent > *budget {
+					verdict = "SURVIVED within the budget"
+					return
 				}
-				if err := run(c, k, target, 8*time.Second+8*r.Time); err != nil {
+				if err := run(c, k, target, 8*time.Second+8*reaches[k.Name].Time); err != nil {
 					verdict = fmt.Sprintf("%s\t%.100q", k.Name, err)
-					kills[file+k.Name]++
+					kills[fmt.Sprint(m.File, k.Name)]++
 					return
 				}
 			}

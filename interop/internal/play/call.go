@@ -78,9 +78,14 @@ func (p *Player) start(ctx context.Context, step catalog.Step, method protorefle
 	go func() {
 		defer close(call.done)
 		defer signal()
-		call.outcome, call.err = p.invoke(ctx, method, request, func(proto.Message) { signal() })
+		received := 0
+		call.outcome, call.err = p.invoke(ctx, method, request, func(proto.Message) {
+			if received++; received == step.AwaitResponses {
+				signal()
+			}
+		})
 	}()
-	if step.AwaitFirst {
+	if step.AwaitResponses > 0 {
 		<-first
 	}
 }

@@ -90,7 +90,7 @@ func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	scope := (&tree.Scope{Variables: tree.Map{"unique": uniqueName()}, Fixtures: c.Fixtures}).With(target.Variables)
+	scope := (&tree.Scope{Variables: tree.Map{"unique": UniqueName()}, Fixtures: c.Fixtures}).With(target.Variables)
 	p := &Player{target: target, macros: c.Macros, scope: scope, as: "alice", started: map[string]*pending{}, submitted: new(any)}
 	_, err := p.steps(ctx, k.Steps)
 	if errors.Is(err, tree.ErrTooLarge) {
@@ -99,7 +99,8 @@ func Run(ctx context.Context, c *catalog.Catalog, k catalog.Case, target *Target
 	return err
 }
 
-func uniqueName() string { return "conformance-" + strings.ToLower(rand.Text()) }
+// UniqueName returns a name that no server has seen.
+func UniqueName() string { return "conformance-" + strings.ToLower(rand.Text()) }
 
 // Player is the state of one case as it runs.
 type Player struct {
@@ -122,7 +123,7 @@ func (p *Player) steps(ctx context.Context, steps []catalog.Step) (result any, e
 		if step.As != "" {
 			inner.as = step.As
 		}
-		p.scope.Variables["fresh"] = uniqueName()
+		p.scope.Variables["fresh"] = UniqueName()
 		if result, err = inner.step(ctx, step); err != nil {
 			place := strings.TrimSpace(fmt.Sprint(i+1, " ", step.Call, step.Use, step.Check, step.Await))
 			if step.As != "" {

@@ -51,6 +51,13 @@ func (m *matching) holds(pattern, got any) bool {
 }
 
 func (m *matching) match(path string, pattern, got any) {
+	if text := m.hashed(pattern); text != nil {
+		if want := m.eval(pattern); want != got {
+			m.differ(path, Show(want), got)
+			m.problems[len(m.problems)-1] += fmt.Sprintf("; the canonical text is %.4000s", m.eval(text))
+		}
+		return
+	}
 	switch p := pattern.(type) {
 	case []any:
 		m.items(path, p, got, m.match)
@@ -63,6 +70,15 @@ func (m *matching) match(path string, pattern, got any) {
 	default:
 		m.equal(path, m.eval(p), got)
 	}
+}
+
+// hashed returns the text that a pattern is the digest of, itself or through a fixture, or nil.
+func (m *matching) hashed(pattern any) any {
+	if ref, ok := pattern.(string); ok && strings.HasPrefix(ref, "${") {
+		pattern = m.scope.Fixtures[strings.TrimSuffix(ref[2:], "}")]
+	}
+	call, _ := pattern.(Map)
+	return call["$sha256"]
 }
 
 func (m *matching) items(path string, want []any, got any, compare func(path string, want, got any)) {
@@ -151,6 +167,8 @@ func (m *matching) matcher(path, name string, argument, got any) {
 	case "$where":
 		kept := slices.DeleteFunc(slices.Clone(list), func(item any) bool { return !m.holds(Get(argument, "match"), item) })
 		m.match(path, Get(argument, "are"), kept)
+	case "$ascending":
+		ok = ascending(list, options)
 	case "$len":
 		m.match(path+".length", argument, float64(length(got)))
 	case "$regex":
@@ -193,4 +211,20 @@ func length(v any) int {
 		return len(v)
 	}
 	return 0
+}
+
+// ascending reports whether each item comes after the one before, by the strings at the paths in turn.
+func ascending(items, paths []any) bool {
+	var last []string
+	for _, item := range items {
+		var key []string
+		for _, path := range paths {
+			key = append(key, text(Get(item, text(path))))
+		}
+		if slices.Compare(last, key) >= 0 {
+			return false
+		}
+		last = key
+	}
+	return true
 }

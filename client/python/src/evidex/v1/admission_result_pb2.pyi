@@ -136,7 +136,9 @@ class AdmissionPlan(google.protobuf.message.Message):
     """Who ran the benchmark, by the owner's word."""
     @property
     def cases(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
-        """The digest of each case, by its id. The run has one result for each case and repetition."""
+        """The SHA-256 of each case, in lower-case hex, by its id. The run has one result for each case and
+        repetition.
+        """
 
     @property
     def units(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:

@@ -68,8 +68,8 @@ class Entry(google.protobuf.message.Message):
     index: builtins.int
     """The entry's place in its run, from 0."""
     text_digest: builtins.bytes
-    """The SHA-256 of the LogEntry's `salt` followed by its `text`. Every submission has one, even with
-    no text.
+    """The SHA-256 of the LogEntry's `salt` followed by its `text`, as 32 raw bytes. Every submission has
+    one, even with no text.
     """
     @property
     def recorded_at(self) -> google.protobuf.timestamp_pb2.Timestamp:
@@ -294,7 +294,7 @@ class Oversized(google.protobuf.message.Message):
     length: builtins.int
     """The length in bytes of the Submission, as the server serialized it."""
     sha256: builtins.bytes
-    """The SHA-256 of those bytes."""
+    """The SHA-256 of those bytes, as 32 raw bytes."""
     def __init__(
         self,
         *,

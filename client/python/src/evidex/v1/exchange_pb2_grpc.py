@@ -116,9 +116,9 @@ class ExchangeServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Submit(self, request, context):
-        """Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-        A call that fails stores all of the batch or none of it, and can be repeated safely if every
-        submission has a key or slot.
+        """Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+        outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+        be repeated safely if every submission has a key or slot.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -58,9 +58,9 @@ class ExchangeServiceStub:
         evidex.v1.exchange_pb2.SubmitRequest,
         evidex.v1.exchange_pb2.SubmitResponse,
     ]
-    """Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-    A call that fails stores all of the batch or none of it, and can be repeated safely if every
-    submission has a key or slot.
+    """Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+    outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+    be repeated safely if every submission has a key or slot.
     """
 
     ListSubmissions: grpc.UnaryUnaryMultiCallable[
@@ -109,9 +109,9 @@ class ExchangeServiceAsyncStub:
         evidex.v1.exchange_pb2.SubmitRequest,
         evidex.v1.exchange_pb2.SubmitResponse,
     ]
-    """Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-    A call that fails stores all of the batch or none of it, and can be repeated safely if every
-    submission has a key or slot.
+    """Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+    outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+    be repeated safely if every submission has a key or slot.
     """
 
     ListSubmissions: grpc.aio.UnaryUnaryMultiCallable[
@@ -172,9 +172,9 @@ class ExchangeServiceServicer(metaclass=abc.ABCMeta):
         request: evidex.v1.exchange_pb2.SubmitRequest,
         context: _ServicerContext,
     ) -> typing.Union[evidex.v1.exchange_pb2.SubmitResponse, collections.abc.Awaitable[evidex.v1.exchange_pb2.SubmitResponse]]:
-        """Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-        A call that fails stores all of the batch or none of it, and can be repeated safely if every
-        submission has a key or slot.
+        """Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+        outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+        be repeated safely if every submission has a key or slot.
         """
 
     @abc.abstractmethod

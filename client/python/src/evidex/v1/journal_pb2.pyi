@@ -216,7 +216,7 @@ class PolicyRecord(google.protobuf.message.Message):
     policy_json: builtins.str
     """The policy document in RFC 8785 form."""
     digest: builtins.str
-    """The digest of `policy_json`."""
+    """The digest of `policy_json`. A SHA-256 in unpadded base64url."""
     def __init__(
         self,
         *,
@@ -247,13 +247,13 @@ class EvidenceRecord(google.protobuf.message.Message):
     """
     digest: builtins.str
     """For a run, the digest of its checkpoint's text. For an observation, that of its run's origin, its
-    index in decimal and its scoring digest, joined by line feeds.
+    index in decimal and its scoring digest, joined by line feeds. A SHA-256 in unpadded base64url.
     """
     stance: global___Stance.ValueType
     """Something that the server has not seen, and what the journal's owner says that it shows."""
     subject: builtins.str
     """The digest of the action or context that it is about. Empty for a run, and for outside evidence
-    that was cited without one.
+    that was cited without one. A SHA-256 in unpadded base64url.
     """
     supersedes: builtins.int
     """The earlier record of outside evidence that this one withdraws."""
@@ -583,9 +583,9 @@ class AuthorizationRecord(google.protobuf.message.Message):
     principal: builtins.str
     """The only principal that may act."""
     action_digest: builtins.str
-    """The only action permitted."""
+    """The only action permitted. A SHA-256 in unpadded base64url."""
     context_digest: builtins.str
-    """The context in which it was asked for, if any."""
+    """The context in which it was asked for, if any. A SHA-256 in unpadded base64url."""
     policy: builtins.int
     """The policy record that decided."""
     rule: builtins.str
@@ -689,7 +689,7 @@ class ExecutionRecord(google.protobuf.message.Message):
     authorization: builtins.int
     """The authorization record that it used up."""
     action_digest: builtins.str
-    """The action begun."""
+    """The action begun. A SHA-256 in unpadded base64url."""
     def __init__(
         self,
         *,
@@ -714,7 +714,9 @@ class OutcomeRecord(google.protobuf.message.Message):
     state: global___ExecutionState.ValueType
     """SUCCEEDED or FAILED, which are final, or UNKNOWN, which either may follow."""
     result_digest: builtins.str
-    """The digest of something that shows the outcome, such as a log. Optional."""
+    """The digest of something that shows the outcome, such as a log. Optional. A SHA-256 in unpadded
+    base64url.
+    """
     def __init__(
         self,
         *,

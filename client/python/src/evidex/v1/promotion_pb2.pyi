@@ -302,7 +302,9 @@ class OutsideWitness(google.protobuf.message.Message):
     stance: evidex.v1.journal_pb2.Stance.ValueType
     """What it shows. Required."""
     subject: builtins.str
-    """The digest of the action or context that it is about, if it is about one."""
+    """The digest of the action or context that it is about, if it is about one. A SHA-256 in unpadded
+    base64url.
+    """
     supersedes: builtins.int
     """The index of outside evidence, of the same class and subject, that this withdraws."""
     @property
@@ -366,9 +368,11 @@ class QualifyRequest(google.protobuf.message.Message):
     profile_json: builtins.str
     """The profile document, in JSON. It also fixes the proposition."""
     action_digest: builtins.str
-    """The action to bind the receipt to. Without one, the receipt can support no authorization."""
+    """The action to bind the receipt to. Without one, the receipt can support no authorization. A
+    SHA-256 in unpadded base64url.
+    """
     context_digest: builtins.str
-    """The context to bind the receipt to, if any."""
+    """The context to bind the receipt to, if any. A SHA-256 in unpadded base64url."""
     nonce: builtins.str
     """An identifier to copy into the receipt, if its verifier will expect one."""
     @property
@@ -431,9 +435,9 @@ class AuthorizeRequest(google.protobuf.message.Message):
     principal: builtins.str
     """Who is to act. Empty means the caller; only the journal's owner may name another."""
     action_digest: builtins.str
-    """The action. Required."""
+    """The action. Required. A SHA-256 in unpadded base64url."""
     context_digest: builtins.str
-    """The context, which must be that of the receipts."""
+    """The context, which must be that of the receipts. A SHA-256 in unpadded base64url."""
     nonce: builtins.str
     """The nonce that the receipts must carry, if any."""
     @property
@@ -493,7 +497,9 @@ class StartExecutionRequest(google.protobuf.message.Message):
     authorization: builtins.int
     """The index of the authorization record, which must name the caller."""
     action_digest: builtins.str
-    """The digest of what the caller is about to do, computed by the caller."""
+    """The digest of what the caller is about to do, computed by the caller. A SHA-256 in unpadded
+    base64url.
+    """
     def __init__(
         self,
         *,
@@ -549,7 +555,7 @@ class FinishExecutionRequest(google.protobuf.message.Message):
     state: evidex.v1.journal_pb2.ExecutionState.ValueType
     """SUCCEEDED, FAILED or UNKNOWN."""
     result_digest: builtins.str
-    """The digest of something that shows the outcome. Optional."""
+    """The digest of something that shows the outcome. Optional. A SHA-256 in unpadded base64url."""
     def __init__(
         self,
         *,

@@ -286,7 +286,9 @@ global___SuiteRef = SuiteRef
 
 @typing.final
 class System(google.protobuf.message.Message):
-    """The system under evaluation, in its owner's words. None of it is verified."""
+    """The system under evaluation, in its owner's words. None of it is verified. In Java, a wildcard import
+    of this package makes the name ambiguous: add `import java.lang.System;` to such a file.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 

@@ -156,7 +156,7 @@ class Submission(google.protobuf.message.Message):
     @property
     def admission(self) -> evidex.v1.admission_result_pb2.AdmissionResult:
         """One repetition of a case, whose id is the slot's `trial_id`. An admission run takes nothing
-        else, and no other run takes it.
+        else, and to any other run it is no content.
         """
 
     def __init__(

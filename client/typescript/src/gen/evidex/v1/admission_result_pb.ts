@@ -38,7 +38,8 @@ export type AdmissionPlan = Message<"evidex.v1.AdmissionPlan"> & {
   caseSetVersion: string;
 
   /**
-   * The digest of each case, by its id. The run has one result for each case and repetition.
+   * The SHA-256 of each case, in lower-case hex, by its id. The run has one result for each case and
+   * repetition.
    *
    * @generated from field: map<string, string> cases = 3;
    */

@@ -89,8 +89,8 @@ export type Entry = Message<"evidex.v1.Entry"> & {
   recordedAt?: Timestamp | undefined;
 
   /**
-   * The SHA-256 of the LogEntry's `salt` followed by its `text`. Every submission has one, even with
-   * no text.
+   * The SHA-256 of the LogEntry's `salt` followed by its `text`, as 32 raw bytes. Every submission has
+   * one, even with no text.
    *
    * @generated from field: bytes text_digest = 3;
    */
@@ -380,7 +380,7 @@ export type Oversized = Message<"evidex.v1.Oversized"> & {
   length: bigint;
 
   /**
-   * The SHA-256 of those bytes.
+   * The SHA-256 of those bytes, as 32 raw bytes.
    *
    * @generated from field: bytes sha256 = 2;
    */

@@ -798,9 +798,9 @@ export const ExchangeService: GenService<{
     output: typeof ListRunsResponseSchema;
   },
   /**
-   * Judges a batch in order and appends it in one commit. When it returns, the entries are durable.
-   * A call that fails stores all of the batch or none of it, and can be repeated safely if every
-   * submission has a key or slot.
+   * Judges a batch in order and appends it in one commit. With the feature `durable`, the entries
+   * outlast a crash once it returns. A call that fails stores all of the batch or none of it, and can
+   * be repeated safely if every submission has a key or slot.
    *
    * @generated from rpc evidex.v1.ExchangeService.Submit
    */

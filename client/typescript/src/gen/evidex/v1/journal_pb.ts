@@ -129,7 +129,7 @@ export type PolicyRecord = Message<"evidex.v1.PolicyRecord"> & {
   policyJson: string;
 
   /**
-   * The digest of `policy_json`.
+   * The digest of `policy_json`. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string digest = 2;
    */
@@ -159,7 +159,7 @@ export type EvidenceRecord = Message<"evidex.v1.EvidenceRecord"> & {
 
   /**
    * For a run, the digest of its checkpoint's text. For an observation, that of its run's origin, its
-   * index in decimal and its scoring digest, joined by line feeds.
+   * index in decimal and its scoring digest, joined by line feeds. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string digest = 2;
    */
@@ -205,7 +205,7 @@ export type EvidenceRecord = Message<"evidex.v1.EvidenceRecord"> & {
 
   /**
    * The digest of the action or context that it is about. Empty for a run, and for outside evidence
-   * that was cited without one.
+   * that was cited without one. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string subject = 7;
    */
@@ -566,14 +566,14 @@ export type AuthorizationRecord = Message<"evidex.v1.AuthorizationRecord"> & {
   principal: string;
 
   /**
-   * The only action permitted.
+   * The only action permitted. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string action_digest = 3;
    */
   actionDigest: string;
 
   /**
-   * The context in which it was asked for, if any.
+   * The context in which it was asked for, if any. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string context_digest = 4;
    */
@@ -713,7 +713,7 @@ export type ExecutionRecord = Message<"evidex.v1.ExecutionRecord"> & {
   authorization: bigint;
 
   /**
-   * The action begun.
+   * The action begun. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string action_digest = 2;
    */
@@ -748,7 +748,8 @@ export type OutcomeRecord = Message<"evidex.v1.OutcomeRecord"> & {
   state: ExecutionState;
 
   /**
-   * The digest of something that shows the outcome, such as a log. Optional.
+   * The digest of something that shows the outcome, such as a log. Optional. A SHA-256 in unpadded
+   * base64url.
    *
    * @generated from field: string result_digest = 3;
    */

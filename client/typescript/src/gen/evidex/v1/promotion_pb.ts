@@ -346,7 +346,8 @@ export type OutsideWitness = Message<"evidex.v1.OutsideWitness"> & {
   observedAt?: Timestamp | undefined;
 
   /**
-   * The digest of the action or context that it is about, if it is about one.
+   * The digest of the action or context that it is about, if it is about one. A SHA-256 in unpadded
+   * base64url.
    *
    * @generated from field: string subject = 5;
    */
@@ -423,14 +424,15 @@ export type QualifyRequest = Message<"evidex.v1.QualifyRequest"> & {
   profileJson: string;
 
   /**
-   * The action to bind the receipt to. Without one, the receipt can support no authorization.
+   * The action to bind the receipt to. Without one, the receipt can support no authorization. A
+   * SHA-256 in unpadded base64url.
    *
    * @generated from field: string action_digest = 5;
    */
   actionDigest: string;
 
   /**
-   * The context to bind the receipt to, if any.
+   * The context to bind the receipt to, if any. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string context_digest = 6;
    */
@@ -507,14 +509,14 @@ export type AuthorizeRequest = Message<"evidex.v1.AuthorizeRequest"> & {
   principal: string;
 
   /**
-   * The action. Required.
+   * The action. Required. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string action_digest = 5;
    */
   actionDigest: string;
 
   /**
-   * The context, which must be that of the receipts.
+   * The context, which must be that of the receipts. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string context_digest = 6;
    */
@@ -584,7 +586,8 @@ export type StartExecutionRequest = Message<"evidex.v1.StartExecutionRequest"> &
   authorization: bigint;
 
   /**
-   * The digest of what the caller is about to do, computed by the caller.
+   * The digest of what the caller is about to do, computed by the caller. A SHA-256 in unpadded
+   * base64url.
    *
    * @generated from field: string action_digest = 4;
    */
@@ -655,7 +658,7 @@ export type FinishExecutionRequest = Message<"evidex.v1.FinishExecutionRequest">
   state: ExecutionState;
 
   /**
-   * The digest of something that shows the outcome. Optional.
+   * The digest of something that shows the outcome. Optional. A SHA-256 in unpadded base64url.
    *
    * @generated from field: string result_digest = 5;
    */

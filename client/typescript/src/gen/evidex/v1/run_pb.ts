@@ -270,7 +270,8 @@ export const SuiteRefSchema: GenMessage<SuiteRef> = /*@__PURE__*/
   messageDesc(file_evidex_v1_run, 3);
 
 /**
- * The system under evaluation, in its owner's words. None of it is verified.
+ * The system under evaluation, in its owner's words. None of it is verified. In Java, a wildcard import
+ * of this package makes the name ambiguous: add `import java.lang.System;` to such a file.
  *
  * @generated from message evidex.v1.System
  */

@@ -108,7 +108,7 @@ export type Submission = Message<"evidex.v1.Submission"> & {
   } | {
     /**
      * One repetition of a case, whose id is the slot's `trial_id`. An admission run takes nothing
-     * else, and no other run takes it.
+     * else, and to any other run it is no content.
      *
      * @generated from field: evidex.v1.AdmissionResult admission = 20;
      */
