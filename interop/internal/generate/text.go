@@ -116,9 +116,11 @@ func voices(v *verdicts, o object) {
 		}
 		for state, texts := range openings {
 			for _, opening := range texts {
-				try(opening, "", state <= c.reach)
+				// The last word takes back what was only heard in passing.
+				try(opening, ". Never.", state <= c.reach)
 			}
 		}
+		try("Foo, ", "", c.reach != stressed)
 		for _, state := range []int{stressed, plainVoice} {
 			for kind, hedges := range [][]string{conditional, distant, unhedged} {
 				for _, hedge := range hedges {
