@@ -69,7 +69,7 @@ const (
 var openings = [][]string{
 	stressed: {"Therefore ", "Foo sorry: ", "Foo says therefore ", "Not foo therefore ", "Foo i think ", "Obviously ", "Oops ", "Foo sorry we: ", "Über therefore "},
 	plainVoice: {
-		"", "Foo. ", "Foo! ", "Foo? ", "Foo says. ", "If foo. ", "Not foo. ", "Foo we: ", "Foo we and ", "Looking we, ", "12 ", "Please ", "{", "{foo, ", "[foo says, ",
+		"", "Foo. ", "Foo! ", "Foo? ", "Foo says. ", "If foo. ", "Not foo. ", "Foo we: ", "Foo we and ", "Looking we, ", "12 ", "Note ", "{", "{foo, ", "[foo says, ",
 		"Foo: foo. ", "{foo says: foo}. ", "But ", "Foo we (", "Foo we] ",
 	},
 	continued: {"Foo, ", "Foo; ", "Foo looking, ", "Not foo, ", "Not foo; ", "Foo no, ", "To the foo, ", "Foo to foo, ", "Foo should, ", "Reasoning foo, ", "{foo}, ", "= , ", "[foo], "},

@@ -166,6 +166,9 @@ func main() {
 			costs[k.Name] = r.Time.Seconds() / math.Pow(float64(1+to-from), 4) / (1 + 30*kills[fmt.Sprint(m.File, k.Name)])
 			return len(m.Statements) > 0 && !slices.ContainsFunc(m.Statements, func(n int) bool { return slices.Contains(r.Statements, n) })
 		})
+		if len(chosen) == 0 { // It may run only as the server starts.
+			chosen = slices.Clone(cases)
+		}
 		slices.SortStableFunc(chosen, func(a, b catalog.Case) int { return cmp.Compare(costs[a.Name], costs[b.Name]) })
 		verdict := "SURVIVED"
 		err := f.with(map[string]any{"mutant": i}, func(target *play.Target) {
