@@ -10,21 +10,22 @@ import (
 
 // Cache forgets a value that nobody has asked for during an idle period.
 type Cache[K comparable, V any] struct {
-	values *otter.Cache[K, V]
+	// values is untyped, since each instantiation of otter adds over 300 KB to the binary.
+	values *otter.Cache[any, any]
 }
 
 // New returns an empty cache.
 func New[K comparable, V any](idle time.Duration) *Cache[K, V] {
-	return with(idle, otter.Options[K, V]{})
+	return with[K, V](idle, otter.Options[any, any]{})
 }
 
 // NewBounded returns a cache that also forgets the values least in use, once all take more than maxBytes.
 func NewBounded[K comparable, V any](idle time.Duration, maxBytes uint64, bytes func(V) int) *Cache[K, V] {
-	return with(idle, otter.Options[K, V]{MaximumWeight: maxBytes, Weigher: func(_ K, v V) uint32 { return uint32(bytes(v)) }})
+	return with[K, V](idle, otter.Options[any, any]{MaximumWeight: maxBytes, Weigher: func(_, v any) uint32 { return uint32(bytes(v.(V))) }})
 }
 
-func with[K comparable, V any](idle time.Duration, options otter.Options[K, V]) *Cache[K, V] {
-	options.ExpiryCalculator, options.Logger = otter.ExpiryAccessing[K, V](idle), &otter.NoopLogger{}
+func with[K comparable, V any](idle time.Duration, options otter.Options[any, any]) *Cache[K, V] {
+	options.ExpiryCalculator, options.Logger = otter.ExpiryAccessing[any, any](idle), &otter.NoopLogger{}
 	return &Cache[K, V]{otter.Must(&options)}
 }
 
@@ -32,5 +33,7 @@ func with[K comparable, V any](idle time.Duration, options otter.Options[K, V]) 
 // error, unless the context of the call that loads has ended: then the next one loads again. A load that
 // fails leaves nothing behind.
 func (c *Cache[K, V]) Get(ctx context.Context, key K, load func() (V, error)) (V, error) {
-	return c.values.Get(ctx, key, otter.LoaderFunc[K, V](func(context.Context, K) (V, error) { return load() }))
+	value, err := c.values.Get(ctx, key, otter.LoaderFunc[any, any](func(context.Context, any) (any, error) { return load() }))
+	typed, _ := value.(V) // There is none with an error.
+	return typed, err
 }
