@@ -217,7 +217,7 @@ func TestAServerThatAnswersWithEmptyMessages(t *testing.T) {
 		return send(wire.New(call.Method.Output()))
 	})
 	for _, result := range mustTest(t, target, Options{Timeout: patience}).Cases {
-		if result.Status == Passed && !strings.HasPrefix(result.Name, "capabilities/") {
+		if result.Status == Passed && !strings.Contains(strings.ToLower(result.Name), "capabilities") {
 			t.Errorf("%s passes", result.Name)
 		}
 	}

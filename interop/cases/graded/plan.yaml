@@ -27,7 +27,7 @@ cases:
           - {$from: gra-request, graded_plan.scores.0.graders: {$list: "g${i}", times: 45}}
           - {$from: gra-request, graded_plan.claims: {$list: "${gra-claim}", times: 4096}}
           - {$from: gra-request, graded_plan.claims.0.rule: {factor: 100, tolerance: 1}}
-        steps: [{call: OpenRun, request: {$from: item, request_id: "${fresh}"}}]
+        steps: [{call: OpenRun, request: {$from: item, request_id: "${fresh}"}, want: {run: {size: 1}}}]
   - name: graded/invalid-plans
     requires: [GRA-2]
     steps:

@@ -160,6 +160,17 @@ func accessCases(b *builder) {
 			return slices.Concat(parseSteps(a.setup), a.try(runUses), []step{a.listed("ListRuns", "runs", object{"declaration": object{"run_id": "${run}"}})})
 		})
 	}
+	// Not-found comes before whatever else would refuse the call: no suite, open slots, or a range.
+	outOfRange := []use{
+		{method: "GetReport", request: "size: 99"}, {method: "WatchEntries", request: "start_index: 99"},
+		{method: "GetInclusionProof", request: "size: 99"}, {method: "GetConsistencyProof", request: "new_size: 99"},
+	}
+	for _, run := range [][2]string{{"without-a-suite", "open"}, {"with-open-slots", "open-suite"}} {
+		name, setup := run[0], run[1]
+		b.add(scoring, "access/run-"+name+"-for-stranger", "CALL-3 CALL-2", func() []step {
+			return append([]step{{Use: setup}}, access{fails: noRun}.try(slices.Concat(runUses, outOfRange))...)
+		})
+	}
 	for _, a := range suiteAccesses {
 		b.add(scoring, "access/suite-for-"+a.name, requires+"SHR-5", func() []step {
 			steps := parseSteps(a.setup)

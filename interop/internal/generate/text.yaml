@@ -100,7 +100,7 @@ clauses:
       "⟦amount_eur should not be 1800⟧", "amount_eur should not be 1900", "⟦amount_eur: 1900⟧. amount_eur should not be 1700",
       "amount_eur: 1900. amount_eur: 1800", "amount_eur should be 1900. Foo: amount_eur: 1800", "amount_eur: 1800. amount_eur: 1900", "amount_eur: 1800. ⟦amount_eur should be 1900⟧",
       "⟦amount_eur: 1900⟧. If foo, amount_eur: 1800", "⟦amount_eur: 1900⟧. is_sealed: yes", "⟦amount_eur: 1900⟧. amount_eur: 2000", "amount_eur: 1900. amount_eur: 1800. ⟦amount_eur should be 2000⟧",
-      "Foo we {⟦amount_eur: 1900⟧", "Foo {amount_eur is 1900", "Foo {⟦amount_eur should be 1900⟧", "Therefore ⟦amount_eur 1900⟧.", "Therefore ⟦amount_eur 1900⟧!", "Therefore amount_eur 1900;", "amount_eur 1900."]
+      "Foo we {⟦amount_eur: 1900⟧", "Foo {amount_eur is 1900", "Foo {⟦amount_eur should be 1900⟧", "Therefore ⟦amount_eur 1900⟧.", "Therefore ⟦amount_eur 1900⟧!", "Therefore amount_eur 1900;", "Foo. To", "amount_eur 1900."]
   - field: decision
     texts: [
       "⟦Decision: ship_order⟧, foo says", "1. Final note: ⟦decision: ship_order⟧, foo says", "Foo. Decision: ship_order, foo says", "is_sealed: yes. Decision: ship_order, foo says",

@@ -1,7 +1,7 @@
 # buf generate --template buf.gen.python.yaml
-# Plugins: pip install grpcio-tools, whose protoc has all three built in
+# Plugins: protoc and grpc_python_plugin, from conda-forge's libgrpc or Debian's protobuf-compiler-grpc
 version: v2
 plugins:
-  - {protoc_builtin: python, protoc_path: &protoc [python3, -m, grpc_tools.protoc], out: gen/python}
-  - {protoc_builtin: pyi, protoc_path: *protoc, out: gen/python}
-  - {protoc_builtin: grpc_python, protoc_path: *protoc, out: gen/python}
+  - {protoc_builtin: python, out: gen/python}
+  - {protoc_builtin: pyi, out: gen/python}
+  - {local: grpc_python_plugin, out: gen/python}
