@@ -12,6 +12,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/admission/caseset"
 	"github.com/evidex-protocol/evidex/internal/admission/engine"
 	"github.com/evidex-protocol/evidex/internal/admission/system"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 	"github.com/evidex-protocol/evidex/internal/testkit/testenv"
 )
 
@@ -26,7 +27,7 @@ func outside(t *testing.T) *caseset.Set { return must(caseset.Read(testenv.Outsi
 
 func measure(t *testing.T, set *caseset.Set, sys system.System, repetitions uint32) *pb.AdmissionReport {
 	run := Run{Set: set, System: must(sys.Declare(t.Context())), Repetitions: repetitions, Replay: true}
-	return must(Score(must(run.Request()), run.Play(t.Context(), sys))).GetAdmission()
+	return must(Score(must(run.Request()), run.Play(t.Context(), sys), ignore)).Report().GetAdmission()
 }
 
 func TestPublishedFigures(t *testing.T) {
@@ -98,7 +99,7 @@ func TestIncompleteRunHasRangesOverThePlan(t *testing.T) {
 			yield(first)
 			return
 		}
-	})).GetAdmission()
+	}, ignore)).Report().GetAdmission()
 	whole := measure(t, run.Set, sys, 2)
 	if r.GetComplete() || r.GetOpenSlots() != uint64(2*len(run.Set.Cases)-1) {
 		t.Errorf("complete %v, with %d open", r.GetComplete(), r.GetOpenSlots())
@@ -110,3 +111,5 @@ func TestIncompleteRunHasRangesOverThePlan(t *testing.T) {
 		}
 	}
 }
+
+func ignore(uint64, submission.Judged) {}
