@@ -1,4 +1,6 @@
 # What must still hold after something else has happened.
+# Some of these fail only by waiting for ever, which the fault test does not count. It tries files in
+# order, so this one is named to come after those that catch the same faults at once.
 level: ledger
 fixtures:
   # Too large to keep if it is rejected.
