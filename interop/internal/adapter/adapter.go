@@ -18,6 +18,7 @@ import (
 
 	"github.com/evidex-protocol/evidex/client"
 	pb "github.com/evidex-protocol/evidex/gen/evidex/v1"
+	"github.com/evidex-protocol/evidex/internal/protocol/textrule"
 )
 
 const maxLine = 32 << 20
@@ -80,7 +81,7 @@ var calls = map[string]func(*request, context.Context, *client.Client) (object, 
 func (r *request) answer(ctx context.Context) (object, error) {
 	switch r.Op {
 	case "hello":
-		return object{"name": "evidex Go client", "features": []string{
+		return object{"name": "evidex Go client", "versions": object{"text_rule": textrule.Version}, "features": []string{
 			"calls", "retry", "batching", "watch", "verify", "digest", "validate", "validate-binary", "unknown-fields",
 		}}, nil
 	case "digest":
