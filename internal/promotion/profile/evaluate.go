@@ -191,7 +191,11 @@ func (e *evaluation) admit(run *pb.RunEvidence) bool {
 		e.require("sealed", run.GetSealed(), "the run is sealed", "the run is not sealed, and the profile does not set allow_corrections")
 	}
 	if !e.AllowIncomplete {
-		e.require("complete", run.GetComplete(), "nothing is unanswered", "part of the run is unanswered, and the profile does not set allow_incomplete")
+		found := "nothing is unanswered"
+		if run.GetGraded() != nil { // A sample that ended in an error is there, and counts against its score.
+			found = "no planned sample is missing"
+		}
+		e.require("complete", run.GetComplete(), found, "part of the run is unanswered, and the profile does not set allow_incomplete")
 	}
 	if e.RequireText {
 		e.require("text", !run.GetRedacted(), "every verdict was checked against its text", "the copy is redacted, and the profile sets require_text")
