@@ -51,19 +51,19 @@ func storeWithReceipts(b *testing.B, receipts int) string {
 	return data
 }
 
-// BenchmarkGateAndAuthorize runs each command as a new process on the embedded store, by turns on a journal
+// BenchmarkGateAndAuthorize runs each of those commands, and the journal's listing, as a new process on the embedded store, by turns on a journal
 // of 1,000 receipts and on one of 10,000, and reports how much longer it takes on the second.
 func BenchmarkGateAndAuthorize(b *testing.B) {
 	stores, dir := []string{storeWithReceipts(b, 1000), storeWithReceipts(b, 10_000)}, b.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "p.json"), []byte(benchProfile), 0o600); err != nil {
 		b.Fatal(err)
 	}
-	commands := [][]string{{"gate", "--profile", "p.json", "--evidence", "2", "-o", "r.jws"}, {"authorize", "r.jws"}}
-	var taken [2][2]time.Duration
+	commands := [][]string{{"gate", "--profile", "p.json", "--evidence", "2", "-o", "r.jws", "--action", "deploy 0"}, {"authorize", "r.jws", "--action", "deploy 0"}, {"journal"}}
+	var taken [3][2]time.Duration
 	for b.Loop() {
 		for size, data := range stores {
 			for i, words := range commands {
-				cmd := exec.Command("evidex", append(words, "--action", "deploy 0", "--data", data)...)
+				cmd := exec.Command("evidex", append(words, "--data", data)...)
 				cmd.Dir = dir
 				start := time.Now()
 				if output, err := cmd.CombinedOutput(); err != nil {
