@@ -76,12 +76,20 @@ func (l *log) begin() {
 	}
 }
 
+// document reads the file twice if its samples come before the header, which names their graders.
 func (l *log) document(file *logfile.File) (string, error) {
-	return file.Read(func(r io.Reader) error {
+	var headed, early, again bool
+	read := func(r io.Reader) error {
 		s := logfile.NewDocument(r)
 		err := s.Members(func(name string) error {
-			if name != "samples" {
+			switch headed = headed || name == "eval"; {
+			case name != "samples" && again:
+				return nil
+			case name != "samples":
 				return l.read(s, name)
+			case !headed && !again:
+				early = true
+				return nil
 			}
 			l.begin()
 			return s.Elements(func() error {
@@ -99,7 +107,13 @@ func (l *log) document(file *logfile.File) (string, error) {
 			return err
 		}
 		return s.End()
-	})
+	}
+	sum, err := file.Read(read)
+	if err == nil && early {
+		again = true
+		return file.Read(read)
+	}
+	return sum, err
 }
 
 func (l *log) archive(file *logfile.File) (string, error) {

@@ -172,3 +172,15 @@ func TestLongListsTakeNoMemory(t *testing.T) {
 	}
 	wantError(t, logs.Options{}, save(t, "log", zipped(t, "header.json", archiveHeader, "samples/1.json", edited(t, long, `"output":{"choices"`, `"input"`, "]}}", "]}"))), "a list has more than")
 }
+
+func TestSamplesBeforeTheHeaderKeepTheirGrader(t *testing.T) {
+	const (
+		header  = `"status":"success","eval":{"model":"otter","scorers":[{"name":"model_graded_qa","options":{"model":"judge"}}]}`
+		samples = `"samples":[{"id":1,"epoch":1,"scores":{"model_graded_qa":{"value":"C"}}}]`
+	)
+	for _, log := range []string{`{"version":2,` + header + "," + samples + "}", `{"version":2,` + samples + "," + header + "}"} {
+		if got := verdicts(t, read(t, logs.Options{}, save(t, "log.json", log))[0]); !slices.Equal(got, []string{"1#1 model_graded_qa: judge=C"}) {
+			t.Errorf("%s gives %q", log, got)
+		}
+	}
+}
