@@ -18,6 +18,7 @@ import (
 	"github.com/evidex-protocol/evidex/internal/formats/answerfile"
 	"github.com/evidex-protocol/evidex/internal/protocol/observation"
 	"github.com/evidex-protocol/evidex/internal/protocol/reason"
+	"github.com/evidex-protocol/evidex/internal/protocol/submission"
 )
 
 type submitOptions struct {
@@ -241,7 +242,7 @@ func (s *submitter) reportFaults() {
 
 func (s *submitter) count(p pending, result *pb.SubmissionResult) {
 	if s.summary.count(result) {
-		s.targets.landed(p.Message, result.GetIndex())
+		s.targets.moved.Landed(p.Message, result.GetIndex())
 		s.summary.doubt(s.env, p.position, p.place, p.Submission, result)
 	} else {
 		s.reject(p, result.GetRejection())
@@ -253,7 +254,7 @@ func (s *submitter) reject(p pending, r *pb.Rejection) {
 	if r.GetReason() != reason.TextOverridesField || !s.options.dropExplanation {
 		return
 	}
-	if o, _ := observationOf(p.Submission); o.GetExplanation() != "" {
+	if o := submission.ObservationOf(p.Submission); o.GetExplanation() != "" {
 		p.Submission.Content = &pb.Submission_Observation{Observation: observation.WithExplanation(o, nil)}
 		p.fault = nil
 		s.again = append(s.again, p)
