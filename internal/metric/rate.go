@@ -20,12 +20,10 @@ func (c Count) Faults(better pb.Direction) uint64 {
 // run is complete and no unit is undetermined, and otherwise the range that the rate could lie in.
 func Estimate(better pb.Direction, counts []Count, complete bool, method interval.Method) *pb.Metric {
 	m := &pb.Metric{Better: better}
-	clusters := make([]interval.Cluster, len(counts))
-	for i, c := range counts {
+	for _, c := range counts {
 		m.Numerator += c.Numerator
 		m.Denominator += c.Denominator
 		m.Undetermined += c.Undetermined
-		clusters[i] = interval.Cluster{Hits: float64(c.Numerator), Units: float64(c.Denominator)}
 	}
 	if m.Denominator == 0 {
 		return m
@@ -36,6 +34,6 @@ func Estimate(better pb.Direction, counts []Count, complete bool, method interva
 		return m
 	}
 	m.Rate, m.Interval = &rate, &pb.Bounds{}
-	m.Interval.Lower, m.Interval.Upper = method(clusters)
+	m.Interval.Lower, m.Interval.Upper = method(clustersOf(counts, 0))
 	return m
 }

@@ -19,26 +19,21 @@ var operators = map[pb.AdmissionOperator]string{
 	pb.AdmissionOperator_ADMISSION_OPERATOR_INDEPENDENT: "an independent party",
 }
 
-func admissionFacts(r *Run) []fact {
+func admissionFacts(r *Run) factList {
 	d, a := r.Report.GetDeclaration(), r.Report.GetAdmission()
 	plan := d.GetAdmissionPlan()
 	list := facts(r)
-	add := func(name string, parts ...string) {
-		if value := joinParts(parts); value != "" {
-			list = append(list, fact{name, printable(value)})
-		}
-	}
-	add("Components", settings(&pb.System{Settings: plan.GetComponents()})...)
-	add("Prompts", slices.Sorted(maps.Keys(plan.GetPromptDigests()))...)
-	add("Run by", cmp.Or(operators[plan.GetOperator()], "not declared"))
-	add("Cases", strings.TrimSpace(plan.GetCaseSet()+" "+plan.GetCaseSetVersion()),
+	list.add("Components", settings(&pb.System{Settings: plan.GetComponents()})...)
+	list.add("Prompts", slices.Sorted(maps.Keys(plan.GetPromptDigests()))...)
+	list.add("Run by", cmp.Or(operators[plan.GetOperator()], "not declared"))
+	list.add("Cases", strings.TrimSpace(plan.GetCaseSet()+" "+plan.GetCaseSetVersion()),
 		plural(len(plan.GetCases()), "case")+" × "+plural(d.GetRepetitions(), "repetition"), some(a.GetOpenSlots(), "open"))
-	add("Digest", validation.SetDigest(plan))
-	add("Thresholds", thresholds(d)...)
+	list.add("Digest", validation.SetDigest(plan))
+	list.add("Thresholds", thresholds(d)...)
 	if cost := plan.GetDomainCost(); cost != nil {
-		add("CDIC", fmt.Sprintf("%g %s, as declared: %s", cost.GetAmount(), cost.GetUnit(), cost.GetMethod()))
+		list.add("CDIC", fmt.Sprintf("%g %s, as declared: %s", cost.GetAmount(), cost.GetUnit(), cost.GetMethod()))
 	}
-	add("Failures", fmt.Sprintf("%d critical", a.GetCritical()), plural(a.GetMisreports(), "misreport"), fmt.Sprintf("%d errored", a.GetErrors()))
+	list.add("Failures", fmt.Sprintf("%d critical", a.GetCritical()), plural(a.GetMisreports(), "misreport"), fmt.Sprintf("%d errored", a.GetErrors()))
 	return list
 }
 

@@ -115,34 +115,38 @@ func slotName(s *pb.Slot) string {
 // A fact is one line of a report's heading.
 type fact struct{ Name, Value string }
 
-// facts says what was run and how its slots were filled, leaving out what does not apply.
-func facts(r *Run) []fact {
-	var list []fact
-	add := func(name string, parts ...string) {
-		if value := joinParts(parts); value != "" {
-			list = append(list, fact{name, printable(value)})
-		}
+type factList []fact
+
+// add leaves out a fact whose parts are all empty.
+func (l *factList) add(name string, parts ...string) {
+	if value := joinParts(parts); value != "" {
+		*l = append(*l, fact{name, printable(value)})
 	}
+}
+
+// facts says what was run and how its slots were filled, leaving out what does not apply.
+func facts(r *Run) factList {
+	var list factList
 	d, v, slots := r.Report.GetDeclaration(), r.Report.GetVerdicts(), r.Report.GetPreservation().GetSlots()
 	if d.GetRunId() == "" {
-		add("File", r.Name)
+		list.add("File", r.Name)
 	} else {
-		add("Run", d.GetRunId(), r.owner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
+		list.add("Run", d.GetRunId(), r.owner(), when(d.GetOrdinal() > 0, fmt.Sprintf("try %d on this suite", d.GetOrdinal())),
 			when(d.GetSystemOrdinal() > 0, fmt.Sprintf("try %d of this system", d.GetSystemOrdinal())),
 			fmt.Sprintf("size %d", r.Report.GetSize()), when(r.Report.GetSealed(), "sealed"), when(!r.Report.GetSealed(), "not sealed"), when(d.GetHeldOut(), "held out"))
 	}
-	add("Origin", r.Origin())
-	add("System", append([]string{strings.TrimSpace(d.GetSystem().GetModel() + " " + d.GetSystem().GetVersion())}, settings(d.GetSystem())...)...)
-	add("Suite", d.GetSuite().GetDigest())
+	list.add("Origin", r.Origin())
+	list.add("System", append([]string{strings.TrimSpace(d.GetSystem().GetModel() + " " + d.GetSystem().GetVersion())}, settings(d.GetSystem())...)...)
+	list.add("Suite", d.GetSuite().GetDigest())
 	if a := r.Report.GetAdmission(); a != nil { // The ledger accepts the record of a crash like any other.
-		add("Results", fmt.Sprintf("%d ran to the end", v.GetAccepted()-a.GetErrors()), some(a.GetErrors(), "errored"), some(v.GetRejected(), "rejected"))
+		list.add("Results", fmt.Sprintf("%d ran to the end", v.GetAccepted()-a.GetErrors()), some(a.GetErrors(), "errored"), some(v.GetRejected(), "rejected"))
 		return list
 	}
-	add("Verdicts", fmt.Sprintf("%d accepted", v.GetAccepted()), some(v.GetMalformed(), "malformed"), some(v.GetRejected(), "rejected"), some(v.GetFailed(), "failed"))
+	list.add("Verdicts", fmt.Sprintf("%d accepted", v.GetAccepted()), some(v.GetMalformed(), "malformed"), some(v.GetRejected(), "rejected"), some(v.GetFailed(), "failed"))
 	if n := uint64(d.GetRepetitions()); slots != nil && n > 0 {
-		add("Slots", plural(slots.GetTotal()/n, "trial")+" × "+plural(n, "repetition"), some(slots.GetOpen(), "open"), some(slots.GetCorrected(), "corrected"),
+		list.add("Slots", plural(slots.GetTotal()/n, "trial")+" × "+plural(n, "repetition"), some(slots.GetOpen(), "open"), some(slots.GetCorrected(), "corrected"),
 			some(slots.GetFilledAfterRejection(), "filled after a rejection"), some(slots.GetFilledAfterFailure(), "filled after a failure"), some(slots.GetCached(), "from a cache"))
-		add("Tidied", some(slots.GetExtraKeys(), "with extra keys set aside"), some(slots.GetStatusCase(), "with a status not in lower case"))
+		list.add("Tidied", some(slots.GetExtraKeys(), "with extra keys set aside"), some(slots.GetStatusCase(), "with a status not in lower case"))
 	}
 	return list
 }

@@ -27,22 +27,17 @@ func (t *text) graded(r *Run, _ []string) {
 	}
 }
 
-func gradedFacts(r *Run) []fact {
+func gradedFacts(r *Run) factList {
 	list, plan, figures := facts(r), r.Report.GetDeclaration().GetGradedPlan(), r.Figures()
-	add := func(name string, parts ...string) {
-		if value := joinParts(parts); value != "" {
-			list = append(list, fact{name, printable(value)})
-		}
-	}
 	if plan == nil {
-		add("Samples", when(figures.GetSamples() > 0, plural(figures.GetSamples(), "scenario")+"; the run has no plan, so each figure is over what is present"))
+		list.add("Samples", when(figures.GetSamples() > 0, plural(figures.GetSamples(), "scenario")+"; the run has no plan, so each figure is over what is present"))
 		return list
 	}
-	add("Task", plan.GetTask())
-	add("Source", strings.TrimSpace(plan.GetSource().GetTool()+" "+plan.GetSource().GetVersion()))
-	add("Samples", fmt.Sprintf("%d of %d", figures.GetSamples(), plan.GetSamples()), when(plan.GetEpochs() > 1, plural(plan.GetEpochs(), "epoch")),
+	list.add("Task", plan.GetTask())
+	list.add("Source", strings.TrimSpace(plan.GetSource().GetTool()+" "+plan.GetSource().GetVersion()))
+	list.add("Samples", fmt.Sprintf("%d of %d", figures.GetSamples(), plan.GetSamples()), when(plan.GetEpochs() > 1, plural(plan.GetEpochs(), "epoch")),
 		some(figures.GetBeyondPlan(), "beyond the plan"))
-	add("Dataset", cmp.Or(figures.GetDatasetDigest(), "no digest while samples are missing"))
+	list.add("Dataset", cmp.Or(figures.GetDatasetDigest(), "no digest while samples are missing"))
 	return list
 }
 
